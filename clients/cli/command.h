@@ -1,0 +1,54 @@
+/* What a command of `riffle` is. Its help, man page and completion all follow from this. */
+#pragma once
+
+#include "clients/connection/connection.h"
+#include "clients/formats/source.h"
+
+/* The groups of common options that a command takes, as bits. All take --json and --seed. */
+typedef enum {
+    RF_TAKES_PROJECT = 1, /* --dir, --connect, --key */
+    RF_TAKES_FILE = 2,    /* --from, --goal, --target, --id, --size, --ignore and the like */
+    RF_TAKES_LABELER = 4, /* --labeler */
+} rf_takes;
+
+/* One run of a command. */
+typedef struct {
+    char **arguments; /* ends with NULL */
+    size_t argument_count;
+    bool json;
+    bool has_seed;
+    uint64_t seed;
+    rf_address address;
+    rf_source_options source;
+    const char *labeler; /* the user's name unless it was given */
+} rf_call;
+
+typedef struct {
+    const char *name;
+    const char *arguments; /* as in the usage line: "FILE" */
+    const char *summary;   /* one short line */
+    const char *details;   /* paragraphs and examples for --help, or NULL */
+    size_t least_arguments, most_arguments;
+    unsigned takes;
+    const GOptionEntry *options; /* its own, or NULL; use G_OPTION_ARG_FILENAME for any text */
+    /* On failure the caller prints the error, and exits with 2 for RF_ERROR_USAGE and else 1. */
+    bool (*run)(const rf_call *call, GError **error);
+} rf_command;
+
+/* Commands that belong together in the help. */
+typedef struct {
+    const char *title;
+    const rf_command *const *commands; /* ends with NULL */
+} rf_command_group;
+
+/* Ends with a NULL title. */
+extern const rf_command_group RF_COMMAND_GROUPS[];
+
+/* The entries of one group of common options, or for 0 of those that all commands take. */
+const GOptionEntry *rf_common_options(unsigned takes);
+
+/* Opens the call's project, sends one request, which it takes, and returns the ok reply. */
+json_t *rf_call_engine(const rf_call *call, json_t *request, GError **error);
+
+/* Opens a file with the call's options for files, and prints its guesses to stderr. */
+rf_source *rf_call_source(const char *path, const rf_source_options *options, GError **error);

@@ -1,0 +1,1 @@
+riffle_part(rf_formats FOLDERS . USES rf_engine)

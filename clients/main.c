@@ -1,0 +1,6 @@
+/* The `riffle` command. */
+#include "clients/cli/dispatch.h"
+
+int main(int argc, char **argv) {
+    return rf_dispatch(argc, argv);
+}

@@ -1,0 +1,48 @@
+/* The core: a project's state, as a function of the requests that it is given.
+ *
+ * It does no I/O. A request comes with the time, and leaves a reply, events to publish and a record
+ * of facts to store. Recalling the records in order restores the state exactly. */
+#pragma once
+
+#include "proto/request.h"
+
+typedef struct rf_engine rf_engine;
+
+typedef struct {
+    json_t *reply;
+    json_t *events; /* an array; each has its `topic` and `number` */
+    GBytes *record; /* NULL if nothing changed; must be durable before reply or events leave */
+} rf_outcome;
+
+void rf_outcome_clear(rf_outcome *self);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(rf_outcome, rf_outcome_clear)
+
+rf_engine *rf_engine_new(void);
+void rf_engine_free(rf_engine *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(rf_engine, rf_engine_free)
+
+/* The request must fit its entry in RF_OPERATIONS. A refused one changes nothing. If the record
+ * cannot be stored, the engine is ahead of the store: free it, and recall into a new one. */
+rf_outcome rf_engine_handle(rf_engine *self, const rf_request *request, int64_t now_ms);
+
+/* A put that amends learned rows leaves the relearning for later, as more such puts tend to follow.
+ * Any other request does it first. Call this when idle, so that its events are not held up. The
+ * outcome has no reply. */
+rf_outcome rf_engine_settle(rf_engine *self, int64_t now_ms);
+
+/* Applies the next stored record, at any time, without learning. After a failure, free the engine.
+ */
+bool rf_engine_recall(rf_engine *self, const void *record, size_t length, GError **error);
+
+/* How many records it has made or recalled. */
+uint64_t rf_engine_record_count(const rf_engine *self);
+
+/* A snapshot of the models, if enough has been learned since the last to be worth storing; else
+ * NULL. It is only a cache. Store it after the records made so far, and in place of the last. */
+GBytes *rf_engine_snapshot(rf_engine *self);
+
+/* Offers a snapshot, after recalling the records. One that does not fit them is ignored. */
+void rf_engine_restore(rf_engine *self, GBytes *snapshot);
+
+/* Whether the models, as the restored snapshot gives them, equal those learned from the facts. */
+bool rf_engine_snapshot_matches(rf_engine *self);

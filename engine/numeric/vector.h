@@ -1,0 +1,21 @@
+/* Vector code from one source, compiled for several CPUs and chosen at run time. */
+#pragma once
+
+#include <stdint.h>
+
+/* Marks a static function that holds a hot loop; what it calls should be RF_INLINE. The order of
+ * arithmetic is the source's on every CPU, so the results are too. Building with RF_PLAIN_CPU keeps
+ * only the baseline, which lets a test show that. */
+#if defined(__x86_64__) && !defined(__clang__) && !defined(RF_PLAIN_CPU)
+#define RF_VECTORISED __attribute__((target_clones("default", "avx2", "arch=x86-64-v4")))
+#else
+#define RF_VECTORISED
+#endif
+
+#define RF_INLINE static inline __attribute__((always_inline))
+
+/* These may be loaded from and stored to any array of their elements. */
+typedef double rf_f64x4 __attribute__((vector_size(32), aligned(8), may_alias));
+typedef int64_t rf_i64x4 __attribute__((vector_size(32), aligned(8), may_alias));
+typedef float rf_f32x8 __attribute__((vector_size(32), aligned(4), may_alias));
+typedef int32_t rf_i32x8 __attribute__((vector_size(32), aligned(4), may_alias));

@@ -1,0 +1,19 @@
+/* Ranks a whole pool for reading. */
+#pragma once
+
+#include "engine/selection/pool.h"
+
+typedef enum { RF_BY_RISK, RF_BY_DENSITY } rf_order;
+
+typedef struct {
+    uint32_t row; /* of the sheet */
+    double risk;  /* NAN with no answer */
+    double size;  /* NAN if unknown */
+    double merit; /* what the order sorts by: the risk, or the risk per line; NAN with no answer */
+} rf_ranked;
+
+/* The risk of each of the pool's modules, NAN for no answer. */
+void rf_pool_risks(const rf_pool *pool, double *risks);
+
+/* Fills the first `count` <= pool->count modules in that order, exactly. */
+void rf_pool_rank(const rf_pool *pool, rf_order order, size_t count, rf_ranked *top);

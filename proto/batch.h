@@ -1,0 +1,34 @@
+/* The rows that a request carries, as columns. A batch borrows all that it points to. */
+#pragma once
+
+#include "proto/names.h"
+
+/* One value a row, NAN where it is missing. */
+typedef struct {
+    const char *name;
+    const double *values;  /* NULL if the series is absent */
+    const rf_names *words; /* if not NULL, each value is the number of a word in this list */
+    size_t first_word_row; /* set by the decoder, for messages: the first row that held a string */
+} rf_series;
+
+/* What a request may say of each row besides its measures. docs/protocol.md gives the meanings. */
+typedef enum {
+    RF_LABELS,
+    RF_LABELERS,
+    RF_LABELLED_AT,
+    RF_FAIR,
+    RF_WEIGHTS,
+    RF_PATHS,
+    RF_LINES,
+    RF_DIGESTS,
+    RF_VERSIONS,
+    RF_NOTE_COUNT
+} rf_note;
+
+typedef struct {
+    size_t rows;
+    const rf_text *ids; /* or NULL */
+    const rf_series *columns;
+    size_t column_count;
+    rf_series notes[RF_NOTE_COUNT]; /* these need no names */
+} rf_batch;

@@ -1,0 +1,75 @@
+#include "proto/request.h"
+
+enum {
+    FEEDS = RF_ACCESS_FEED | RF_ACCESS_ADMIN,
+    LABELS = RF_ACCESS_LABEL | RF_ACCESS_ADMIN,
+    READS = RF_ACCESS_READ | LABELS,
+    ANYONE = FEEDS | READS,
+};
+
+// clang-format off
+#define FIELDS(...) ((const rf_field[]){__VA_ARGS__, {0}})
+#define NO_FIELDS ((const rf_field[]){{0}})
+#define MUST(name, type) {name, RF_FIELD_##type, true}
+#define MAY(name, type) {name, RF_FIELD_##type, false}
+
+const rf_operation RF_OPERATIONS[RF_OP_COUNT] = {
+    [RF_OP_DEFINE] = {"define", FEEDS, true,
+        FIELDS(MAY("columns", LIST), MAY("goal", MAP), MAY("size", NAME))},
+    [RF_OP_CONFIGURE] = {"configure", RF_ACCESS_ADMIN, true,
+        FIELDS(MAY("era", COUNT), MAY("learners", LIST), MAY("strategy", NAME), MAY("seed", COUNT),
+               MAY("lease_seconds", NUMBER), MAY("window", COUNT), MAY("audit_every", COUNT),
+               MAY("discretize", NAME), MAY("repository", TEXT))},
+    [RF_OP_PUT] = {"put", FEEDS, true,
+        FIELDS(MUST("feed", NAME), MUST("seq", COUNT), MAY("columns", COLUMNS), MAY("ids", IDS),
+               MAY("labels", NOTE), MAY("as", NAME), MAY("labelers", NOTE),
+               MAY("labelled_at", NOTE), MAY("fair", NOTE), MAY("weights", NOTE),
+               MAY("paths", NOTE), MAY("lines", NOTE), MAY("digests", NOTE))},
+    [RF_OP_REMOVE] = {"remove", FEEDS, true, FIELDS(MUST("ids", IDS), MAY("as", NAME))},
+    [RF_OP_FLUSH] = {"flush", FEEDS, true, NO_FIELDS},
+    [RF_OP_ASK] = {"ask", LABELS, true,
+        FIELDS(MUST("labeler", NAME), MAY("n", COUNT), MAY("strategy", NAME))},
+    [RF_OP_LABEL] = {"label", LABELS, true,
+        FIELDS(MUST("labeler", NAME), MUST("ids", IDS), MUST("labels", NOTE),
+               MAY("versions", NOTE))},
+    [RF_OP_SKIP] = {"skip", LABELS, true, FIELDS(MUST("labeler", NAME), MUST("ids", IDS))},
+    [RF_OP_UNDO] = {"undo", LABELS, true, FIELDS(MUST("labeler", NAME), MAY("ids", IDS))},
+    [RF_OP_RELEASE] = {"release", LABELS, true, FIELDS(MUST("labeler", NAME), MAY("ids", IDS))},
+    [RF_OP_PREDICT] = {"predict", READS, false,
+        FIELDS(MAY("ids", IDS), MAY("columns", COLUMNS), MAY("learner", NAME))},
+    [RF_OP_NEXT] = {"next", READS, false,
+        FIELDS(MAY("n", COUNT), MAY("by", NAME), MAY("search", TEXT), MAY("under", TEXT))},
+    [RF_OP_FOLDERS] = {"folders", READS, false, FIELDS(MAY("under", TEXT), MAY("n", COUNT))},
+    [RF_OP_MODULE] = {"module", READS, false, FIELDS(MUST("id", TEXT), MAY("version", COUNT))},
+    [RF_OP_ROWS] = {"rows", ANYONE, false,
+        FIELDS(MAY("as", NAME), MAY("extractor", NAME), MAY("after", COUNT), MAY("n", COUNT),
+               MAY("cells", FLAG), MAY("examples", FLAG))},
+    [RF_OP_LABELS] = {"labels", READS, false,
+        FIELDS(MAY("by", NAME), MAY("before", COUNT), MAY("n", COUNT))},
+    [RF_OP_COMPARE] = {"compare", READS, false, FIELDS(MAY("ids", IDS), MAY("n", COUNT))},
+    [RF_OP_SCHEMA] = {"schema", ANYONE, false, NO_FIELDS},
+    [RF_OP_STATUS] = {"status", ANYONE, false, NO_FIELDS},
+    [RF_OP_REPORT] = {"report", READS, false, NO_FIELDS},
+    [RF_OP_EVENTS] = {"events", READS, false, FIELDS(MAY("after", COUNT), MAY("n", COUNT))},
+};
+// clang-format on
+
+const char *const RF_NOTE_NAMES[RF_NOTE_COUNT] = {
+    [RF_LABELS] = "labels", [RF_LABELERS] = "labelers", [RF_LABELLED_AT] = "labelled_at",
+    [RF_FAIR] = "fair",     [RF_WEIGHTS] = "weights",   [RF_PATHS] = "paths",
+    [RF_LINES] = "lines",   [RF_DIGESTS] = "digests",   [RF_VERSIONS] = "versions",
+};
+
+json_t *rf_refusal(const GError *error) {
+    /* A message may quote input that was cut in the middle of a character. */
+    g_autofree char *message = g_utf8_make_valid(error->message, -1);
+    return json_pack("{sb ss ss}", "ok", false, "error", rf_error_name(error), "message", message);
+}
+
+bool rf_reply_check(const json_t *reply, GError **error) {
+    if (json_is_true(json_object_get(reply, "ok")))
+        return true;
+    const char *message = rf_string_at(reply, "message");
+    return rf_fail(error, rf_error_code_named(rf_string_at(reply, "error")), "%s",
+                   message ? message : "the reply is not one of riffle's");
+}

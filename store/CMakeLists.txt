@@ -1,0 +1,1 @@
+riffle_part(rf_store FOLDERS . USES PkgConfig::GLIB PkgConfig::LMDB PkgConfig::XXHASH)
