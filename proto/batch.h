@@ -32,3 +32,10 @@ typedef struct {
     size_t column_count;
     rf_series notes[RF_NOTE_COUNT]; /* these need no names */
 } rf_batch;
+
+enum { RF_NUMBER_WORD_BYTES = G_ASCII_DTOSTR_BUF_SIZE };
+
+/* A number that stands where a word is wanted, such as the class 1. The text lies in `digits`. */
+static inline rf_text rf_number_word(double number, char digits[RF_NUMBER_WORD_BYTES]) {
+    return rf_text_of(g_ascii_formatd(digits, RF_NUMBER_WORD_BYTES, "%.15g", number + 0.0));
+}
