@@ -1,0 +1,26 @@
+/* How people and spreadsheets spell a cell: spaces, missing values, numbers and guarded text. */
+#pragma once
+
+#include "proto/names.h"
+
+/* Without the spaces, breaking or not, at its ends. */
+rf_text rf_trimmed(rf_text text);
+
+/* Whether the texts are equal but for the case of ASCII letters. */
+bool rf_same_word(rf_text text, const char *word);
+
+/* Nothing, "?", "NA", "null" and the like. */
+bool rf_is_missing_word(rf_text text);
+
+/* Reads a number whose decimal mark is `mark`, a point or a comma. Its thousands may be parted by
+ * the other of the two, by spaces or by apostrophes. An infinite number becomes NAN. */
+bool rf_parse_number(rf_text text, char mark, double *value);
+
+/* Whether a spreadsheet would run the text. */
+bool rf_is_formula(rf_text text);
+
+/* Whether the text, bare in a CSV cell, would be taken for anything but itself. */
+bool rf_needs_guard(rf_text text);
+
+/* Whether the text is an apostrophe before text that needs one. */
+bool rf_is_guarded(rf_text text);
