@@ -12,6 +12,8 @@ typedef struct rf_scores rf_scores;
 
 /* Borrows the schema. Rows from before a class was added count as its `a`. */
 rf_scores *rf_scores_new(const rf_schema *schema);
+/* Smaller and quicker, for scores that will be condensed. Their `auc` has no strict bound. */
+rf_scores *rf_scores_new_coarse(const rf_schema *schema);
 void rf_scores_free(rf_scores *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(rf_scores, rf_scores_free)
 
@@ -19,9 +21,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(rf_scores, rf_scores_free)
 void rf_scores_add(rf_scores *self, const rf_class *actual, const double *weights,
                    const rf_answers *answers, size_t count);
 
+/* Takes in `other`, unless that is NULL, and shrinks. `other` is left fit only to be freed. */
+void rf_scores_condense(rf_scores *self, rf_scores *other);
+
 rf_class_scores rf_scores_of(const rf_scores *self, rf_class class);
 
-/* Within 0.005 of exact; NAN unless rows in and out of the class were answered. */
+/* Within 0.005 of exact; NAN unless rows in and out of the class were answered. While there
+ * are two classes they share one figure, from the chances of the target. */
 double rf_scores_auc(const rf_scores *self, rf_class class);
 
 /* {"classes": {name: {"a": ..., "auc": ...}}}. Whole counts are integers. */

@@ -17,5 +17,27 @@
 /* These may be loaded from and stored to any array of their elements. */
 typedef double rf_f64x4 __attribute__((vector_size(32), aligned(8), may_alias));
 typedef int64_t rf_i64x4 __attribute__((vector_size(32), aligned(8), may_alias));
+typedef uint64_t rf_u64x4 __attribute__((vector_size(32), aligned(8), may_alias));
 typedef float rf_f32x8 __attribute__((vector_size(32), aligned(4), may_alias));
 typedef int32_t rf_i32x8 __attribute__((vector_size(32), aligned(4), may_alias));
+
+/* `yes` in the lanes where a comparison held, and `no` in the others. */
+RF_INLINE rf_f64x4 rf_choose(rf_i64x4 holds, rf_f64x4 yes, rf_f64x4 no) {
+    return (rf_f64x4)((holds & (rf_i64x4)yes) | (~holds & (rf_i64x4)no));
+}
+
+RF_INLINE rf_f64x4 rf_or_zero(rf_i64x4 holds, rf_f64x4 values) {
+    return (rf_f64x4)(holds & (rf_i64x4)values);
+}
+
+RF_INLINE rf_f64x4 rf_magnitudes(rf_f64x4 values) {
+    return (rf_f64x4)((rf_i64x4)values & INT64_MAX);
+}
+
+RF_INLINE double rf_sum_of_lanes(rf_f64x4 values) {
+    return (values[0] + values[2]) + (values[1] + values[3]);
+}
+
+RF_INLINE int64_t rf_any_lane(rf_i64x4 holds) {
+    return (holds[0] | holds[2]) | (holds[1] | holds[3]);
+}

@@ -1,0 +1,249 @@
+#include "engine/evaluation/scores.h"
+
+#include "engine/evaluation/sketch.h"
+
+enum { PAIR = 2, ROWS_AT_ONCE = 256 };
+
+static const double FINE_TOLERANCE = 0.0049;
+static const double COARSE_TOLERANCE = 0.01;
+
+typedef struct {
+    double missed, hit; /* b and d */
+    double false_alarms;
+    rf_sketch *chances[2]; /* of this class, on rows out of it and in it */
+} tally;
+
+/* A class comes into play with the first row that has it or gives it a chance, whatever the schema
+ * lists. While only a pair is in play, the chances of one of them say all. */
+struct rf_scores {
+    const rf_schema *schema;
+    double tolerance;
+    double answered; /* the weight of the rows that had an answer */
+    size_t in_play;
+    tally *tallies;
+};
+
+static void add_tallies(rf_scores *self, size_t count) {
+    self->tallies = g_renew(tally, self->tallies, count);
+    for (; self->in_play < count; self->in_play++)
+        self->tallies[self->in_play] =
+            (tally){.chances = {rf_sketch_new(self->tolerance), rf_sketch_new(self->tolerance)}};
+}
+
+static rf_scores *new_scores(const rf_schema *schema, double tolerance) {
+    rf_scores *self = g_new(rf_scores, 1);
+    *self = (rf_scores){.schema = schema, .tolerance = tolerance};
+    add_tallies(self, PAIR);
+    return self;
+}
+
+rf_scores *rf_scores_new(const rf_schema *schema) {
+    return new_scores(schema, FINE_TOLERANCE);
+}
+
+rf_scores *rf_scores_new_coarse(const rf_schema *schema) {
+    return new_scores(schema, COARSE_TOLERANCE);
+}
+
+void rf_scores_free(rf_scores *self) {
+    if (!self)
+        return;
+    for (size_t k = 0; k < self->in_play; k++)
+        for (size_t side = 0; side < 2; side++)
+            rf_sketch_free(self->tallies[k].chances[side]);
+    g_free(self->tallies);
+    g_free(self);
+}
+
+/* The class whose chances rank the rows for `class`. */
+static size_t ranking_class(const rf_scores *self, size_t class) {
+    return self->in_play == PAIR && class < PAIR ? self->schema->target == 1 : class;
+}
+
+static void bring_into_play(rf_scores *self, size_t count) {
+    if (count <= self->in_play)
+        return;
+    if (self->in_play == PAIR) {
+        size_t ranking = ranking_class(self, 0);
+        for (size_t side = 0; side < 2; side++) {
+            rf_sketch **mirrored = &self->tallies[1 - ranking].chances[side];
+            rf_sketch_free(*mirrored);
+            *mirrored = rf_sketch_copy(self->tallies[ranking].chances[1 - side]);
+            rf_sketch_mirror(*mirrored);
+        }
+    }
+    size_t first_new = self->in_play;
+    add_tallies(self, count);
+    for (size_t k = first_new; k < count && self->answered > 0; k++)
+        rf_sketch_add(self->tallies[k].chances[0], &(rf_point){0, self->answered}, 1);
+}
+
+/* The number of classes that must be in play for a row. */
+static size_t classes_of_row(const rf_scores *self, const rf_class *actual,
+                             const rf_answers *answers, size_t row) {
+    size_t count = self->schema->class_count;
+    while (count > self->in_play && actual[row] != count - 1 &&
+           answers->classes[row] != count - 1 &&
+           !(answers->chances[(count - 1) * answers->stride + row] > 0))
+        count--;
+    return count;
+}
+
+static void count_rows(rf_scores *self, const rf_class *actual, const double *weights,
+                       const rf_class *predicted, size_t count) {
+    double answered = self->answered;
+    for (size_t r = 0; r < count; r++) {
+        double weight = weights ? weights[r] : 1;
+        double hit = weight * (predicted[r] == actual[r]);
+        self->tallies[actual[r]].hit += hit;
+        self->tallies[actual[r]].missed += weight - hit;
+        if (predicted[r] != RF_NO_CLASS) {
+            self->tallies[predicted[r]].false_alarms += weight - hit;
+            answered += weight;
+        }
+    }
+    self->answered = answered;
+}
+
+static void rank_rows(rf_scores *self, size_t class, const rf_class *actual, const double *weights,
+                      const double *chances, size_t count) {
+    rf_point points[2][ROWS_AT_ONCE];
+    size_t outside = 0;
+    size_t inside = 0;
+    /* Each point is written to both sides and kept by one, as a branch would be guessed badly. */
+    for (size_t r = 0; r < count; r++) {
+        rf_point point = {chances[r], weights ? weights[r] : 1};
+        if (isnan(point.value) || point.weight == 0)
+            continue;
+        points[0][outside] = points[1][inside] = point;
+        inside += actual[r] == class;
+        outside += actual[r] != class;
+    }
+    rf_sketch_add(self->tallies[class].chances[0], points[0], outside);
+    rf_sketch_add(self->tallies[class].chances[1], points[1], inside);
+}
+
+void rf_scores_add(rf_scores *self, const rf_class *actual, const double *weights,
+                   const rf_answers *answers, size_t count) {
+    for (size_t first = 0, end; first < count; first = end) {
+        bring_into_play(self, classes_of_row(self, actual, answers, first));
+        end = MIN(count, first + ROWS_AT_ONCE);
+        for (size_t r = first; r < end && self->in_play < self->schema->class_count; r++)
+            if (classes_of_row(self, actual, answers, r) > self->in_play)
+                end = r;
+        const double *own_weights = weights ? weights + first : NULL;
+        count_rows(self, actual + first, own_weights, answers->classes + first, end - first);
+        for (size_t k = 0; k < MIN(self->in_play, self->schema->class_count); k++)
+            if (ranking_class(self, k) == k)
+                rank_rows(self, k, actual + first, own_weights,
+                          answers->chances + k * answers->stride + first, end - first);
+    }
+}
+
+void rf_scores_condense(rf_scores *self, rf_scores *other) {
+    if (other) {
+        bring_into_play(self, other->in_play);
+        bring_into_play(other, self->in_play);
+        self->answered += other->answered;
+    }
+    for (size_t k = 0; k < self->in_play; k++) {
+        tally *ours = &self->tallies[k];
+        tally theirs = other ? other->tallies[k] : (tally){0};
+        ours->missed += theirs.missed;
+        ours->hit += theirs.hit;
+        ours->false_alarms += theirs.false_alarms;
+        for (size_t side = 0; side < 2; side++)
+            rf_sketch_condense(ours->chances[side], theirs.chances[side]);
+    }
+}
+
+static double ratio(double numerator, double denominator) {
+    return denominator == 0 ? NAN : numerator / denominator;
+}
+
+rf_class_scores rf_scores_of(const rf_scores *self, rf_class class) {
+    tally own = class < self->in_play ? self->tallies[class] : (tally) { 0 };
+    double others = 0;
+    for (size_t k = 0; k < self->in_play; k++)
+        others += k == class ? 0 : self->tallies[k].hit + self->tallies[k].missed;
+    double a = MAX(others - own.false_alarms, 0);
+    double b = own.missed;
+    double c = own.false_alarms;
+    double d = own.hit;
+    double pd = ratio(d, b + d);
+    double pf = ratio(c, a + c);
+    double prec = ratio(d, c + d);
+    return (rf_class_scores){
+        .a = a,
+        .b = b,
+        .c = c,
+        .d = d,
+        .acc = ratio(a + d, a + b + c + d),
+        .pd = pd,
+        .pf = pf,
+        .prec = prec,
+        .f = ratio(2 * prec * pd, prec + pd),
+        .g = ratio(2 * pd * (1 - pf), pd + (1 - pf)),
+    };
+}
+
+double rf_scores_auc(const rf_scores *self, rf_class class) {
+    if (class >= self->in_play)
+        return NAN;
+    const tally *ranking = &self->tallies[ranking_class(self, class)];
+    return rf_sketch_chance_above(ranking->chances[1], ranking->chances[0]);
+}
+
+static json_t *count_document(double count) {
+    return count == floor(count) && count < 0x1p53 ? json_integer((json_int_t)count)
+                                                   : rf_json_number(count);
+}
+
+json_t *rf_scores_document(const rf_scores *self) {
+    json_t *classes = json_object();
+    for (size_t k = 0; k < self->schema->class_count; k++) {
+        rf_class_scores of = rf_scores_of(self, k);
+        json_t *document =
+            json_pack("{so so so so}", "a", count_document(of.a), "b", count_document(of.b), "c",
+                      count_document(of.c), "d", count_document(of.d));
+        const struct {
+            const char *name;
+            double value;
+        } ratios[] = {{"acc", of.acc},
+                      {"pd", of.pd},
+                      {"pf", of.pf},
+                      {"prec", of.prec},
+                      {"f", of.f},
+                      {"g", of.g},
+                      {"auc", rf_scores_auc(self, k)}};
+        for (size_t i = 0; i < G_N_ELEMENTS(ratios); i++)
+            json_object_set_new(document, ratios[i].name, rf_json_number(ratios[i].value));
+        json_object_set_new(classes, rf_names_get(self->schema->classes, k), document);
+    }
+    return json_pack("{so}", "classes", classes);
+}
+
+void rf_scores_save(const rf_scores *self, rf_writer *out) {
+    RF_WRITE(out, self->answered);
+    rf_write_count(out, self->in_play);
+    for (const tally *own = self->tallies; own < self->tallies + self->in_play; own++) {
+        RF_WRITE(out, own->missed);
+        RF_WRITE(out, own->hit);
+        RF_WRITE(out, own->false_alarms);
+        for (size_t side = 0; side < 2; side++)
+            rf_sketch_save(own->chances[side], out);
+    }
+}
+
+void rf_scores_load(rf_scores *self, rf_reader *in) {
+    RF_READ(in, self->answered);
+    size_t count = rf_read_count(in, sizeof(tally));
+    add_tallies(self, MAX(count, PAIR));
+    for (tally *own = self->tallies; own < self->tallies + self->in_play; own++) {
+        RF_READ(in, own->missed);
+        RF_READ(in, own->hit);
+        RF_READ(in, own->false_alarms);
+        for (size_t side = 0; side < 2; side++)
+            rf_sketch_load(own->chances[side], in);
+    }
+}

@@ -1,0 +1,262 @@
+#include "engine/learners/gaussians.h"
+
+#include "engine/learners/class_weights.h"
+#include "engine/learners/lanes.h"
+#include "engine/numeric/elementary.h"
+
+enum { TILE_ROWS = 32 };
+
+/* A class with no variance of its own gets this share of the column's. */
+static const double VARIANCE_FLOOR = 1e-9;
+
+/* A variance counts as none below these: a share of the squared mean that rounding can explain, and
+ * a bound that keeps its inverse times a squared cell finite. */
+static const double ROUNDING_VARIANCE = 1e-28;
+static const double LEAST_VARIANCE = 1e-90;
+
+/* Of four columns in one class. */
+typedef struct {
+    rf_f64x4 weight, mean, squares;
+} moments;
+
+/* `precision` is the inverse variance, or 0 in a column that has no say. */
+typedef struct {
+    rf_f64x4 centre, precision;
+} bell;
+
+struct rf_gaussians {
+    const rf_schema *schema;
+    rf_lanes lanes;
+    size_t class_count;
+    moments *moments; /* at [class * lanes.vectors + vector], as are the bells */
+    /* The rest follows from the moments. */
+    bool stale;
+    bell *bells;
+    double *log_peaks; /* for each class, of its prior times its density at the centre */
+    rf_f64x4 *tile;
+    rf_i64x4 *used; /* false in the spare lanes */
+};
+
+rf_gaussians *rf_gaussians_new(const rf_schema *schema) {
+    rf_gaussians *self = g_new0(rf_gaussians, 1);
+    self->schema = schema;
+    self->lanes = rf_lanes_of(schema, RF_NUMERIC);
+    self->tile = g_new(rf_f64x4, TILE_ROWS * self->lanes.vectors + 1);
+    self->used = g_new0(rf_i64x4, self->lanes.vectors + 1);
+    for (size_t lane = 0; lane < self->lanes.count; lane++)
+        self->used[lane / 4][lane % 4] = -1;
+    return self;
+}
+
+void rf_gaussians_free(rf_gaussians *self) {
+    if (!self)
+        return;
+    g_free(self->lanes.columns);
+    g_free(self->moments);
+    g_free(self->bells);
+    g_free(self->log_peaks);
+    g_free(self->tile);
+    g_free(self->used);
+    g_free(self);
+}
+
+static void add_classes(rf_gaussians *self, size_t count) {
+    size_t held = self->class_count * self->lanes.vectors;
+    size_t needed = count * self->lanes.vectors;
+    self->moments = g_renew(moments, self->moments, needed + 1);
+    memset(self->moments + held, 0, (needed - held) * sizeof(moments));
+    self->bells = g_renew(bell, self->bells, needed + 1);
+    self->log_peaks = g_renew(double, self->log_peaks, count);
+    self->class_count = count;
+    self->stale = true;
+}
+
+/* West's weighted form of Welford's update. */
+RF_INLINE void add_row(moments *own, const rf_f64x4 *cells, size_t vectors, double row_weight) {
+    for (size_t v = 0; v < vectors; v++) {
+        rf_i64x4 present = rf_cells_present(cells[v]);
+        rf_f64x4 before = own[v].weight;
+        rf_f64x4 after = before + row_weight;
+        rf_f64x4 offset = cells[v] - own[v].mean;
+        rf_f64x4 step = offset * (row_weight / after);
+        own[v].squares += rf_or_zero(present, before * offset * step);
+        own[v].mean += rf_or_zero(present, step);
+        own[v].weight = before + rf_or_zero(present, (rf_f64x4){0} + row_weight);
+    }
+}
+
+RF_VECTORISED static void learn_rows(rf_gaussians *self, const rf_examples *examples) {
+    size_t vectors = self->lanes.vectors;
+    for (size_t first = 0; first < examples->block.rows; first += TILE_ROWS) {
+        size_t rows = MIN(examples->block.rows - first, TILE_ROWS);
+        rf_lanes_gather(&self->lanes, &examples->block, first, rows, self->tile, vectors);
+        for (size_t r = 0; r < rows; r++) {
+            double weight = rf_weight_of_row(examples, first + r);
+            size_t class = examples->classes[first + r];
+            if (weight == 0)
+                continue;
+            if (class >= self->class_count)
+                add_classes(self, class + 1);
+            add_row(self->moments + class * vectors, self->tile + r * vectors, vectors, weight);
+        }
+    }
+}
+
+void rf_gaussians_learn(rf_gaussians *self, const rf_examples *examples) {
+    learn_rows(self, examples);
+    self->stale = true;
+}
+
+RF_INLINE rf_i64x4 has_variance(const moments *own) {
+    return own->squares >
+           own->weight * (own->mean * own->mean * ROUNDING_VARIANCE + LEAST_VARIANCE);
+}
+
+/* Over all classes, by Chan's rule. */
+RF_INLINE moments pool(const rf_gaussians *self, size_t vector) {
+    moments all = self->moments[vector];
+    for (size_t k = 1; k < self->class_count; k++) {
+        const moments *own = &self->moments[k * self->lanes.vectors + vector];
+        rf_f64x4 offset = own->mean - all.mean;
+        rf_f64x4 step =
+            rf_or_zero(own->weight > 0, offset * (own->weight / (all.weight + own->weight)));
+        all.squares += own->squares + all.weight * offset * step;
+        all.mean += step;
+        all.weight += own->weight;
+    }
+    return all;
+}
+
+/* A class with no variance gets the floor, and one with no value gets the column's own bell. A
+ * column with no variance has no say. */
+RF_INLINE void mend_bells(rf_gaussians *self, size_t vector) {
+    moments all = pool(self, vector);
+    rf_i64x4 has_say = has_variance(&all) & self->used[vector];
+    rf_f64x4 precision = all.weight / all.squares;
+    for (size_t k = 0; k < self->class_count; k++) {
+        const moments *own = &self->moments[k * self->lanes.vectors + vector];
+        bell *mended = &self->bells[k * self->lanes.vectors + vector];
+        rf_i64x4 seen = own->weight > 0;
+        rf_f64x4 borrowed = rf_choose(seen, precision * (1 / VARIANCE_FLOOR), precision);
+        mended->centre = rf_choose(seen, own->mean, all.mean);
+        mended->precision =
+            rf_or_zero(has_say, rf_choose(has_variance(own), mended->precision, borrowed));
+    }
+}
+
+/* log(prior * sqrt(product of the precisions)), over the columns that have a say and a cell; or
+ * over all that have a say, if `cells` is NULL. The exponents are summed apart from the product, so
+ * that one log serves any number of columns. */
+RF_INLINE double log_peak(const bell *bells, size_t vectors, const rf_f64x4 *cells, double prior) {
+    const int64_t one = (int64_t)rf_bits_of(1);
+    const int64_t exponent_bits = (int64_t)rf_bits_of(INFINITY);
+    rf_f64x4 product = {1, 1, 1, 1};
+    rf_i64x4 exponents = {0};
+    for (size_t v = 0; v < vectors; v++) {
+        rf_i64x4 counts = bells[v].precision > 0;
+        if (cells)
+            counts &= rf_cells_present(cells[v]);
+        rf_i64x4 bits = (rf_i64x4)rf_choose(counts, product * bells[v].precision, product);
+        exponents += (rf_i64x4)((rf_u64x4)bits >> 52) - 1023;
+        product = (rf_f64x4)((bits & ~exponent_bits) | one);
+    }
+    double whole = (product[0] * product[2]) * (product[1] * product[3]);
+    int64_t exponent = (exponents[0] + exponents[2]) + (exponents[1] + exponents[3]);
+    return rf_log(prior * sqrt(whole)) + (double)exponent * (M_LN2 / 2);
+}
+
+RF_INLINE void refresh(rf_gaussians *self, const double *priors) {
+    size_t vectors = self->lanes.vectors;
+    for (size_t v = 0; v < vectors; v++) {
+        rf_i64x4 lacking = {0};
+        for (size_t k = 0; k < self->class_count; k++) {
+            const moments *own = &self->moments[k * vectors + v];
+            self->bells[k * vectors + v] =
+                (bell){own->mean, rf_or_zero(self->used[v], own->weight / own->squares)};
+            lacking |= ~has_variance(own);
+        }
+        if (rf_any_lane(lacking))
+            mend_bells(self, v);
+    }
+    for (size_t k = 0; k < self->class_count; k++)
+        self->log_peaks[k] = log_peak(self->bells + k * vectors, vectors, NULL, priors[k]);
+    self->stale = false;
+}
+
+RF_INLINE double squared_distance(const bell *bells, size_t vectors, const rf_f64x4 *cells,
+                                  bool complete) {
+    rf_f64x4 sum = {0};
+    for (size_t v = 0; v < vectors; v++) {
+        rf_f64x4 offset = cells[v] - bells[v].centre;
+        rf_f64x4 term = offset * offset * bells[v].precision;
+        sum += complete ? term : rf_or_zero(rf_cells_present(cells[v]), term);
+    }
+    return rf_sum_of_lanes(sum);
+}
+
+RF_INLINE bool is_complete(const rf_f64x4 *cells, size_t vectors) {
+    rf_i64x4 missing = {0};
+    for (size_t v = 0; v < vectors; v++)
+        missing |= ~rf_cells_present(cells[v]);
+    return !rf_any_lane(missing);
+}
+
+RF_VECTORISED static void weigh_rows(rf_gaussians *self, const double *priors,
+                                     const rf_block *block, const rf_answers *answers) {
+    if (self->stale)
+        refresh(self, priors);
+    size_t vectors = self->lanes.vectors;
+    for (size_t first = 0; first < block->rows; first += TILE_ROWS) {
+        size_t rows = MIN(block->rows - first, TILE_ROWS);
+        rf_lanes_gather(&self->lanes, block, first, rows, self->tile, vectors);
+        for (size_t r = 0; r < rows; r++) {
+            const rf_f64x4 *cells = self->tile + r * vectors;
+            bool complete = is_complete(cells, vectors);
+            for (size_t k = 0; k < self->class_count; k++) {
+                const bell *bells = self->bells + k * vectors;
+                answers->chances[k * answers->stride + first + r] =
+                    complete
+                        ? self->log_peaks[k] - squared_distance(bells, vectors, cells, true) / 2
+                        : log_peak(bells, vectors, cells, priors[k]) -
+                              squared_distance(bells, vectors, cells, false) / 2;
+            }
+        }
+    }
+}
+
+void rf_gaussians_weigh(rf_gaussians *self, const double *priors, const rf_block *block,
+                        const rf_answers *answers) {
+    weigh_rows(self, priors, block, answers);
+}
+
+void rf_gaussians_describe(const rf_gaussians *self, GString *words) {
+    for (size_t lane = 0; lane < self->lanes.count; lane++) {
+        g_string_append_printf(words, "%s:", self->schema->columns[self->lanes.columns[lane]].name);
+        const char *separator = "";
+        for (size_t k = 0; k < self->class_count; k++) {
+            const moments *own = &self->moments[k * self->lanes.vectors + lane / 4];
+            double weight = own->weight[lane % 4];
+            if (weight == 0)
+                continue;
+            g_string_append_printf(words, "%s %s %.4g ± %.4g", separator,
+                                   rf_names_get(self->schema->classes, k), own->mean[lane % 4],
+                                   sqrt(own->squares[lane % 4] / weight));
+            separator = ",";
+        }
+        g_string_append(words, *separator ? "\n" : " no values\n");
+    }
+}
+
+void rf_gaussians_save(const rf_gaussians *self, rf_writer *out) {
+    rf_write_count(out, self->class_count);
+    RF_WRITE_ARRAY(out, self->moments, self->class_count * self->lanes.vectors);
+}
+
+void rf_gaussians_load(rf_gaussians *self, rf_reader *in) {
+    size_t count = rf_read_count(in, self->lanes.vectors * sizeof(moments));
+    in->failed |= count > self->schema->class_count;
+    if (in->failed)
+        return;
+    add_classes(self, count);
+    RF_READ_ARRAY(in, self->moments, count * self->lanes.vectors);
+}

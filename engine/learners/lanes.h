@@ -1,0 +1,46 @@
+/* Turns a block's columns of one type into rows of whole vectors, for learners that work on one
+ * row at a time. */
+#pragma once
+
+#include "engine/numeric/vector.h"
+#include "engine/table/block.h"
+
+/* A cell beyond this counts as missing, so that no sum of squares overflows. */
+#define RF_GREATEST_CELL 1e100
+
+typedef struct {
+    size_t count;      /* of columns */
+    size_t vectors;    /* in a row */
+    uint32_t *columns; /* for each lane; spare lanes at the end repeat the last column */
+} rf_lanes;
+
+/* The caller frees `columns`. */
+static inline rf_lanes rf_lanes_of(const rf_schema *schema, rf_column_type type) {
+    rf_lanes self = {.columns = g_new(uint32_t, schema->column_count + 4)};
+    for (size_t c = 0; c < schema->column_count; c++)
+        if (schema->columns[c].type == type)
+            self.columns[self.count++] = c;
+    self.vectors = (self.count + 3) / 4;
+    for (size_t lane = self.count; lane < 4 * self.vectors; lane++)
+        self.columns[lane] = self.columns[self.count - 1];
+    return self;
+}
+
+RF_INLINE rf_i64x4 rf_cells_present(rf_f64x4 cells) {
+    return rf_magnitudes(cells) <= RF_GREATEST_CELL;
+}
+
+/* Writes `rows` rows from `first` on, each `stride` vectors after the one before. */
+RF_INLINE void rf_lanes_gather(const rf_lanes *self, const rf_block *block, size_t first,
+                               size_t rows, rf_f64x4 *out, size_t stride) {
+    const rf_block from = rf_block_slice(block, first, rows);
+    const rf_lanes lanes = *self;
+    for (size_t v = 0; v < lanes.vectors; v++) {
+        const double *a = rf_block_column(&from, lanes.columns[4 * v]);
+        const double *b = rf_block_column(&from, lanes.columns[4 * v + 1]);
+        const double *c = rf_block_column(&from, lanes.columns[4 * v + 2]);
+        const double *d = rf_block_column(&from, lanes.columns[4 * v + 3]);
+        for (size_t r = 0; r < rows; r++)
+            out[r * stride + v] = (rf_f64x4){a[r], b[r], c[r], d[r]};
+    }
+}
