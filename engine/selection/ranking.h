@@ -3,7 +3,9 @@
 
 #include "engine/selection/pool.h"
 
-typedef enum { RF_BY_RISK, RF_BY_DENSITY } rf_order;
+/* A module with no answer comes after those with one: the largest first by risk, and the smallest
+ * first by density. RF_BY_SMALLNESS asks no learner, and leaves risks and merits NAN. */
+typedef enum { RF_BY_RISK, RF_BY_DENSITY, RF_BY_SMALLNESS } rf_order;
 
 typedef struct {
     uint32_t row; /* of the sheet */

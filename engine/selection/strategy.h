@@ -28,3 +28,9 @@ typedef struct {
 extern const rf_strategy *const RF_STRATEGIES[];
 
 const rf_strategy *rf_strategy_named(const char *name, GError **error);
+
+extern const rf_strategy rf_informed_strategy, rf_random_strategy, rf_smallest_strategy,
+    rf_uncertainty_strategy, rf_likeliest_strategy;
+
+/* For strategies: `count` distinct rows of the pool, drawn at random, which the caller frees. */
+uint32_t *rf_asking_draw(const rf_asking *self, size_t count);

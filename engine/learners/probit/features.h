@@ -1,0 +1,32 @@
+/* The features that `probit` is linear in: φ = [1, bulk, coordinates, likeness to landmarks].
+ *
+ * `bulk` is a standard score of how big a module is, on all its measures and on its size most. The
+ * landmarks are modules drawn at random; likeness to them lets the model bend. */
+#pragma once
+
+#include "engine/learners/probit/coordinates.h"
+
+enum { RF_CONSTANT_FEATURE, RF_BULK_FEATURE, RF_FIRST_LINEAR_FEATURE };
+
+/* The prior variance that each group of features adds to a typical module's score. */
+typedef struct {
+    double constant, bulk, linear, landmarks;
+} rf_spread;
+
+typedef struct rf_features rf_features;
+
+/* A function of the rows of `basis`, which may be empty, and of the seed. */
+rf_features *rf_features_new(const rf_schema *schema, const rf_block *basis, uint64_t seed);
+void rf_features_free(rf_features *self);
+
+size_t rf_features_width(const rf_features *self);
+const rf_coordinates *rf_features_coordinates(const rf_features *self);
+
+/* Fills `features` with `width` values for each row. */
+void rf_features_compute(rf_features *self, const rf_block *block, double *features);
+
+/* Adds the weights' prior covariance to a matrix of `width` by `width`. */
+void rf_features_add_spread(const rf_features *self, const rf_spread *spread, double *covariance);
+
+/* How fast a score with these weights rises along a coordinate, landmarks aside. */
+double rf_features_slope(const rf_features *self, const double *weights, size_t coordinate);
