@@ -1,18 +1,16 @@
 #include "engine/learners/gaussians.h"
 
 #include "engine/learners/class_weights.h"
-#include "engine/learners/lanes.h"
 #include "engine/numeric/elementary.h"
+#include "engine/table/lanes.h"
 
 enum { TILE_ROWS = 32 };
 
 /* A class with no variance of its own gets this share of the column's. */
 static const double VARIANCE_FLOOR = 1e-9;
 
-/* A variance counts as none below these: a share of the squared mean that rounding can explain, and
- * a bound that keeps its inverse times a squared cell finite. */
+/* A variance below this share of the squared mean is only rounding. */
 static const double ROUNDING_VARIANCE = 1e-28;
-static const double LEAST_VARIANCE = 1e-90;
 
 /* Of four columns in one class. */
 typedef struct {
@@ -34,7 +32,6 @@ struct rf_gaussians {
     bell *bells;
     double *log_peaks; /* for each class, of its prior times its density at the centre */
     rf_f64x4 *tile;
-    rf_i64x4 *used; /* false in the spare lanes */
 };
 
 rf_gaussians *rf_gaussians_new(const rf_schema *schema) {
@@ -42,9 +39,6 @@ rf_gaussians *rf_gaussians_new(const rf_schema *schema) {
     self->schema = schema;
     self->lanes = rf_lanes_of(schema, RF_NUMERIC);
     self->tile = g_new(rf_f64x4, TILE_ROWS * self->lanes.vectors + 1);
-    self->used = g_new0(rf_i64x4, self->lanes.vectors + 1);
-    for (size_t lane = 0; lane < self->lanes.count; lane++)
-        self->used[lane / 4][lane % 4] = -1;
     return self;
 }
 
@@ -56,7 +50,6 @@ void rf_gaussians_free(rf_gaussians *self) {
     g_free(self->bells);
     g_free(self->log_peaks);
     g_free(self->tile);
-    g_free(self->used);
     g_free(self);
 }
 
@@ -109,7 +102,7 @@ void rf_gaussians_learn(rf_gaussians *self, const rf_examples *examples) {
 
 RF_INLINE rf_i64x4 has_variance(const moments *own) {
     return own->squares >
-           own->weight * (own->mean * own->mean * ROUNDING_VARIANCE + LEAST_VARIANCE);
+           own->weight * (own->mean * own->mean * ROUNDING_VARIANCE + RF_LEAST_VARIANCE);
 }
 
 /* Over all classes, by Chan's rule. */
@@ -131,7 +124,7 @@ RF_INLINE moments pool(const rf_gaussians *self, size_t vector) {
  * column with no variance has no say. */
 RF_INLINE void mend_bells(rf_gaussians *self, size_t vector) {
     moments all = pool(self, vector);
-    rf_i64x4 has_say = has_variance(&all) & self->used[vector];
+    rf_i64x4 has_say = has_variance(&all) & rf_lanes_used(&self->lanes, vector);
     rf_f64x4 precision = all.weight / all.squares;
     for (size_t k = 0; k < self->class_count; k++) {
         const moments *own = &self->moments[k * self->lanes.vectors + vector];
@@ -171,8 +164,8 @@ RF_INLINE void refresh(rf_gaussians *self, const double *priors) {
         rf_i64x4 lacking = {0};
         for (size_t k = 0; k < self->class_count; k++) {
             const moments *own = &self->moments[k * vectors + v];
-            self->bells[k * vectors + v] =
-                (bell){own->mean, rf_or_zero(self->used[v], own->weight / own->squares)};
+            self->bells[k * vectors + v] = (bell){
+                own->mean, rf_or_zero(rf_lanes_used(&self->lanes, v), own->weight / own->squares)};
             lacking |= ~has_variance(own);
         }
         if (rf_any_lane(lacking))

@@ -1,8 +1,8 @@
 /* Naive Bayes: Gaussian on numeric columns, Laplace counts on discrete ones, in log space. */
 #include "engine/learners/gaussians.h"
-#include "engine/learners/lanes.h"
 #include "engine/learners/value_counts.h"
 #include "engine/numeric/elementary.h"
+#include "engine/table/lanes.h"
 
 enum { TILE_ROWS = 128, FACTORS_PER_LOG = 8 };
 

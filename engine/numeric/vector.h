@@ -18,6 +18,7 @@
 typedef double rf_f64x4 __attribute__((vector_size(32), aligned(8), may_alias));
 typedef int64_t rf_i64x4 __attribute__((vector_size(32), aligned(8), may_alias));
 typedef uint64_t rf_u64x4 __attribute__((vector_size(32), aligned(8), may_alias));
+typedef float rf_f32x4 __attribute__((vector_size(16), aligned(4), may_alias));
 typedef float rf_f32x8 __attribute__((vector_size(32), aligned(4), may_alias));
 typedef int32_t rf_i32x8 __attribute__((vector_size(32), aligned(4), may_alias));
 
@@ -40,4 +41,34 @@ RF_INLINE double rf_sum_of_lanes(rf_f64x4 values) {
 
 RF_INLINE int64_t rf_any_lane(rf_i64x4 holds) {
     return (holds[0] | holds[2]) | (holds[1] | holds[3]);
+}
+
+/* Holds in the lanes that are not NAN. */
+RF_INLINE rf_i64x4 rf_numbers(rf_f64x4 values) {
+    return values <= __builtin_inf();
+}
+
+RF_INLINE rf_f32x8 rf_all_eight(float value) {
+    return (rf_f32x8){value, value, value, value, value, value, value, value};
+}
+
+/* One bit for each lane where a comparison held. */
+RF_INLINE uint32_t rf_lane_bits(rf_i32x8 holds) {
+    rf_i32x8 bits = holds & (rf_i32x8){1, 2, 4, 8, 16, 32, 64, 128};
+    uint64_t pairs = rf_any_lane((rf_i64x4)bits);
+    return (uint32_t)(pairs | pairs >> 32);
+}
+
+/* The lane with the least value, to within 1e-6 of it, among those whose bit is set. No value may
+ * be negative or NAN: the bits of such floats are in the order of integers. */
+RF_INLINE uint32_t rf_least_lane(rf_f32x8 values, uint32_t among) {
+    rf_i32x8 lanes = {0, 1, 2, 3, 4, 5, 6, 7};
+    rf_i32x8 left_out = ((rf_i32x8){1, 2, 4, 8, 16, 32, 64, 128} & (int32_t)among) == 0;
+    int32_t keys[8];
+    *(rf_i32x8 *)keys = (((rf_i32x8)values | left_out) & (INT32_MAX & ~7)) | lanes;
+    int32_t least = INT32_MAX;
+#pragma GCC unroll 1
+    for (int lane = 0; lane < 8; lane++)
+        least = keys[lane] < least ? keys[lane] : least;
+    return least & 7;
 }

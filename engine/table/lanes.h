@@ -8,6 +8,9 @@
 /* A cell beyond this counts as missing, so that no sum of squares overflows. */
 #define RF_GREATEST_CELL 1e100
 
+/* A variance below this counts as none, so that its inverse times a squared cell is finite. */
+#define RF_LEAST_VARIANCE 1e-90
+
 typedef struct {
     size_t count;      /* of columns */
     size_t vectors;    /* in a row */
@@ -24,6 +27,11 @@ static inline rf_lanes rf_lanes_of(const rf_schema *schema, rf_column_type type)
     for (size_t lane = self.count; lane < 4 * self.vectors; lane++)
         self.columns[lane] = self.columns[self.count - 1];
     return self;
+}
+
+/* Holds in all but the spare lanes. */
+RF_INLINE rf_i64x4 rf_lanes_used(const rf_lanes *self, size_t vector) {
+    return (rf_i64x4){0, 1, 2, 3} < (int64_t)(self->count - 4 * vector);
 }
 
 RF_INLINE rf_i64x4 rf_cells_present(rf_f64x4 cells) {
