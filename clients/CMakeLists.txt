@@ -1,4 +1,5 @@
-riffle_part(rf_connection FOLDERS connection USES rf_server)
+riffle_part(rf_remote FOLDERS remote USES rf_wire)
+riffle_part(rf_connection FOLDERS connection USES rf_remote rf_server)
 add_subdirectory(formats)
 
 # The command, less its entry point. Folders with needs of their own add to this target.

@@ -1,0 +1,8 @@
+/* For commands that work on a project's files, and so cannot go through --connect. */
+#pragma once
+
+#include "clients/cli/command.h"
+#include "engine/server/directory.h"
+
+/* The directory of the call's project, which the caller frees. */
+char *rf_own_directory(const rf_call *call, bool creates, GError **error);

@@ -1,0 +1,148 @@
+#include "store/database.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "store/guard.h"
+#include "store/soundness.h"
+
+/* The map is only a little larger than the file, so that it fits under a cap on address space. */
+enum { SPARE_MAP_BYTES = 16 << 20 };
+
+struct rf_database {
+    char *path;
+    bool is_draft;        /* it is being created */
+    MDB_env *environment; /* or NULL */
+    ino_t inode;          /* of the file that is open */
+    size_t map_bytes;
+    bool free_list_checked;
+};
+
+typedef struct {
+    rf_database *database;
+    bool writes;
+    size_t bytes;
+    rf_work work;
+    void *data;
+    rf_transaction transaction;
+} attempt;
+
+rf_database *rf_database_new(const char *path) {
+    rf_database *self = g_new0(rf_database, 1);
+    self->path = g_strdup(path);
+    return self;
+}
+
+void rf_database_free(rf_database *self) {
+    if (!self)
+        return;
+    g_clear_pointer(&self->environment, mdb_env_close);
+    g_free(self->path);
+    g_free(self);
+}
+
+/* A map grows by opening the file anew, as a failed mdb_env_set_mapsize leaves none behind. */
+static int open_with_room(rf_database *self, size_t room_bytes) {
+    struct stat file = {0};
+    if (stat(self->path, &file) != 0 && !self->is_draft)
+        return errno;
+    size_t wanted = file.st_size + room_bytes;
+    if (self->environment && file.st_ino == self->inode && wanted <= self->map_bytes)
+        return 0;
+    g_clear_pointer(&self->environment, mdb_env_close);
+    self->inode = file.st_ino;
+    self->map_bytes = (wanted / SPARE_MAP_BYTES + 2) * SPARE_MAP_BYTES;
+    self->free_list_checked = self->is_draft;
+    int code = self->is_draft ? 0 : rf_soundness_of_headers(self->path);
+    if (code || (code = mdb_env_create(&self->environment)) ||
+        (code = mdb_env_set_mapsize(self->environment, self->map_bytes)) ||
+        (code = mdb_env_set_assert(self->environment, rf_guard_assertion)))
+        return code;
+    return mdb_env_open(self->environment, self->path, MDB_NOSUBDIR | MDB_NOLOCK, 0600);
+}
+
+static int begin(attempt *self, unsigned flags) {
+    rf_transaction *transaction = &self->transaction;
+    int code = mdb_txn_begin(self->database->environment, NULL, flags, &transaction->handle);
+    return code ? code : mdb_dbi_open(transaction->handle, NULL, 0, &transaction->table);
+}
+
+static int check_free_list(attempt *self) {
+    int code = begin(self, MDB_RDONLY);
+    if (code || (code = rf_soundness_of_free_list(self->transaction.handle)))
+        return code;
+    g_clear_pointer(&self->transaction.handle, mdb_txn_abort);
+    self->database->free_list_checked = true;
+    return 0;
+}
+
+static int try_transaction(void *data) {
+    attempt *self = data;
+    int code = open_with_room(self->database, self->bytes);
+    if (!code && self->writes && !self->database->free_list_checked)
+        code = check_free_list(self);
+    if (code || (code = begin(self, self->writes ? 0 : MDB_RDONLY)) ||
+        (code = self->work(&self->transaction, self->data)) || !self->writes)
+        return code;
+    code = mdb_txn_commit(self->transaction.handle);
+    self->transaction.handle = NULL;
+    return code;
+}
+
+static bool fail(const char *path, bool writes, int code, GError **error) {
+    if (code < 0 && code != MDB_MAP_FULL)
+        g_set_error(error, RF_DAMAGE, 0, "%s is damaged or truncated", path);
+    else
+        g_set_error(error, G_FILE_ERROR, g_file_error_from_errno(code), "cannot %s %s: %s%s",
+                    writes ? "write" : "read", path, mdb_strerror(code),
+                    /* LMDB reports a short write so. */
+                    writes && code == EIO ? " (is the disk full?)" : "");
+    return false;
+}
+
+static bool transact(attempt *self, GError **error) {
+    for (;;) {
+        int code = rf_guard_run(try_transaction, self);
+        g_clear_pointer(&self->transaction.handle, mdb_txn_abort);
+        if (code == 0)
+            return true;
+        g_clear_pointer(&self->database->environment, mdb_env_close);
+        if (code != MDB_MAP_FULL)
+            return fail(self->database->path, self->writes, code, error);
+        self->bytes = 2 * self->bytes + SPARE_MAP_BYTES;
+    }
+}
+
+bool rf_database_read(rf_database *self, rf_work work, void *data, GError **error) {
+    return transact(&(attempt){.database = self, .work = work, .data = data}, error);
+}
+
+bool rf_database_write(rf_database *self, size_t bytes, rf_work work, void *data, GError **error) {
+    attempt writing = {self, .writes = true, .bytes = bytes, .work = work, .data = data};
+    return transact(&writing, error);
+}
+
+bool rf_sync_folder_of(const char *path, GError **error) {
+    g_autofree char *name = g_path_get_dirname(path);
+    int folder = open(name, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (folder < 0)
+        return fail(name, true, errno, error);
+    bool synced = fsync(folder) == 0 || fail(name, true, errno, error);
+    close(folder);
+    return synced;
+}
+
+bool rf_database_create(const char *path, size_t bytes, rf_work work, void *data, GError **error) {
+    g_autofree char *draft_path = g_strconcat(path, ".new", NULL);
+    unlink(draft_path);
+    g_autoptr(rf_database) draft = rf_database_new(draft_path);
+    draft->is_draft = true;
+    if (rf_database_write(draft, bytes, work, data, error) &&
+        (rename(draft_path, path) == 0 || fail(path, true, errno, error)))
+        return rf_sync_folder_of(path, error);
+    unlink(draft_path);
+    return false;
+}

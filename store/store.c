@@ -1,0 +1,313 @@
+#include "store/store.h"
+
+#include <errno.h>
+#include <sys/mman.h>
+#include <unistd.h>
+#include <xxhash.h>
+
+#include "store/guard.h"
+
+G_STATIC_ASSERT(G_BYTE_ORDER == G_LITTLE_ENDIAN);
+
+/* So much of the map is read before its pages are given back. */
+enum { RESIDENT_BYTES = 2 << 20 };
+
+struct rf_store {
+    char *records_path, *snapshot_path;
+    rf_database *records;
+};
+
+/* The commit's own number shows if LMDB was led to an older state. */
+typedef struct {
+    rf_place end;
+    uint64_t commit;
+} head;
+
+/* Sorts after the named keys, and by number. */
+typedef struct __attribute__((packed)) {
+    char prefix;
+    uint64_t big_endian_number;
+} record_key;
+
+/* One call's inputs and results. */
+typedef struct {
+    uint32_t format;
+    rf_place place;
+    uint64_t failed_record; /* or 0 */
+    size_t enough_bytes;
+    rf_record_visitor visit;
+    void *visit_data;
+    MDB_val content;
+    GError *visit_error;
+    MDB_cursor *cursor;
+    const GPtrArray *appended;
+    rf_place new_end;
+    uint64_t after;
+    GBytes *snapshot;
+} errand;
+
+#define NAMED(name) (&(MDB_val){sizeof(name) - 1, name})
+#define VALUE(object) (&(MDB_val){sizeof(object), &(object)})
+
+static record_key key_of(uint64_t number) {
+    return (record_key){'r', GUINT64_TO_BE(number)};
+}
+
+/* Every value but the format is sealed: a checksum, then the content. `checksum` comes in as the
+ * seed, and goes out as this value's. Each record's seed is the checksum of the one before. */
+static int put_sealed(const rf_transaction *in, MDB_val *key, const MDB_val *content,
+                      uint64_t *checksum, unsigned flags) {
+    MDB_val room = {sizeof *checksum + content->mv_size, NULL};
+    int code = mdb_put(in->handle, in->table, key, &room, flags | MDB_RESERVE);
+    if (code)
+        return code;
+    *checksum = XXH3_64bits_withSeed(content->mv_data, content->mv_size, *checksum);
+    memcpy(room.mv_data, checksum, sizeof *checksum);
+    if (content->mv_size)
+        memcpy((char *)room.mv_data + sizeof *checksum, content->mv_data, content->mv_size);
+    return 0;
+}
+
+static int unseal(MDB_val *value, uint64_t *checksum) {
+    uint64_t stored;
+    if (value->mv_size < sizeof stored)
+        return MDB_CORRUPTED;
+    memcpy(&stored, value->mv_data, sizeof stored);
+    *value = (MDB_val){value->mv_size - sizeof stored, (char *)value->mv_data + sizeof stored};
+    if (XXH3_64bits_withSeed(value->mv_data, value->mv_size, *checksum) != stored)
+        return MDB_CORRUPTED;
+    *checksum = stored;
+    return 0;
+}
+
+static int put_head(const rf_transaction *in, rf_place end) {
+    head latest = {end, mdb_txn_id(in->handle)};
+    return put_sealed(in, NAMED("head"), VALUE(latest), &(uint64_t){0}, 0);
+}
+
+static int put_start(const rf_transaction *in, rf_place end) {
+    uint32_t format = RF_STORE_FORMAT;
+    int code = mdb_put(in->handle, in->table, NAMED("format"), VALUE(format), 0);
+    return code ? code : put_head(in, end);
+}
+
+static int get_end(const rf_transaction *in, bool writing, errand *task, rf_place *end) {
+    MDB_val value;
+    head latest;
+    if (mdb_get(in->handle, in->table, NAMED("format"), &value) ||
+        value.mv_size != sizeof task->format)
+        return MDB_CORRUPTED;
+    memcpy(&task->format, value.mv_data, sizeof task->format);
+    if (task->format != RF_STORE_FORMAT || mdb_get(in->handle, in->table, NAMED("head"), &value) ||
+        value.mv_size != sizeof(uint64_t) + sizeof latest || unseal(&value, &(uint64_t){0}))
+        return MDB_CORRUPTED;
+    memcpy(&latest, value.mv_data, sizeof latest);
+    *end = latest.end;
+    return latest.commit + writing == mdb_txn_id(in->handle) ? 0 : MDB_CORRUPTED;
+}
+
+static bool same_place(rf_place one, rf_place other) {
+    return one.count == other.count && one.checksum == other.checksum;
+}
+
+static bool read_records_file(rf_store *self, rf_work work, errand *task, GError **error) {
+    g_autoptr(GError) cause = NULL;
+    bool done = rf_database_read(self->records, work, task, &cause);
+    g_clear_pointer(&task->cursor, mdb_cursor_close);
+    if (done)
+        return true;
+    if (task->visit_error)
+        g_propagate_error(error, task->visit_error);
+    else if (task->format > RF_STORE_FORMAT)
+        g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_INVAL,
+                    "%s has format %u, and this riffle reads only format %d: use a newer riffle",
+                    self->records_path, task->format, RF_STORE_FORMAT);
+    else if (task->failed_record)
+        g_set_error(error, RF_DAMAGE, 0, "%s at record %" G_GUINT64_FORMAT, cause->message,
+                    task->failed_record);
+    else
+        g_propagate_error(error, g_steal_pointer(&cause));
+    return false;
+}
+
+rf_store *rf_store_new(const char *folder) {
+    rf_store *self = g_new(rf_store, 1);
+    self->records_path = g_build_filename(folder, RF_STORE_RECORDS_FILE, NULL);
+    self->snapshot_path = g_build_filename(folder, RF_STORE_SNAPSHOT_FILE, NULL);
+    self->records = rf_database_new(self->records_path);
+    return self;
+}
+
+void rf_store_free(rf_store *self) {
+    if (!self)
+        return;
+    rf_database_free(self->records);
+    g_free(self->records_path);
+    g_free(self->snapshot_path);
+    g_free(self);
+}
+
+bool rf_store_exists(const rf_store *self) {
+    return access(self->records_path, F_OK) == 0 || errno != ENOENT;
+}
+
+static int put_nothing(const rf_transaction *in, G_GNUC_UNUSED void *data) {
+    return put_start(in, (rf_place){0});
+}
+
+bool rf_store_create(rf_store *self, GError **error) {
+    return rf_database_create(self->records_path, 0, put_nothing, NULL, error);
+}
+
+static int find_end(const rf_transaction *in, void *data) {
+    errand *task = data;
+    return get_end(in, false, task, &task->place);
+}
+
+bool rf_store_end(rf_store *self, rf_place *end, GError **error) {
+    errand task = {0};
+    bool found = read_records_file(self, find_end, &task, error);
+    *end = task.place;
+    return found;
+}
+
+/* The part of the map that has been read since it was last given back. */
+typedef struct {
+    uintptr_t low, high;
+    size_t bytes;
+} footprint;
+
+static void give_back(footprint *self) {
+    uintptr_t low = self->low - self->low % getpagesize();
+    if (self->bytes)
+        madvise((void *)low, self->high - low, MADV_DONTNEED);
+    self->bytes = 0;
+}
+
+static void step_on(footprint *self, MDB_val value) {
+    uintptr_t low = (uintptr_t)value.mv_data, high = low + value.mv_size;
+    self->low = self->bytes ? MIN(self->low, low) : low;
+    self->high = self->bytes ? MAX(self->high, high) : high;
+    self->bytes += value.mv_size;
+    if (self->bytes >= RESIDENT_BYTES)
+        give_back(self);
+}
+
+static bool visit_content(void *data) {
+    errand *task = data;
+    return task->visit(task->visit_data, task->content.mv_data, task->content.mv_size,
+                       &task->visit_error);
+}
+
+static int visit_records(const rf_transaction *in, void *data) {
+    errand *task = data;
+    rf_place end;
+    int code = get_end(in, false, task, &end);
+    if (code || (code = mdb_cursor_open(in->handle, in->table, &task->cursor)))
+        return code;
+    footprint resident = {0};
+    size_t bytes = 0;
+    for (MDB_cursor_op move = MDB_SET; task->place.count < end.count; move = MDB_NEXT) {
+        if (bytes >= task->enough_bytes)
+            break;
+        task->failed_record = task->place.count + 1;
+        record_key key = key_of(task->failed_record);
+        if (mdb_cursor_get(task->cursor, VALUE(key), &task->content, move) ||
+            unseal(&task->content, &task->place.checksum) || !rf_guard_suspend(visit_content, task))
+            return MDB_CORRUPTED;
+        task->place.count++;
+        bytes += task->content.mv_size;
+        step_on(&resident, task->content);
+    }
+    give_back(&resident);
+    task->failed_record = 0;
+    return task->place.count < end.count || same_place(task->place, end) ? 0 : MDB_CORRUPTED;
+}
+
+bool rf_store_read(rf_store *self, rf_place *place, size_t enough_bytes, rf_record_visitor visit,
+                   void *data, GError **error) {
+    errand task = {
+        .place = *place, .enough_bytes = enough_bytes, .visit = visit, .visit_data = data};
+    if (!read_records_file(self, visit_records, &task, error))
+        return false;
+    *place = task.place;
+    return true;
+}
+
+static MDB_val value_of(GBytes *bytes) {
+    return (MDB_val){g_bytes_get_size(bytes), (void *)g_bytes_get_data(bytes, NULL)};
+}
+
+static int put_records(const rf_transaction *in, void *data) {
+    errand *task = data;
+    rf_place *end = &task->new_end;
+    int code = get_end(in, true, task, end);
+    if (!code && !same_place(*end, task->place))
+        code = ESTALE;
+    for (size_t i = 0; !code && i < task->appended->len; i++) {
+        record_key key = key_of(++end->count);
+        MDB_val content = value_of(task->appended->pdata[i]);
+        code = put_sealed(in, VALUE(key), &content, &end->checksum, MDB_APPEND);
+    }
+    return code ? code : put_head(in, *end);
+}
+
+bool rf_store_append(rf_store *self, rf_place *end, const GPtrArray *records, GError **error) {
+    size_t bytes = 0;
+    for (size_t i = 0; i < records->len; i++)
+        bytes += g_bytes_get_size(records->pdata[i]);
+    errand task = {.place = *end, .appended = records};
+    if (!rf_database_write(self->records, bytes, put_records, &task, error))
+        return false;
+    *end = task.new_end;
+    return true;
+}
+
+static int put_snapshot(const rf_transaction *in, void *data) {
+    const errand *task = data;
+    uint64_t checksum = task->place.checksum;
+    int code = put_start(in, task->place);
+    return code ? code : put_sealed(in, NAMED("snapshot"), &task->content, &checksum, 0);
+}
+
+bool rf_store_save_snapshot(rf_store *self, rf_place place, GBytes *snapshot, GError **error) {
+    errand task = {.place = place, .content = value_of(snapshot)};
+    return rf_database_create(self->snapshot_path, task.content.mv_size, put_snapshot, &task,
+                              error);
+}
+
+static int get_snapshot(const rf_transaction *in, void *data) {
+    errand *task = data;
+    int code = find_end(in, task);
+    if (code || task->place.count <= task->after)
+        return code;
+    uint64_t checksum = task->place.checksum;
+    if (mdb_get(in->handle, in->table, NAMED("snapshot"), &task->content) ||
+        unseal(&task->content, &checksum))
+        return MDB_CORRUPTED;
+    task->snapshot = g_bytes_new(task->content.mv_data, task->content.mv_size);
+    return 0;
+}
+
+static int find_place(const rf_transaction *in, void *data) {
+    const errand *task = data;
+    record_key key = key_of(task->place.count);
+    MDB_val value;
+    int code = mdb_get(in->handle, in->table, VALUE(key), &value);
+    return code ? code : memcmp(value.mv_data, &task->place.checksum, sizeof(uint64_t)) ? ESTALE : 0;
+}
+
+GBytes *rf_store_load_snapshot(rf_store *self, uint64_t after, rf_place *place, GError **error) {
+    if (access(self->snapshot_path, F_OK) != 0)
+        return NULL;
+    g_autoptr(rf_database) file = rf_database_new(self->snapshot_path);
+    errand task = {.after = after};
+    if (!rf_database_read(file, get_snapshot, &task, error) || !task.snapshot)
+        return NULL;
+    if (!rf_database_read(self->records, find_place, &task, NULL)) {
+        g_set_error(error, RF_DAMAGE, 0, "%s belongs to other records", self->snapshot_path);
+        g_clear_pointer(&task.snapshot, g_bytes_unref);
+    }
+    *place = task.place;
+    return task.snapshot;
+}
