@@ -6,6 +6,7 @@
 #include <xxhash.h>
 
 #include "store/guard.h"
+#include "store/soundness.h"
 
 G_STATIC_ASSERT(G_BYTE_ORDER == G_LITTLE_ENDIAN);
 
@@ -171,6 +172,14 @@ bool rf_store_end(rf_store *self, rf_place *end, GError **error) {
     return found;
 }
 
+static int audit(const rf_transaction *in, G_GNUC_UNUSED void *data) {
+    return rf_soundness_of_free_list(in->handle);
+}
+
+bool rf_store_audit(rf_store *self, GError **error) {
+    return rf_database_read(self->records, audit, NULL, error);
+}
+
 /* The part of the map that has been read since it was last given back. */
 typedef struct {
     uintptr_t low, high;
@@ -274,6 +283,10 @@ bool rf_store_save_snapshot(rf_store *self, rf_place place, GBytes *snapshot, GE
     errand task = {.place = place, .content = value_of(snapshot)};
     return rf_database_create(self->snapshot_path, task.content.mv_size, put_snapshot, &task,
                               error);
+}
+
+void rf_store_drop_snapshot(rf_store *self) {
+    unlink(self->snapshot_path);
 }
 
 static int get_snapshot(const rf_transaction *in, void *data) {

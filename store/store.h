@@ -35,6 +35,9 @@ bool rf_store_create(rf_store *self, GError **error);
 /* Finds the place after the last record. A store of another format fails, here as everywhere. */
 bool rf_store_end(rf_store *self, rf_place *end, GError **error);
 
+/* Verifies what LMDB needs only for writing, and which reading therefore does not show. */
+bool rf_store_audit(rf_store *self, GError **error);
+
 /* Verifies and visits the records after `place`, which it moves on, until there are no more or
  * `enough_bytes` have been visited. A place from another history is damage. */
 bool rf_store_read(rf_store *self, rf_place *place, size_t enough_bytes, rf_record_visitor visit,
@@ -45,6 +48,8 @@ bool rf_store_append(rf_store *self, rf_place *end, const GPtrArray *records, GE
 
 /* Replaces the snapshot by one that was taken at `place`. */
 bool rf_store_save_snapshot(rf_store *self, rf_place place, GBytes *snapshot, GError **error);
+
+void rf_store_drop_snapshot(rf_store *self);
 
 /* The snapshot, if it was taken after more than `after` records; `place` is set to where. Otherwise
  * NULL, with an error if there is one that is damaged or belongs to other records. */

@@ -1,0 +1,109 @@
+/* `riffle serve`: runs the engine on sockets. */
+#include <errno.h>
+#include <signal.h>
+#include <sys/resource.h>
+#include <sys/signalfd.h>
+#include <unistd.h>
+
+#include "clients/cli/grid.h"
+#include "clients/cli/output.h"
+#include "clients/cli/own_directory.h"
+#include "engine/server/server.h"
+
+static rf_endpoints endpoints;
+static gboolean require_keys;
+
+static const GOptionEntry OPTIONS[] = {
+    {"bind", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &endpoints.bind, "Also take requests here", "EP"},
+    {"publish", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &endpoints.publish, "Also publish events here",
+     "EP"},
+    {"subscribe", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &endpoints.subscribe,
+     "Take the rows that an extractor publishes there", "EP"},
+    {"require-keys", 0, 0, G_OPTION_ARG_NONE, &require_keys,
+     "Require keys on all of these, loopback and ipc too", NULL},
+    {0},
+};
+
+static void complain(const char *message) {
+    rf_tell("riffle serve: %s\n", message);
+}
+
+static void print_endpoints(json_t *lists) {
+    g_autoptr(rf_grid) grid = rf_grid_new("socket|endpoint|open to");
+    const char *kind;
+    json_t *list, *port;
+    size_t index;
+    json_object_foreach(lists, kind, list) {
+        json_array_foreach(list, index, port) {
+            const char *endpoint = rf_string_at(port, "endpoint");
+            rf_grid_add(grid, "%s", kind);
+            rf_grid_add(grid, "%s", endpoint);
+            rf_grid_add(grid, "%s",
+                        json_is_true(json_object_get(port, "keys")) ? "admitted keys"
+                        : g_str_has_prefix(endpoint, "tcp:")        ? "every user of this machine"
+                        : g_str_equal(kind, "subscribe")            ? "whoever binds it"
+                                                                    : "you");
+        }
+    }
+    rf_grid_print(grid);
+}
+
+static bool apply_seed(const rf_call *call, const char *directory, GError **error) {
+    if (!call->has_seed || rf_directory_is_served(directory))
+        return true;
+    json_t *request = json_pack("{ss sI}", "op", "configure", "seed", (json_int_t)call->seed);
+    g_autoptr(json_t) reply = rf_call_engine(call, request, error);
+    return reply;
+}
+
+static bool serve_until(const rf_call *call, int stop_fd, GError **error) {
+    g_autofree char *directory = rf_own_directory(call, true, error);
+    if (!directory || !apply_seed(call, directory, error))
+        return false;
+    endpoints.keys_everywhere = require_keys;
+    g_autoptr(rf_server) server = rf_server_new(directory, &endpoints, complain, error);
+    if (!server)
+        return false;
+    g_autoptr(json_t) lists = rf_ports_describe(rf_server_ports(server));
+    if (call->json) {
+        json_object_set_new(lists, "ok", json_true());
+        rf_print_json(lists);
+    } else {
+        print_endpoints(lists);
+    }
+    fflush(stdout);
+    return rf_server_run(server, stop_fd, error);
+}
+
+static bool run(const rf_call *call, GError **error) {
+    /* Each client takes a descriptor. */
+    struct rlimit files;
+    if (getrlimit(RLIMIT_NOFILE, &files) == 0)
+        setrlimit(RLIMIT_NOFILE, &(struct rlimit){files.rlim_max, files.rlim_max});
+    signal(SIGPIPE, SIG_IGN);
+    sigset_t stops;
+    sigemptyset(&stops);
+    sigaddset(&stops, SIGINT);
+    sigaddset(&stops, SIGTERM);
+    sigprocmask(SIG_BLOCK, &stops, NULL);
+    int stop_fd = signalfd(-1, &stops, SFD_CLOEXEC);
+    if (stop_fd < 0)
+        return rf_fail(error, RF_ERROR_STORAGE, "cannot take signals: %s", g_strerror(errno));
+    bool served = serve_until(call, stop_fd, error);
+    close(stop_fd);
+    return served;
+}
+
+const rf_command rf_serve_command = {
+    .name = "serve",
+    .summary = "Run the engine as a server",
+    .details =
+        "It always listens inside the project's directory, where other commands find it. An\n"
+        "endpoint is tcp://HOST:PORT or ipc://PATH, and each option may be repeated. TCP beyond\n"
+        "loopback is encrypted, and open only to the keys of `riffle key add`. It prints its\n"
+        "endpoints when it is ready, and stops on SIGINT or SIGTERM.\n\n"
+        "  riffle serve --bind tcp://127.0.0.1:5555 --publish tcp://127.0.0.1:5556\n",
+    .takes = RF_TAKES_PROJECT,
+    .options = OPTIONS,
+    .run = run,
+};

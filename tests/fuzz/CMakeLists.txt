@@ -1,0 +1,16 @@
+# Each NAME_fuzz.c is a libFuzzer target, build-fuzz/NAME_fuzz; tests/fuzz/run builds and runs them.
+# Any other build compiles them too, so that they are linted and cannot rot.
+file(GLOB sources CONFIGURE_DEPENDS *_fuzz.c)
+file(GLOB shared CONFIGURE_DEPENDS *.c)
+list(FILTER shared EXCLUDE REGEX "_fuzz\\.c$")
+foreach(source IN LISTS sources)
+  cmake_path(GET source STEM name)
+  if(CMAKE_C_FLAGS MATCHES "fuzzer-no-link")
+    add_executable(${name} ${source} ${shared})
+    target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(${name} OBJECT ${source} ${shared})
+  endif()
+  target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR})
+  target_link_libraries(${name} PRIVATE rf_server rf_formats)
+endforeach()
