@@ -307,7 +307,9 @@ static int find_place(const rf_transaction *in, void *data) {
     record_key key = key_of(task->place.count);
     MDB_val value;
     int code = mdb_get(in->handle, in->table, VALUE(key), &value);
-    return code ? code : memcmp(value.mv_data, &task->place.checksum, sizeof(uint64_t)) ? ESTALE : 0;
+    return code                                                             ? code
+           : memcmp(value.mv_data, &task->place.checksum, sizeof(uint64_t)) ? ESTALE
+                                                                            : 0;
 }
 
 GBytes *rf_store_load_snapshot(rf_store *self, uint64_t after, rf_place *place, GError **error) {

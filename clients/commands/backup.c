@@ -34,11 +34,12 @@ const rf_command rf_backup_command = {
     .name = "backup",
     .arguments = "DEST",
     .summary = "Copy the project, even while it is in use",
-    .details = "DEST is a new or empty directory. The copy holds all that was acknowledged when the\n"
-               "backup began, and the admitted keys. It is a project like any other: use it with\n"
-               "--dir, or move it into the place of the original.\n\n"
-               "  riffle backup /var/backups/riffle-monday\n"
-               "  riffle check --dir /var/backups/riffle-monday\n",
+    .details =
+        "DEST is a new or empty directory. The copy holds all that was acknowledged when the\n"
+        "backup began, and the admitted keys. It is a project like any other: use it with\n"
+        "--dir, or move it into the place of the original.\n\n"
+        "  riffle backup /var/backups/riffle-monday\n"
+        "  riffle check --dir /var/backups/riffle-monday\n",
     .least_arguments = 1,
     .most_arguments = 1,
     .takes = RF_TAKES_PROJECT,

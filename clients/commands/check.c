@@ -13,7 +13,8 @@ static void print_findings(const json_t *result) {
     rf_grid_add(grid, "%lld (%s), all sound", rf_integer_at(result, "records"), size);
     rf_grid_add(grid, "snapshot");
     if (rf_string_at(result, "snapshot_fault"))
-        rf_grid_add(grid, "rebuilt from the records, as %s", rf_string_at(result, "snapshot_fault"));
+        rf_grid_add(grid, "rebuilt from the records, as %s",
+                    rf_string_at(result, "snapshot_fault"));
     else
         rf_grid_add(grid, "%s", rf_string_at(result, "snapshot"));
     rf_grid_print(grid);
@@ -32,9 +33,10 @@ static bool run(const rf_call *call, GError **error) {
 const rf_command rf_check_command = {
     .name = "check",
     .summary = "Verify the project's store",
-    .details = "Verifies the checksum of every record, and that the snapshot of the models is what\n"
-               "learning from the records gives. A bad snapshot is rebuilt; a bad record is an\n"
-               "error. The project may be in use meanwhile.\n",
+    .details =
+        "Verifies the checksum of every record, and that the snapshot of the models is what\n"
+        "learning from the records gives. A bad snapshot is rebuilt; a bad record is an\n"
+        "error. The project may be in use meanwhile.\n",
     .takes = RF_TAKES_PROJECT,
     .run = run,
 };

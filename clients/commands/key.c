@@ -17,7 +17,8 @@ static bool add(rf_keyring *keyring, const char *directory, const rf_call *call,
     const char *name = call->arguments[1];
     /* By default the secret lies where neither git nor another user can pick it up. */
     g_autofree char *file_name = g_strdelimit(g_strconcat(name, ".key", NULL), "/", '_');
-    g_autofree char *path = output ? g_strdup(output) : g_build_filename(directory, file_name, NULL);
+    g_autofree char *path =
+        output ? g_strdup(output) : g_build_filename(directory, file_name, NULL);
     if (!rf_keyring_admit(keyring, name, role, path, error))
         return false;
     g_autofree char *shown = g_filename_display_name(path);
@@ -31,8 +32,8 @@ static bool add(rf_keyring *keyring, const char *directory, const rf_call *call,
     return true;
 }
 
-static bool revoke_key(rf_keyring *keyring, G_GNUC_UNUSED const char *directory, const rf_call *call,
-                       GError **error) {
+static bool revoke_key(rf_keyring *keyring, G_GNUC_UNUSED const char *directory,
+                       const rf_call *call, GError **error) {
     if (!rf_keyring_revoke(keyring, call->arguments[1], error))
         return false;
     g_autoptr(json_t) result = json_pack("{sb ss}", "ok", true, "revoked", call->arguments[1]);
@@ -49,7 +50,7 @@ static bool list(rf_keyring *keyring, G_GNUC_UNUSED const char *directory, const
     g_autoptr(json_t) result = json_pack("{sb so}", "ok", true, "keys", keys);
     g_autoptr(rf_grid) grid = rf_grid_new("name|role|public key");
     size_t index;
-    json_array_foreach(keys, index, key) {
+    json_array_foreach (keys, index, key) {
         rf_grid_add(grid, "%s", rf_string_at(key, "name"));
         rf_grid_add(grid, "%s", rf_string_at(key, "role"));
         rf_grid_add(grid, "%s", rf_string_at(key, "public"));

@@ -33,8 +33,8 @@ static void print_endpoints(json_t *lists) {
     const char *kind;
     json_t *list, *port;
     size_t index;
-    json_object_foreach(lists, kind, list) {
-        json_array_foreach(list, index, port) {
+    json_object_foreach (lists, kind, list) {
+        json_array_foreach (list, index, port) {
             const char *endpoint = rf_string_at(port, "endpoint");
             rf_grid_add(grid, "%s", kind);
             rf_grid_add(grid, "%s", endpoint);

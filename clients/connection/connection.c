@@ -27,7 +27,8 @@ static bool answer_here(void *data, const GPtrArray *tickets, GError **error) {
     g_autofree rf_exchange *exchanges = g_new0(rf_exchange, tickets->len);
     for (size_t i = 0; i < tickets->len; i++) {
         GBytes *frame = ((rf_ticket *)tickets->pdata[i])->frame;
-        exchanges[i].message = rf_message_new(g_bytes_get_data(frame, NULL), g_bytes_get_size(frame));
+        exchanges[i].message =
+            rf_message_new(g_bytes_get_data(frame, NULL), g_bytes_get_size(frame));
         rf_exchange_admit(&exchanges[i], RF_OWNER, false);
         rf_project_handle(self->project, &exchanges[i]);
     }

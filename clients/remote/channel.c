@@ -37,7 +37,8 @@ rf_channel *rf_channel_new(const char *endpoint, const char *key_file, const rf_
         return NULL;
     if (!key_file && g_str_has_prefix(endpoint, "tcp://") && rf_endpoint_needs_keys(endpoint)) {
         g_set_error(error, RF_ERROR, RF_ERROR_FORBIDDEN,
-                    "%s is beyond loopback, so it needs a key file from `riffle key add`", endpoint);
+                    "%s is beyond loopback, so it needs a key file from `riffle key add`",
+                    endpoint);
         return NULL;
     }
     return g_steal_pointer(&self);
@@ -150,7 +151,8 @@ static bool advance(rf_channel *self, GError **error) {
         return false;
     if (self->pending->len == 0)
         return true;
-    if (!self->connected && self->stand_in.answer && self->stand_in.is_needed(self->stand_in.data)) {
+    if (!self->connected && self->stand_in.answer &&
+        self->stand_in.is_needed(self->stand_in.data)) {
         hang_up(self);
         return ask_stand_in(self, error);
     }
@@ -220,8 +222,8 @@ rf_ticket *rf_channel_post(rf_channel *self, json_t *request, const rf_batch *ba
     size_t bytes = g_bytes_get_size(ticket->frame);
     g_ptr_array_add(self->pending, ticket);
     if (bytes > RF_MAX_MESSAGE_BYTES)
-        g_set_error(error, RF_ERROR, RF_ERROR_LIMIT, "a message of %zu bytes is past the limit of %d",
-                    bytes, RF_MAX_MESSAGE_BYTES);
+        g_set_error(error, RF_ERROR, RF_ERROR_LIMIT,
+                    "a message of %zu bytes is past the limit of %d", bytes, RF_MAX_MESSAGE_BYTES);
     else if (advance(self, error))
         return ticket;
     else

@@ -29,8 +29,8 @@ rf_channel *rf_channel_new(const char *endpoint, const char *key_file, const rf_
 void rf_channel_free(rf_channel *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(rf_channel, rf_channel_free)
 
-/* The longest wait for a reply. It is 60 s unless the environment's RIFFLE_WAIT gives other seconds;
- * a server that cannot even be reached is given up on after at most 5 s. */
+/* The longest wait for a reply. It is 60 s unless the environment's RIFFLE_WAIT gives other
+ * seconds; a server that cannot even be reached is given up on after at most 5 s. */
 void rf_channel_set_wait(rf_channel *self, double seconds);
 
 /* Takes `request`, a map with an "op"; `batch` may be NULL. Returns an ok reply. A refusal is an

@@ -43,7 +43,8 @@ static void retire(rf_feeder *self, bool counts) {
     rf_ticket *ticket = g_queue_pop_head(&self->flight);
     for (size_t i = 0; counts && i < G_N_ELEMENTS(COUNTS); i++) {
         json_t *total = json_object_get(self->totals, COUNTS[i]);
-        json_integer_set(total, json_integer_value(total) + rf_integer_at(ticket->reply, COUNTS[i]));
+        json_integer_set(total,
+                         json_integer_value(total) + rf_integer_at(ticket->reply, COUNTS[i]));
     }
     self->flight_bytes -= g_bytes_get_size(ticket->frame);
     rf_channel_discard(self->channel, ticket);

@@ -1,4 +1,5 @@
-/* The bytes of replies that each client has yet to take. ZeroMQ's own bound counts only messages. */
+/* The bytes of replies that each client has yet to take. ZeroMQ's own bound counts only messages.
+ */
 #pragma once
 
 #include <glib.h>

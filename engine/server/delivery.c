@@ -30,7 +30,8 @@ static bool may_pass(const rf_delivery *self, size_t frame_count, rf_caller call
     if (frame_count > 1U + published)
         return rf_fail(error, RF_ERROR_MALFORMED, "a request is one frame, not %zu", frame_count);
     return published || rf_backlog_bytes(backlog, self->envelope->pdata[0]) <= MOST_BACKLOG_BYTES ||
-           rf_fail(error, RF_ERROR_LIMIT, "over %d bytes of replies wait for this client to read them",
+           rf_fail(error, RF_ERROR_LIMIT,
+                   "over %d bytes of replies wait for this client to read them",
                    MOST_BACKLOG_BYTES);
 }
 

@@ -32,8 +32,8 @@ static bool holds_other_things(const char *directory) {
     g_dir_rewind(listing);
     if (holds(directory, RF_STORE_RECORDS_FILE))
         return false;
-    static const char *const OURS[] = {LOCK_FILE,    IGNORE_FILE,        RF_STORE_RECORDS_FILE,
-                                       RF_KEYS_FILE, RF_REQUESTS_SOCKET, RF_STORE_SNAPSHOT_FILE,
+    static const char *const OURS[] = {LOCK_FILE,       IGNORE_FILE,        RF_STORE_RECORDS_FILE,
+                                       RF_KEYS_FILE,    RF_REQUESTS_SOCKET, RF_STORE_SNAPSHOT_FILE,
                                        RF_EVENTS_SOCKET};
     for (const char *name; (name = g_dir_read_name(listing));) {
         bool ours = false;
@@ -47,8 +47,7 @@ static bool holds_other_things(const char *directory) {
 
 char *rf_directory_locate(const char *given) {
     g_autofree char *here = g_get_current_dir();
-    char *path =
-        g_path_is_absolute(given) ? g_strdup(given) : g_build_filename(here, given, NULL);
+    char *path = g_path_is_absolute(given) ? g_strdup(given) : g_build_filename(here, given, NULL);
     if (!holds_other_things(path))
         return path;
     g_autofree char *outer = path;
@@ -114,8 +113,9 @@ static bool wait_for(const rf_lock *self, off_t byte, const char *directory, GEr
             return rf_fail(error, RF_ERROR_STORAGE, "cannot lock %s: %s", directory,
                            g_strerror(errno));
         if (g_get_monotonic_time() > deadline)
-            return rf_fail(error, RF_ERROR_AWAY, "another riffle has held %s for %d s: is it stopped?",
-                           directory, MOST_WAIT_SECONDS);
+            return rf_fail(error, RF_ERROR_AWAY,
+                           "another riffle has held %s for %d s: is it stopped?", directory,
+                           MOST_WAIT_SECONDS);
         pause = MIN(pause, MOST_PAUSE_US);
         g_usleep(pause);
     }

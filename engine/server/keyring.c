@@ -33,7 +33,7 @@ void rf_keyring_free(rf_keyring *self) {
 static void adopt(rf_keyring *self, json_t *admitted) {
     const char *public_key;
     json_t *holder;
-    json_object_foreach(self->admitted, public_key, holder)
+    json_object_foreach (self->admitted, public_key, holder)
         self->revocations += !json_equal(holder, json_object_get(admitted, public_key));
     json_decref(self->admitted);
     self->admitted = admitted ? json_incref(admitted) : json_object();
@@ -42,7 +42,7 @@ static void adopt(rf_keyring *self, json_t *admitted) {
 static bool is_list_of_holders(json_t *admitted) {
     const char *public_key;
     json_t *holder;
-    json_object_foreach(admitted, public_key, holder)
+    json_object_foreach (admitted, public_key, holder)
         if (!rf_string_at(holder, "name") || !rf_role_named(rf_string_at(holder, "role")))
             return false;
     return json_is_object(admitted);
@@ -83,17 +83,17 @@ rf_caller rf_keyring_identify(const rf_keyring *self, const char *public_key) {
 json_t *rf_keyring_list(const rf_keyring *self) {
     json_t *list = json_array(), *holder;
     const char *public_key;
-    json_object_foreach(self->admitted, public_key, holder)
-        json_array_append_new(list, json_pack("{ss ss ss}", "name", rf_string_at(holder, "name"),
-                                              "role", rf_string_at(holder, "role"), "public",
-                                              public_key));
+    json_object_foreach (self->admitted, public_key, holder)
+        json_array_append_new(list,
+                              json_pack("{ss ss ss}", "name", rf_string_at(holder, "name"), "role",
+                                        rf_string_at(holder, "role"), "public", public_key));
     return list;
 }
 
 static const char *key_named(const rf_keyring *self, const char *name) {
     const char *public_key;
     json_t *holder;
-    json_object_foreach(self->admitted, public_key, holder)
+    json_object_foreach (self->admitted, public_key, holder)
         if (g_str_equal(rf_string_at(holder, "name"), name))
             return public_key;
     return NULL;
@@ -108,7 +108,8 @@ static bool save(const rf_keyring *self, GError **error) {
 bool rf_keyring_admit(rf_keyring *self, const char *name, const char *role, const char *path,
                       GError **error) {
     if (!*name || strlen(name) > RF_MAX_NAME_BYTES || !g_utf8_validate(name, -1, NULL))
-        return rf_fail(error, RF_ERROR_USAGE, "a name is 1 to %d bytes of UTF-8", RF_MAX_NAME_BYTES);
+        return rf_fail(error, RF_ERROR_USAGE, "a name is 1 to %d bytes of UTF-8",
+                       RF_MAX_NAME_BYTES);
     if (key_named(self, name))
         return rf_fail(error, RF_ERROR_CONFLICT, "\"%s\" has a key already: revoke it first", name);
     if (lstat(path, &(struct stat){0}) == 0)

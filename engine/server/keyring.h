@@ -26,8 +26,8 @@ rf_caller rf_keyring_identify(const rf_keyring *self, const char *public_key);
 /* A new array of {name, role, public}. */
 json_t *rf_keyring_list(const rf_keyring *self);
 
-/* Both change the file, so hold the directory's lock. Admitting makes a key, and writes its holder's
- * file at `path`; the project keeps only the public half. */
+/* Both change the file, so hold the directory's lock. Admitting makes a key, and writes its
+ * holder's file at `path`; the project keeps only the public half. */
 bool rf_keyring_admit(rf_keyring *self, const char *name, const char *role, const char *path,
                       GError **error);
 bool rf_keyring_revoke(rf_keyring *self, const char *name, GError **error);

@@ -18,7 +18,8 @@ static rf_port *port_at(const rf_ports *self, size_t index) {
     return &g_array_index(self->all, rf_port, index);
 }
 
-static bool start_gate(rf_ports *self, const char *directory, const char *endpoint, GError **error) {
+static bool start_gate(rf_ports *self, const char *directory, const char *endpoint,
+                       GError **error) {
     self->keyring = rf_keyring_new(directory);
     if (!rf_keyring_refresh(self->keyring, error))
         return false;
@@ -131,7 +132,7 @@ void rf_ports_publish(rf_ports *self, json_t *events) {
     g_autoptr(json_t) taken = events;
     size_t index;
     json_t *event;
-    json_array_foreach(taken, index, event) {
+    json_array_foreach (taken, index, event) {
         const char *topic = rf_string_at(event, "topic");
         g_autoptr(GBytes) frame = rf_pack(event, NULL);
         for (size_t i = 0; i < self->all->len; i++) {

@@ -24,8 +24,8 @@ struct rf_server {
     size_t turn; /* the port to receive from next */
 };
 
-rf_server *rf_server_new(const char *directory, const rf_endpoints *endpoints, rf_complaint complain,
-                         GError **error) {
+rf_server *rf_server_new(const char *directory, const rf_endpoints *endpoints,
+                         rf_complaint complain, GError **error) {
     g_autoptr(rf_server) self = g_new0(rf_server, 1);
     self->complain = complain;
     self->backlog = rf_backlog_new();
@@ -94,8 +94,8 @@ static void complain_of(rf_server *self, const rf_delivery *delivery) {
     if (delivery->port->type != ZMQ_SUB && refusal->code != RF_ERROR_STORAGE &&
         refusal->code != RF_ERROR_DAMAGED)
         return;
-    g_prefix_error(&refusal, "refused a message from %s: ",
-                   rf_socket_endpoint(delivery->port->socket));
+    g_prefix_error(&refusal,
+                   "refused a message from %s: ", rf_socket_endpoint(delivery->port->socket));
     self->complain(refusal->message);
     self->quiet_until_us = g_get_monotonic_time() + G_USEC_PER_SEC;
 }

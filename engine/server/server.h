@@ -9,8 +9,8 @@ typedef struct rf_server rf_server;
 typedef void (*rf_complaint)(const char *message);
 
 /* Claims a directory that holds a project, opens the sockets, and recalls the project. */
-rf_server *rf_server_new(const char *directory, const rf_endpoints *endpoints, rf_complaint complain,
-                         GError **error);
+rf_server *rf_server_new(const char *directory, const rf_endpoints *endpoints,
+                         rf_complaint complain, GError **error);
 void rf_server_free(rf_server *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(rf_server, rf_server_free)
 

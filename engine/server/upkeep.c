@@ -85,7 +85,8 @@ static bool copy_keys(const char *directory, const char *draft, GError **error) 
     gsize length;
     return !g_file_test(from, G_FILE_TEST_EXISTS) ||
            (g_file_get_contents(from, &content, &length, error) &&
-            g_file_set_contents_full(to, content, length, G_FILE_SET_CONTENTS_DURABLE, 0600, error));
+            g_file_set_contents_full(to, content, length, G_FILE_SET_CONTENTS_DURABLE, 0600,
+                                     error));
 }
 
 static void remove_draft(const char *draft) {
@@ -111,8 +112,8 @@ static bool back_up(pass *self, const char *destination, bool salvage, GError **
                        g_strerror(errno));
     if (rf_directory_require(draft, true, error) && copy_store(self, draft, salvage, error) &&
         copy_keys(self->directory, draft, error) &&
-        (g_rename(draft, destination) == 0 || rf_fail(error, RF_ERROR_STORAGE, "cannot make %s: %s",
-                                                      destination, g_strerror(errno))))
+        (g_rename(draft, destination) == 0 ||
+         rf_fail(error, RF_ERROR_STORAGE, "cannot make %s: %s", destination, g_strerror(errno))))
         return rf_sync_folder_of(destination, error);
     remove_draft(draft);
     return false;

@@ -52,7 +52,8 @@ static const struct {
 
 bool rf_endpoint_check(const char *endpoint, GError **error) {
     return g_str_has_prefix(endpoint, TCP) || g_str_has_prefix(endpoint, IPC) ||
-           rf_fail(error, RF_ERROR_USAGE, "\"%s\" is no endpoint: write tcp://HOST:PORT or ipc://PATH", endpoint);
+           rf_fail(error, RF_ERROR_USAGE,
+                   "\"%s\" is no endpoint: write tcp://HOST:PORT or ipc://PATH", endpoint);
 }
 
 bool rf_endpoint_needs_keys(const char *endpoint) {

@@ -26,7 +26,8 @@ typedef enum {
 /* Only tcp:// and ipc:// are taken. */
 bool rf_endpoint_check(const char *endpoint, GError **error);
 
-/* Whether others than this machine's users could reach the endpoint, or no file's mode guards it. */
+/* Whether others than this machine's users could reach the endpoint, or no file's mode guards it.
+ */
 bool rf_endpoint_needs_keys(const char *endpoint);
 
 /* An ipc path may be of any length; it is bound for its owner alone, and
