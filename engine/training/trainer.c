@@ -96,6 +96,13 @@ void rf_trainer_free(rf_trainer *self) {
     g_free(self);
 }
 
+bool rf_trainer_takes_surveys(const rf_trainer *self) {
+    for (size_t i = 0; i < self->entrant_count; i++)
+        if (self->entrants[i].learner->kind->survey)
+            return true;
+    return self->competence;
+}
+
 void rf_trainer_survey(rf_trainer *self, const rf_block *sample) {
     for (size_t i = 0; i < self->entrant_count; i++)
         rf_learner_survey(self->entrants[i].learner, sample);

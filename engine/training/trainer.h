@@ -9,6 +9,8 @@
 
 enum { RF_SURVEY_ROWS = 1024 };
 
+#define RF_DEFAULT_LEARNERS "probit,zeror,nb,knn,oner"
+
 /* Whether enough modules have come or changed since a survey of `surveyed` to call for another. */
 static inline bool rf_survey_is_due(size_t surveyed, size_t changed) {
     return changed * 4 > surveyed;
@@ -28,6 +30,8 @@ rf_trainer *rf_trainer_new(const rf_schema *schema, const rf_trainer_options *op
 void rf_trainer_free(rf_trainer *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(rf_trainer, rf_trainer_free)
 
+/* Whether anything in it would make use of a survey. */
+bool rf_trainer_takes_surveys(const rf_trainer *self);
 void rf_trainer_survey(rf_trainer *self, const rf_block *sample);
 
 /* Adds examples to the open era, closing it at each RF_MARK_CLOSES_ERA. An era is tested only if
