@@ -18,7 +18,7 @@ struct rf_database {
     MDB_env *environment; /* or NULL */
     ino_t inode;          /* of the file that is open */
     size_t map_bytes;
-    bool free_list_checked;
+    bool audited; /* since the file was last replaced, or failed */
 };
 
 typedef struct {
@@ -53,9 +53,10 @@ static int open_with_room(rf_database *self, size_t room_bytes) {
     if (self->environment && file.st_ino == self->inode && wanted <= self->map_bytes)
         return 0;
     g_clear_pointer(&self->environment, mdb_env_close);
+    self->audited &= file.st_ino == self->inode;
     self->inode = file.st_ino;
     self->map_bytes = (wanted / SPARE_MAP_BYTES + 2) * SPARE_MAP_BYTES;
-    self->free_list_checked = self->is_draft;
+
     int code = self->is_draft ? 0 : rf_soundness_of_headers(self->path);
     if (code || (code = mdb_env_create(&self->environment)) ||
         (code = mdb_env_set_mapsize(self->environment, self->map_bytes)) ||
@@ -64,28 +65,26 @@ static int open_with_room(rf_database *self, size_t room_bytes) {
     return mdb_env_open(self->environment, self->path, MDB_NOSUBDIR | MDB_NOLOCK, 0600);
 }
 
-static int begin(attempt *self, unsigned flags) {
+static int begin(attempt *self) {
     rf_transaction *transaction = &self->transaction;
-    int code = mdb_txn_begin(self->database->environment, NULL, flags, &transaction->handle);
+    int code = mdb_txn_begin(self->database->environment, NULL, self->writes ? 0 : MDB_RDONLY,
+                             &transaction->handle);
     return code ? code : mdb_dbi_open(transaction->handle, NULL, 0, &transaction->table);
 }
 
-static int check_free_list(attempt *self) {
-    int code = begin(self, MDB_RDONLY);
-    if (code || (code = rf_soundness_of_free_list(self->transaction.handle)))
-        return code;
-    g_clear_pointer(&self->transaction.handle, mdb_txn_abort);
-    self->database->free_list_checked = true;
-    return 0;
+static int audit(rf_database *self) {
+    int code = self->audited || self->is_draft ? 0 : rf_soundness_of_pages(self->path);
+    self->audited = code == 0;
+    return code;
 }
 
 static int try_transaction(void *data) {
     attempt *self = data;
     int code = open_with_room(self->database, self->bytes);
-    if (!code && self->writes && !self->database->free_list_checked)
-        code = check_free_list(self);
-    if (code || (code = begin(self, self->writes ? 0 : MDB_RDONLY)) ||
-        (code = self->work(&self->transaction, self->data)) || !self->writes)
+    if (!code && self->writes)
+        code = audit(self->database);
+    if (code || (code = begin(self)) || (code = self->work(&self->transaction, self->data)) ||
+        !self->writes)
         return code;
     code = mdb_txn_commit(self->transaction.handle);
     self->transaction.handle = NULL;
@@ -110,6 +109,7 @@ static bool transact(attempt *self, GError **error) {
         if (code == 0)
             return true;
         g_clear_pointer(&self->database->environment, mdb_env_close);
+        self->database->audited &= code == MDB_MAP_FULL;
         if (code != MDB_MAP_FULL)
             return fail(self->database->path, self->writes, code, error);
         self->bytes = 2 * self->bytes + SPARE_MAP_BYTES;
@@ -123,6 +123,11 @@ bool rf_database_read(rf_database *self, rf_work work, void *data, GError **erro
 bool rf_database_write(rf_database *self, size_t bytes, rf_work work, void *data, GError **error) {
     attempt writing = {self, .writes = true, .bytes = bytes, .work = work, .data = data};
     return transact(&writing, error);
+}
+
+bool rf_database_audit(rf_database *self, GError **error) {
+    int code = rf_soundness_of_pages(self->path);
+    return code == 0 || fail(self->path, false, code, error);
 }
 
 bool rf_sync_folder_of(const char *path, GError **error) {

@@ -29,6 +29,9 @@ bool rf_database_read(rf_database *self, rf_work work, void *data, GError **erro
 /* Commits and syncs what `work` puts, which is about `bytes`. */
 bool rf_database_write(rf_database *self, size_t bytes, rf_work work, void *data, GError **error);
 
+/* Verifies what LMDB needs only for writing, as is done before the first write. */
+bool rf_database_audit(rf_database *self, GError **error);
+
 /* Makes a file that holds what `work` puts, and only then gives it its name, in place of any. */
 bool rf_database_create(const char *path, size_t bytes, rf_work work, void *data, GError **error);
 

@@ -2,89 +2,179 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <glib.h>
+#include <lmdb.h>
 #include <stdbool.h>
 #include <stdint.h>
-#include <string.h>
 #include <unistd.h>
 
-enum { HEADER_PAGES = 2, FREE_TABLE = 0, MAIN_TABLE = 1, MOST_UNWRITTEN_PAGES = 64 };
+/* The layouts and constants are those of version 1 of LMDB's data format. */
+enum { HEADER_PAGES = 2, MOST_DEPTH = 32, MOST_PAGE_BYTES = 1 << 15, MOST_UNWRITTEN_PAGES = 64 };
+enum { BRANCH_PAGE = 1, LEAF_PAGE = 2, OVERFLOW_PAGE = 4, VALUE_OVERFLOWS = 1 };
 
-/* How each of a file's first two pages begins, in version 1 of LMDB's data format. */
 typedef struct {
-    size_t page_number;
-    uint16_t page_fields[4];
+    size_t number;
+    uint16_t unused, kind;
+    union {
+        struct {
+            uint16_t gap_start, gap_end; /* between the nodes' offsets and the nodes */
+        };
+        uint32_t overflow_pages;
+    };
+} page_start;
+
+typedef struct {
+    uint32_t size; /* of the value; in a branch, with `flags`, the child's page */
+    uint16_t flags, key_bytes;
+} node_start;
+
+typedef struct {
+    uint32_t page_bytes;
+    uint16_t flags, depth;
+    size_t counts[4], root;
+} tree;
+
+typedef struct {
+    page_start start;
     uint32_t magic, version;
     size_t address, map_bytes;
-    struct {
-        uint32_t page_bytes;
-        uint16_t flags, depth;
-        size_t counts[4], root;
-    } tables[2];
-    size_t last_page, transaction;
+    tree free, main;
+    size_t last_page, commit;
 } header;
 
-static bool headers_agree(int file) {
+typedef struct {
+    int file;
+    header newest;
+    size_t page_bytes;
+    bool *used; /* for each page */
+    bool in_free_list;
+} survey;
+
+static bool read_at(const survey *self, void *bytes, size_t length, size_t offset) {
+    return pread(self->file, bytes, length, offset) == (ssize_t)length;
+}
+
+static bool headers_agree(survey *self) {
     header first, second;
-    if (pread(file, &first, sizeof first, 0) != sizeof first)
+    if (!read_at(self, &first, sizeof first, 0))
         return false;
-    size_t page_bytes = first.tables[FREE_TABLE].page_bytes;
-    if (page_bytes < sizeof first ||
-        pread(file, &second, sizeof second, page_bytes) != sizeof second)
+    size_t page_bytes = self->page_bytes = first.free.page_bytes;
+    if (page_bytes < sizeof first || page_bytes > MOST_PAGE_BYTES ||
+        !read_at(self, &second, sizeof second, page_bytes))
         return false;
     /* Commits write the two in turn, the even ones the first. */
-    bool second_is_newer = second.transaction > first.transaction;
-    const header *newer = second_is_newer ? &second : &first;
-    const header *older = second_is_newer ? &first : &second;
-    return second.tables[FREE_TABLE].page_bytes == page_bytes && first.transaction % 2 == 0 &&
-           newer->transaction == older->transaction + 1 && newer->last_page >= older->last_page &&
-           newer->tables[MAIN_TABLE].flags == 0 &&
-           newer->tables[FREE_TABLE].flags == older->tables[FREE_TABLE].flags &&
-           newer->last_page < lseek(file, 0, SEEK_END) / page_bytes + MOST_UNWRITTEN_PAGES;
+    const header *newer = second.commit > first.commit ? &second : &first;
+    const header *older = newer == &first ? &second : &first;
+    self->newest = *newer;
+    return second.free.page_bytes == page_bytes && first.commit % 2 == 0 &&
+           newer->commit == older->commit + 1 && newer->last_page >= older->last_page &&
+           newer->main.flags == 0 && newer->free.flags == older->free.flags &&
+           newer->last_page < lseek(self->file, 0, SEEK_END) / page_bytes + MOST_UNWRITTEN_PAGES;
 }
 
-int rf_soundness_of_headers(const char *path) {
-    int file = open(path, O_RDONLY | O_CLOEXEC);
-    if (file < 0)
-        return errno;
-    bool agree = headers_agree(file);
-    close(file);
-    return agree ? 0 : MDB_CORRUPTED;
-}
-
-/* An entry is a count, and that many page numbers in falling order. */
-static bool count_free_pages(MDB_val entry, size_t page_count, size_t *total) {
-    size_t count, above = page_count;
-    memcpy(&count, entry.mv_data, sizeof count);
-    if (count >= entry.mv_size / sizeof count)
+static bool use(survey *self, size_t first, size_t count) {
+    size_t last = self->newest.last_page;
+    if (first < HEADER_PAGES || first > last || count > last + 1 - first ||
+        memchr(self->used + first, true, count))
         return false;
-    for (size_t i = 1; i <= count; i++) {
-        size_t page;
-        memcpy(&page, (const char *)entry.mv_data + i * sizeof page, sizeof page);
-        if (page >= above || page < HEADER_PAGES)
-            return false;
-        above = page;
-    }
-    *total += count;
+    memset(self->used + first, true, count);
     return true;
 }
 
-int rf_soundness_of_free_list(MDB_txn *reading) {
-    MDB_envinfo file;
-    mdb_env_info(mdb_txn_env(reading), &file);
-    size_t page_count = file.me_last_pgno + 1, claimed = HEADER_PAGES;
-    for (MDB_dbi table = FREE_TABLE; table <= MAIN_TABLE; table++) {
-        MDB_stat sizes = {0};
-        mdb_stat(reading, table, &sizes);
-        claimed += sizes.ms_branch_pages + sizes.ms_leaf_pages + sizes.ms_overflow_pages;
+/* A value of the free list is a count, and that many page numbers in falling order. */
+static bool use_free_pages(survey *self, size_t offset, size_t bytes) {
+    g_autofree size_t *numbers = g_malloc(bytes);
+    if (bytes < sizeof *numbers || !read_at(self, numbers, bytes, offset) ||
+        numbers[0] >= bytes / sizeof *numbers)
+        return false;
+    for (size_t i = 1; i <= numbers[0]; i++)
+        if (!use(self, numbers[i], 1) || (i > 1 && numbers[i] > numbers[i - 1]))
+            return false;
+    return true;
+}
+
+static bool survey_overflow(survey *self, size_t first, size_t bytes) {
+    size_t offset = first * self->page_bytes;
+    page_start start = {first, .kind = OVERFLOW_PAGE};
+    start.overflow_pages = (sizeof start + bytes - 1) / self->page_bytes + 1;
+    size_t least_pages = start.overflow_pages;
+    /* Records are never freed, so LMDB never looks at the start of their pages. */
+    if (self->in_free_list && !read_at(self, &start, sizeof start, offset))
+        return false;
+    return start.number == first && start.kind == OVERFLOW_PAGE &&
+           start.overflow_pages >= least_pages && use(self, first, start.overflow_pages) &&
+           (!self->in_free_list || use_free_pages(self, offset + sizeof start, bytes));
+}
+
+static bool survey_page(survey *self, size_t number, unsigned depth);
+
+/* Returns the node's size, or 0 if it is not sound. */
+static size_t survey_node(survey *self, const char *page, size_t number, size_t at,
+                          unsigned depth) {
+    node_start node;
+    if (at + sizeof node > self->page_bytes)
+        return 0;
+    memcpy(&node, page + at, sizeof node);
+    size_t value_at = at + sizeof node + node.key_bytes, first;
+    size_t end = value_at + (depth > 1 ? 0 : node.flags ? sizeof first : node.size);
+    bool sound = end <= self->page_bytes;
+    if (sound && depth > 1) {
+        sound = survey_page(self, node.size | (size_t)node.flags << 32, depth - 1);
+    } else if (sound && node.flags) {
+        memcpy(&first, page + value_at, sizeof first);
+        sound = node.flags == VALUE_OVERFLOWS && survey_overflow(self, first, node.size);
+    } else if (sound && self->in_free_list) {
+        sound = use_free_pages(self, number * self->page_bytes + value_at, node.size);
     }
-    MDB_cursor *cursor;
-    int code = mdb_cursor_open(reading, FREE_TABLE, &cursor);
-    if (code)
-        return code;
-    MDB_val key, entry;
-    while (code == 0 && (code = mdb_cursor_get(cursor, &key, &entry, MDB_NEXT)) == 0)
-        if (!count_free_pages(entry, page_count, &claimed) || claimed > page_count)
-            code = MDB_CORRUPTED;
-    mdb_cursor_close(cursor);
-    return code == MDB_NOTFOUND ? 0 : code;
+    return sound ? end + end % 2 - at : 0;
+}
+
+static bool survey_page(survey *self, size_t number, unsigned depth) {
+    g_autofree page_start *page = g_malloc(self->page_bytes);
+    if (!use(self, number, 1) ||
+        !read_at(self, page, self->page_bytes, number * self->page_bytes) ||
+        page->number != number || page->kind != (depth > 1 ? BRANCH_PAGE : LEAF_PAGE) ||
+        page->gap_start <= sizeof *page || page->gap_start % 2 || page->gap_start > page->gap_end ||
+        page->gap_end > self->page_bytes)
+        return false;
+    const uint16_t *offsets = (const uint16_t *)(page + 1);
+    size_t filled_to = page->gap_end;
+    for (size_t i = 0; i < (page->gap_start - sizeof *page) / sizeof *offsets; i++) {
+        size_t bytes = survey_node(self, (const char *)page, number, offsets[i], depth);
+        if (!bytes || offsets[i] < page->gap_end)
+            return false;
+        filled_to += bytes;
+    }
+    return filled_to == self->page_bytes;
+}
+
+static bool survey_tree(survey *self, const tree *which) {
+    self->in_free_list = which == &self->newest.free;
+    return which->depth == 0
+               ? which->root == SIZE_MAX
+               : which->depth <= MOST_DEPTH && survey_page(self, which->root, which->depth);
+}
+
+static bool pages_agree(survey *self) {
+    if (!headers_agree(self))
+        return false;
+    g_autofree bool *used = self->used = g_new0(bool, self->newest.last_page + 1);
+    return survey_tree(self, &self->newest.main) && survey_tree(self, &self->newest.free);
+}
+
+static int survey_file(const char *path, bool (*agrees)(survey *)) {
+    survey self = {.file = open(path, O_RDONLY | O_CLOEXEC)};
+    if (self.file < 0)
+        return errno;
+    bool sound = agrees(&self);
+    close(self.file);
+    return sound ? 0 : MDB_CORRUPTED;
+}
+
+int rf_soundness_of_headers(const char *path) {
+    return survey_file(path, headers_agree);
+}
+
+int rf_soundness_of_pages(const char *path) {
+    return survey_file(path, pages_agree);
 }

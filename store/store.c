@@ -6,7 +6,6 @@
 #include <xxhash.h>
 
 #include "store/guard.h"
-#include "store/soundness.h"
 
 G_STATIC_ASSERT(G_BYTE_ORDER == G_LITTLE_ENDIAN);
 
@@ -172,12 +171,8 @@ bool rf_store_end(rf_store *self, rf_place *end, GError **error) {
     return found;
 }
 
-static int audit(const rf_transaction *in, G_GNUC_UNUSED void *data) {
-    return rf_soundness_of_free_list(in->handle);
-}
-
 bool rf_store_audit(rf_store *self, GError **error) {
-    return rf_database_read(self->records, audit, NULL, error);
+    return rf_database_audit(self->records, error);
 }
 
 /* The part of the map that has been read since it was last given back. */
