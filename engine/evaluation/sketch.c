@@ -6,7 +6,7 @@
 
 enum { MOST_LOOSE = 256, SEARCHES_AT_ONCE = 8 };
 
-/* Gaps are filled only this far by merging, which leaves room for points to drop in unsorted. */
+/* Merging takes only this share of what a gap has free, so that points can drop in unsorted. */
 static const double MERGED_FILL = 0.75;
 
 /* A value whose rank is tracked. In the gap below it, ranks are uncertain by `under + slack`. */
@@ -58,15 +58,18 @@ void rf_sketch_free(rf_sketch *self) {
  * go in step, so that none waits for its own loads. */
 static void locate(const GArray *knots, const rf_point *points, size_t count, knot **found) {
     double values[SEARCHES_AT_ONCE];
-    knot *from[SEARCHES_AT_ONCE];
-    for (size_t i = 0; i < SEARCHES_AT_ONCE; i++) {
+    size_t places[SEARCHES_AT_ONCE] = {0};
+    for (size_t i = 0; i < SEARCHES_AT_ONCE; i++)
         values[i] = points[MIN(i, count - 1)].value;
-        from[i] = knots_of(knots);
-    }
-    for (size_t left = knots->len; left > 1; left -= left / 2)
+    for (size_t left = knots->len; left > 1; left -= left / 2) {
+        const char *probe = (const char *)(knots_of(knots) + left / 2 - 1);
+        size_t step = left / 2 * sizeof(knot);
+#pragma GCC unroll 8
         for (size_t i = 0; i < SEARCHES_AT_ONCE; i++)
-            from[i] = from[i][left / 2 - 1].value < values[i] ? from[i] + left / 2 : from[i];
-    memcpy(found, from, sizeof from);
+            places[i] += step & -(size_t)(((const knot *)(probe + places[i]))->value < values[i]);
+    }
+    for (size_t i = 0; i < SEARCHES_AT_ONCE; i++)
+        found[i] = (knot *)(knots->data + places[i]);
 }
 
 /* Drops loose points onto knots, and into gaps that have room. The rest stay loose. */
@@ -102,7 +105,7 @@ static inline size_t append_knot(knot *knots, size_t count, knot next, double ro
     }
     if (count > 1) {
         double under = next.under + knots[count - 1].under + knots[count - 1].at;
-        if (under + next.slack <= room) {
+        if (under <= MERGED_FILL * (room - next.slack)) {
             next.under = under;
             count--;
         }
@@ -146,7 +149,7 @@ static void settle(rf_sketch *self) {
         absorb(self);
     if (self->loose->len <= MOST_LOOSE / 2)
         return;
-    GArray *knots = all_knots(self, MERGED_FILL * self->tolerance * self->total);
+    GArray *knots = all_knots(self, self->tolerance * self->total);
     g_array_unref(self->knots);
     self->knots = knots;
     g_array_set_size(self->loose, 0);

@@ -4,7 +4,7 @@
 #include "engine/numeric/elementary.h"
 #include "engine/table/lanes.h"
 
-enum { TILE_ROWS = 32 };
+enum { TILE_ROWS = RF_DENSITY_ROWS };
 
 /* A class with no variance of its own gets this share of the column's. */
 static const double VARIANCE_FLOOR = 1e-9;
@@ -22,6 +22,11 @@ typedef struct {
     rf_f64x4 centre, precision;
 } bell;
 
+/* The density at the centre, as scale * e^power. */
+typedef struct {
+    double scale, power;
+} peak;
+
 struct rf_gaussians {
     const rf_schema *schema;
     rf_lanes lanes;
@@ -29,8 +34,10 @@ struct rf_gaussians {
     moments *moments; /* at [class * lanes.vectors + vector], as are the bells */
     /* The rest follows from the moments. */
     bool stale;
+    bool mended; /* whether some bell rests on other classes' moments */
     bell *bells;
-    double *log_peaks; /* for each class, of its prior times its density at the centre */
+    peak *peaks;
+    rf_densities *densities;
     rf_f64x4 *tile;
 };
 
@@ -48,7 +55,8 @@ void rf_gaussians_free(rf_gaussians *self) {
     g_free(self->lanes.columns);
     g_free(self->moments);
     g_free(self->bells);
-    g_free(self->log_peaks);
+    g_free(self->peaks);
+    g_free(self->densities);
     g_free(self->tile);
     g_free(self);
 }
@@ -59,7 +67,8 @@ static void add_classes(rf_gaussians *self, size_t count) {
     self->moments = g_renew(moments, self->moments, needed + 1);
     memset(self->moments + held, 0, (needed - held) * sizeof(moments));
     self->bells = g_renew(bell, self->bells, needed + 1);
-    self->log_peaks = g_renew(double, self->log_peaks, count);
+    self->peaks = g_renew(peak, self->peaks, count);
+    self->densities = g_renew(rf_densities, self->densities, count);
     self->class_count = count;
     self->stale = true;
 }
@@ -137,10 +146,9 @@ RF_INLINE void mend_bells(rf_gaussians *self, size_t vector) {
     }
 }
 
-/* log(prior * sqrt(product of the precisions)), over the columns that have a say and a cell; or
- * over all that have a say, if `cells` is NULL. The exponents are summed apart from the product, so
- * that one log serves any number of columns. */
-RF_INLINE double log_peak(const bell *bells, size_t vectors, const rf_f64x4 *cells, double prior) {
+/* The root of the product of the precisions, over the columns that have a say and a cell; or over
+ * all that have a say, if `cells` is NULL. Exponents are summed apart, so nothing overflows. */
+RF_INLINE peak peak_of(const bell *bells, size_t vectors, const rf_f64x4 *cells) {
     const int64_t one = (int64_t)rf_bits_of(1);
     const int64_t exponent_bits = (int64_t)rf_bits_of(INFINITY);
     rf_f64x4 product = {1, 1, 1, 1};
@@ -155,25 +163,50 @@ RF_INLINE double log_peak(const bell *bells, size_t vectors, const rf_f64x4 *cel
     }
     double whole = (product[0] * product[2]) * (product[1] * product[3]);
     int64_t exponent = (exponents[0] + exponents[2]) + (exponents[1] + exponents[3]);
-    return rf_log(prior * sqrt(whole)) + (double)exponent * (M_LN2 / 2);
+    return (peak){sqrt(whole), (double)exponent * (M_LN2 / 2)};
 }
 
-RF_INLINE void refresh(rf_gaussians *self, const double *priors) {
+/* Sets the bells of one class from its own moments, and says whether those are enough. */
+RF_INLINE bool set_bells(rf_gaussians *self, size_t class) {
+    const rf_lanes lanes = self->lanes;
+    const moments *own = self->moments + class * lanes.vectors;
+    bell *bells = self->bells + class * lanes.vectors;
+    rf_i64x4 lacking = {0};
+    for (size_t v = 0; v < lanes.vectors; v++) {
+        lacking |= ~has_variance(&own[v]);
+        bells[v] = (bell){own[v].mean, own[v].weight / own[v].squares};
+    }
+    if (lanes.vectors) {
+        bell *last = &bells[lanes.vectors - 1];
+        last->precision = rf_or_zero(rf_lanes_used(&lanes, lanes.vectors - 1), last->precision);
+    }
+    return !rf_any_lane(lacking);
+}
+
+RF_INLINE void refresh(rf_gaussians *self) {
     size_t vectors = self->lanes.vectors;
-    for (size_t v = 0; v < vectors; v++) {
+    self->mended = false;
+    for (size_t k = 0; k < self->class_count; k++)
+        self->mended |= !set_bells(self, k);
+    for (size_t v = 0; v < vectors && self->mended; v++) {
         rf_i64x4 lacking = {0};
-        for (size_t k = 0; k < self->class_count; k++) {
-            const moments *own = &self->moments[k * vectors + v];
-            self->bells[k * vectors + v] = (bell){
-                own->mean, rf_or_zero(rf_lanes_used(&self->lanes, v), own->weight / own->squares)};
-            lacking |= ~has_variance(own);
-        }
+        for (size_t k = 0; k < self->class_count; k++)
+            lacking |= ~has_variance(&self->moments[k * vectors + v]);
         if (rf_any_lane(lacking))
             mend_bells(self, v);
     }
     for (size_t k = 0; k < self->class_count; k++)
-        self->log_peaks[k] = log_peak(self->bells + k * vectors, vectors, NULL, priors[k]);
+        self->peaks[k] = peak_of(self->bells + k * vectors, vectors, NULL);
     self->stale = false;
+}
+
+RF_INLINE void learn_at_once(rf_gaussians *self, const rf_f64x4 *cells, size_t class,
+                             double weight) {
+    size_t vectors = self->lanes.vectors;
+    add_row(self->moments + class * vectors, cells, vectors, weight);
+    self->stale = self->mended || !set_bells(self, class);
+    if (!self->stale)
+        self->peaks[class] = peak_of(self->bells + class * vectors, vectors, NULL);
 }
 
 RF_INLINE double squared_distance(const bell *bells, size_t vectors, const rf_f64x4 *cells,
@@ -187,39 +220,40 @@ RF_INLINE double squared_distance(const bell *bells, size_t vectors, const rf_f6
     return rf_sum_of_lanes(sum);
 }
 
-RF_INLINE bool is_complete(const rf_f64x4 *cells, size_t vectors) {
-    rf_i64x4 missing = {0};
-    for (size_t v = 0; v < vectors; v++)
-        missing |= ~rf_cells_present(cells[v]);
-    return !rf_any_lane(missing);
-}
-
-RF_VECTORISED static void weigh_rows(rf_gaussians *self, const double *priors,
-                                     const rf_block *block, const rf_answers *answers) {
-    if (self->stale)
-        refresh(self, priors);
+RF_INLINE void weigh_row(const rf_gaussians *self, const rf_f64x4 *cells, size_t row) {
     size_t vectors = self->lanes.vectors;
-    for (size_t first = 0; first < block->rows; first += TILE_ROWS) {
-        size_t rows = MIN(block->rows - first, TILE_ROWS);
-        rf_lanes_gather(&self->lanes, block, first, rows, self->tile, vectors);
-        for (size_t r = 0; r < rows; r++) {
-            const rf_f64x4 *cells = self->tile + r * vectors;
-            bool complete = is_complete(cells, vectors);
-            for (size_t k = 0; k < self->class_count; k++) {
-                const bell *bells = self->bells + k * vectors;
-                answers->chances[k * answers->stride + first + r] =
-                    complete
-                        ? self->log_peaks[k] - squared_distance(bells, vectors, cells, true) / 2
-                        : log_peak(bells, vectors, cells, priors[k]) -
-                              squared_distance(bells, vectors, cells, false) / 2;
-            }
+    bool complete = true;
+    for (size_t k = 0; k < self->class_count; k++) {
+        const bell *bells = self->bells + k * vectors;
+        peak top = self->peaks[k];
+        double distance = complete ? squared_distance(bells, vectors, cells, true) : 0;
+        /* A missing cell shows in the first class's sum, which spares a test of each cell. */
+        complete &= k > 0 || distance < RF_GREATEST_CELL;
+        if (!complete) {
+            top = peak_of(bells, vectors, cells);
+            distance = squared_distance(bells, vectors, cells, false);
         }
+        self->densities[k].scales[row] = top.scale;
+        self->densities[k].powers[row] = top.power - distance / 2;
     }
 }
 
-void rf_gaussians_weigh(rf_gaussians *self, const double *priors, const rf_block *block,
-                        const rf_answers *answers) {
-    weigh_rows(self, priors, block, answers);
+RF_VECTORISED static void weigh_rows(rf_gaussians *self, const rf_examples *rows) {
+    size_t vectors = self->lanes.vectors;
+    rf_lanes_gather(&self->lanes, &rows->block, 0, rows->block.rows, self->tile, vectors);
+    for (size_t r = 0; r < rows->block.rows; r++) {
+        if (self->stale)
+            refresh(self);
+        const rf_f64x4 *cells = self->tile + r * vectors;
+        weigh_row(self, cells, r);
+        if (rows->classes && rf_weight_of_row(rows, r) > 0)
+            learn_at_once(self, cells, rows->classes[r], rf_weight_of_row(rows, r));
+    }
+}
+
+rf_densities *rf_gaussians_weigh(rf_gaussians *self, const rf_examples *rows) {
+    weigh_rows(self, rows);
+    return self->densities;
 }
 
 void rf_gaussians_describe(const rf_gaussians *self, GString *words) {

@@ -60,6 +60,9 @@ typedef struct {
     /* Shows a sample of the modules at hand, labelled or not. Of two surveys with no `learn`
      * between them, the first leaves no trace. */
     void (*survey)(void *self, const rf_block *sample);
+    /* Does just what `predict` and then `learn` would on each row in turn, but sooner. It is called
+     * only after some `learn`. */
+    void (*rehearse)(void *self, const rf_examples *examples, const rf_answers *answers);
     /* Says that the labels so far have stopped holding. */
     void (*forget)(void *self);
     /* The belief, valid until the next call, and the block's features as `width` values a row,

@@ -4,7 +4,7 @@
 #include "engine/numeric/elementary.h"
 #include "engine/table/lanes.h"
 
-enum { TILE_ROWS = 128, FACTORS_PER_LOG = 8 };
+enum { TILE_ROWS = RF_DENSITY_ROWS, FACTORS_PER_LOG = 8 };
 
 typedef struct {
     const rf_schema *schema;
@@ -34,6 +34,13 @@ static void destroy(void *state) {
     g_free(self);
 }
 
+static inline void count_cell(rf_value_counts *counts, const double *cells,
+                              const rf_examples *examples, size_t row) {
+    double weight = rf_weight_of_row(examples, row);
+    if (!isnan(cells[row]) && weight > 0)
+        rf_value_counts_add(counts, (uint32_t)cells[row], examples->classes[row], weight);
+}
+
 static void learn(void *state, const rf_examples *examples) {
     nb *self = state;
     rf_class_weights_add(&self->classes, examples);
@@ -43,83 +50,129 @@ static void learn(void *state, const rf_examples *examples) {
         const double *cells = rf_block_column(&examples->block, self->discrete.columns[i]);
         if (counts->class_count < self->classes.count)
             rf_value_counts_grow(counts, self->classes.count, 0);
-        for (size_t r = 0; r < examples->block.rows; r++) {
-            double weight = rf_weight_of_row(examples, r);
-            if (!isnan(cells[r]) && weight > 0)
-                rf_value_counts_add(counts, (uint32_t)cells[r], examples->classes[r], weight);
-        }
+        for (size_t r = 0; r < examples->block.rows; r++)
+            count_cell(counts, cells, examples, r);
     }
 }
+
+/* The functions below weigh a tile. If it has classes, they learn each row after weighing it. */
 
 /* P(value | class) = (weight of both + 1) / (weight of the class + distinct values). A value that
  * no class has had is skipped, as is a missing one. */
-RF_INLINE void add_discrete(const nb *self, const rf_block *tile, size_t class, double *logs) {
-    for (size_t first = 0; first < self->discrete.count; first += FACTORS_PER_LOG) {
-        double products[TILE_ROWS];
-        for (size_t r = 0; r < tile->rows; r++)
-            products[r] = 1;
-        for (size_t i = first; i < MIN(self->discrete.count, first + FACTORS_PER_LOG); i++) {
-            const rf_value_counts *counts = &self->counts[i];
-            if (counts->distinct < 2)
-                continue;
-            const double *cells = rf_block_column(tile, self->discrete.columns[i]);
-            double scale = 1 / (counts->weights[class] + (double)counts->distinct);
-            for (size_t r = 0; r < tile->rows; r++) {
-                const double *line = rf_value_counts_of(counts, cells[r]);
-                products[r] *= line ? (line[class] + 1) * scale : 1;
-            }
-        }
-        for (size_t r = 0; r < tile->rows; r++)
-            logs[r] += rf_log(products[r]);
+RF_INLINE void weigh_discrete(rf_value_counts *counts, const double *cells, const rf_examples *tile,
+                              rf_densities *densities) {
+    for (size_t r = 0; r < tile->block.rows; r++) {
+        const double *line = rf_value_counts_of(counts, cells[r]);
+        for (size_t k = 0; line && k < counts->class_count; k++)
+            densities[k].scales[r] *=
+                (line[k] + 1) / (counts->weights[k] + (double)(int64_t)counts->distinct);
+        if (tile->classes)
+            count_cell(counts, cells, tile, r);
     }
 }
 
-/* Turns the logs that `answers` holds into chances, and picks the classes. */
-RF_INLINE void normalise(const rf_answers *answers, size_t class_count, size_t rows) {
-    double greatest[TILE_ROWS];
-    double best[TILE_ROWS];
-    double sums[TILE_ROWS];
-    for (size_t k = 0; k < class_count; k++) {
-        const double *logs = answers->chances + k * answers->stride;
+RF_INLINE void move_scales_to_powers(rf_densities *densities, size_t class_count, size_t rows) {
+    for (rf_densities *own = densities; own < densities + class_count; own++) {
         for (size_t r = 0; r < rows; r++) {
-            bool leads = k == 0 || logs[r] > greatest[r];
-            best[r] = leads ? (double)k : best[r];
-            greatest[r] = leads ? logs[r] : greatest[r];
+            own->powers[r] += rf_log(own->scales[r]);
+            own->scales[r] = 1;
         }
     }
+}
+
+RF_INLINE void weigh_priors(rf_class_weights *classes, const rf_examples *tile,
+                            rf_densities *densities) {
+    size_t step = tile->classes ? 1 : tile->block.rows;
+    for (size_t first = 0; first < tile->block.rows; first += step) {
+        for (size_t k = 0; k < classes->count; k++) {
+            double prior = classes->of[k];
+            for (size_t r = first; r < first + step; r++) {
+                densities[k].scales[r] *= prior;
+                densities[k].powers[r] = prior > 0 ? densities[k].powers[r] : -INFINITY;
+            }
+        }
+        if (!tile->classes)
+            return;
+        rf_examples row = rf_examples_slice(tile, first, 1);
+        rf_class_weights_add(classes, &row);
+    }
+}
+
+RF_INLINE void normalise(rf_densities *densities, size_t class_count, size_t rows,
+                         const rf_answers *answers) {
+    double top[TILE_ROWS];
+    double sums[TILE_ROWS];
+    double most[TILE_ROWS];
+    double best[TILE_ROWS];
+    for (size_t r = 0; r < rows; r++) {
+        top[r] = densities[0].powers[r];
+        sums[r] = most[r] = best[r] = 0;
+    }
+    for (size_t k = 1; k < class_count; k++)
+        for (size_t r = 0; r < rows; r++)
+            top[r] = MAX(top[r], densities[k].powers[r]);
     for (size_t k = 0; k < class_count; k++) {
-        double *chances = answers->chances + k * answers->stride;
         for (size_t r = 0; r < rows; r++) {
-            chances[r] = rf_exp(chances[r] - greatest[r]);
-            sums[r] = k ? sums[r] + chances[r] : chances[r];
+            double joint = densities[k].scales[r] *= rf_exp(densities[k].powers[r] - top[r]);
+            sums[r] += joint;
+            best[r] = joint > most[r] ? (double)(int32_t)k : best[r];
+            most[r] = MAX(most[r], joint);
         }
     }
     for (size_t k = 0; k < class_count; k++)
         for (size_t r = 0; r < rows; r++)
-            answers->chances[k * answers->stride + r] /= sums[r];
-    for (size_t r = 0; r < rows && class_count; r++)
-        answers->classes[r] = isnan(sums[r]) ? RF_NO_CLASS : (int32_t)best[r];
+            answers->chances[k * answers->stride + r] = densities[k].scales[r] / sums[r];
+    for (size_t r = 0; r < rows; r++)
+        answers->classes[r] = (int32_t)(sums[r] > 0 ? best[r] : RF_NO_CLASS);
 }
 
-RF_VECTORISED static void answer(const nb *self, const rf_block *block, const rf_answers *answers) {
-    for (size_t first = 0; first < block->rows; first += TILE_ROWS) {
-        rf_block tile = rf_block_slice(block, first, MIN(block->rows - first, TILE_ROWS));
+RF_VECTORISED static void answer(nb *self, const rf_examples *rows, const rf_answers *answers) {
+    size_t class_count = self->classes.count;
+    for (size_t first = 0; first < rows->block.rows; first += TILE_ROWS) {
+        size_t count = MIN(rows->block.rows - first, TILE_ROWS);
+        rf_examples tile = {.block = rf_block_slice(&rows->block, first, count)};
+        if (rows->classes)
+            tile = rf_examples_slice(rows, first, count);
+        rf_densities *densities = rf_gaussians_weigh(self->gaussians, &tile);
+        for (size_t i = 0; i < self->discrete.count; i++) {
+            weigh_discrete(&self->counts[i],
+                           rf_block_column(&tile.block, self->discrete.columns[i]), &tile,
+                           densities);
+            if ((i + 1) % FACTORS_PER_LOG == 0)
+                move_scales_to_powers(densities, class_count, count);
+        }
+        weigh_priors(&self->classes, &tile, densities);
         rf_answers own = rf_answers_from(answers, first);
-        rf_gaussians_weigh(self->gaussians, self->classes.of, &tile, &own);
-        for (size_t k = 0; k < self->classes.count && self->discrete.count; k++)
-            add_discrete(self, &tile, k, own.chances + k * own.stride);
-        normalise(&own, self->classes.count, tile.rows);
+        normalise(densities, class_count, count, &own);
     }
-    for (size_t k = self->classes.count; k < self->schema->class_count; k++)
-        memset(answers->chances + k * answers->stride, 0, block->rows * sizeof(double));
+    for (size_t k = class_count; k < self->schema->class_count; k++)
+        memset(answers->chances + k * answers->stride, 0, rows->block.rows * sizeof(double));
 }
 
 static void predict(void *state, const rf_block *block, const rf_answers *answers) {
-    const nb *self = state;
+    nb *self = state;
     if (self->classes.count)
-        answer(self, block, answers);
+        answer(self, &(rf_examples){.block = *block}, answers);
     else
         rf_answers_abstain(answers, self->schema->class_count, block->rows);
+}
+
+static void rehearse(void *state, const rf_examples *examples, const rf_answers *answers) {
+    nb *self = state;
+    for (size_t first = 0, end = 0; first < examples->block.rows; first = end) {
+        while (end < examples->block.rows && examples->classes[end] < self->classes.count)
+            end++;
+        bool new_class = end == first;
+        end += new_class;
+        rf_examples rows = rf_examples_slice(examples, first, end - first);
+        rf_answers own = rf_answers_from(answers, first);
+        if (new_class) {
+            predict(self, &rows.block, &own);
+            learn(self, &rows);
+        } else {
+            answer(self, &rows, &own);
+        }
+    }
 }
 
 /* For each class, its commonest value and that value's share. */
@@ -193,4 +246,5 @@ const rf_learner_kind rf_nb_kind = {
     .describe = describe,
     .save = save,
     .load = load,
+    .rehearse = rehearse,
 };

@@ -48,7 +48,14 @@ RF_INLINE void rf_lanes_gather(const rf_lanes *self, const rf_block *block, size
         const double *b = rf_block_column(&from, lanes.columns[4 * v + 1]);
         const double *c = rf_block_column(&from, lanes.columns[4 * v + 2]);
         const double *d = rf_block_column(&from, lanes.columns[4 * v + 3]);
-        for (size_t r = 0; r < rows; r++)
+        size_t r = 0;
+        for (; r + 2 <= rows; r += 2) {
+            rf_f64x4 ac = {a[r], a[r + 1], c[r], c[r + 1]};
+            rf_f64x4 bd = {b[r], b[r + 1], d[r], d[r + 1]};
+            out[r * stride + v] = __builtin_shufflevector(ac, bd, 0, 4, 2, 6);
+            out[(r + 1) * stride + v] = __builtin_shufflevector(ac, bd, 1, 5, 3, 7);
+        }
+        if (r < rows)
             out[r * stride + v] = (rf_f64x4){a[r], b[r], c[r], d[r]};
     }
 }

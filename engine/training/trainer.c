@@ -130,6 +130,10 @@ static void judge(rf_trainer *self, const rf_examples *era, const rf_answers *an
 
 static void test_then_learn(rf_trainer *self, rf_learner *learner, const era_run *run) {
     bool judged = self->competence && learner == self->entrants[0].learner;
+    if (!judged && learner->kind->rehearse && run->era_count == run->examples.block.rows) {
+        learner->kind->rehearse(learner->state, &run->examples, self->answers);
+        return;
+    }
     for (size_t e = 0, first = 0; e < run->era_count; first = run->ends[e++]) {
         rf_examples era = rf_examples_slice(&run->examples, first, run->ends[e] - first);
         rf_answers answers = rf_answers_from(self->answers, first);
