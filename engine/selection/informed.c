@@ -1,18 +1,22 @@
-/* Asks what most reduces the variance of the scores over the modules at hand.
+/* Asks what most reduces the variance of the differences between modules' scores.
  *
- * With W = p·(1 − p) for p = sigmoid(wᵀφ), and A the W-weighted, centred covariance of φ over a
- * sample, an answer is worth φᵀ·S·A·S·φ / (φᵀ·S·φ + 1/W). Each pick, and each lease, shrinks a copy
- * of S as its answer would, which keeps the picks apart. */
+ * With A the covariance of φ over a sample of the pool, and W = p·(1 − p) for p = sigmoid(wᵀφ), an
+ * answer removes φᵀ·S·A·S·φ / (φᵀ·S·φ + 1/W) of it. Each pick, and each lease, shrinks a copy of S
+ * as its answer would, which keeps the picks apart. */
 #include "engine/numeric/elementary.h"
 #include "engine/numeric/matrix.h"
 #include "engine/selection/strategy.h"
 
 enum {
-    CANDIDATES = 512, /* scored in one round */
+    CANDIDATES = 384, /* scored in one round */
     ROUND_PICKS = 64,
     AUDIENCE_ROWS = 256,
     MOST_LEASES = 128,
 };
+
+/* The model is least right where it is least sure, so a module's own variance counts this many
+ * times in the bottom of that fraction. Else the queries go to oddities. */
+static const double WARINESS = 3;
 
 /* What the rounds of one ask share. */
 typedef struct {
@@ -26,7 +30,7 @@ typedef struct {
 typedef struct {
     size_t count;
     double *features, *reach, *gain, *doubt;
-    uint8_t *rank; /* FRESH, TWIN or TAKEN */
+    uint8_t *rank; /* the highest is picked first */
 } slate;
 
 enum { TAKEN, TWIN, FRESH };
@@ -50,21 +54,14 @@ static double label_noise(const plan *self, const double *features) {
     return odds + 2 + 1 / odds;
 }
 
-/* A, from the features of a sample, which it spoils. */
+/* A multiple of A, from the features of a sample, which it spoils. */
 static double *audience_of(const plan *self, double *features, size_t rows) {
     size_t width = self->width;
-    g_autofree double *weights = g_new(double, rows);
     g_autofree double *centre = g_new0(double, width);
-    double total = 0;
-    for (size_t r = 0; r < rows; r++) {
-        total += weights[r] = 1 / label_noise(self, features + r * width);
-        rf_add_scaled(centre, weights[r], features + r * width, width);
-    }
-    for (size_t r = 0; r < rows; r++) {
-        double *row = features + r * width, root = sqrt(weights[r] / total);
-        for (size_t i = 0; i < width; i++)
-            row[i] = root * (row[i] - centre[i] / total);
-    }
+    for (size_t r = 0; r < rows; r++)
+        rf_add_scaled(centre, 1.0 / rows, features + r * width, width);
+    for (size_t r = 0; r < rows; r++)
+        rf_add_scaled(features + r * width, -1, centre, width);
     g_autofree double *turned = g_new(double, rows *width);
     double *audience = g_new(double, width *width);
     rf_matrix_transpose(turned, features, rows, width);
@@ -75,7 +72,7 @@ static double *audience_of(const plan *self, double *features, size_t rows) {
 static void suppose_answered(const plan *self, const double *features) {
     g_autofree double *reach = g_new(double, self->width);
     rf_matrix_multiply(reach, features, self->covariance, 1, self->width, self->width);
-    double doubt = rf_dot(features, reach, self->width) + label_noise(self, features);
+    double doubt = WARINESS * rf_dot(features, reach, self->width) + label_noise(self, features);
     rf_matrix_add_outer(self->covariance, -1 / doubt, reach, self->width);
 }
 
@@ -93,7 +90,7 @@ static slate slate_of(const plan *self, const uint32_t *rows, size_t count) {
     for (size_t i = 0; i < count; i++) {
         const double *features = next.features + i * width, *reach = next.reach + i * width;
         next.gain[i] = rf_dot(heard + i * width, reach, width);
-        next.doubt[i] = rf_dot(features, reach, width) + label_noise(self, features);
+        next.doubt[i] = WARINESS * rf_dot(features, reach, width) + label_noise(self, features);
         next.rank[i] = FRESH;
     }
     return next;
@@ -143,7 +140,7 @@ static void take(const plan *self, const slate *candidates, size_t pick) {
         double step = shared / candidates->doubt[pick];
         candidates->gain[i] +=
             step * (step * candidates->gain[pick] - 2 * rf_dot(reach, heard, width));
-        candidates->doubt[i] -= step * shared;
+        candidates->doubt[i] -= WARINESS * step * shared;
         rf_add_scaled(reach, -step, u, width);
     }
     rf_matrix_add_outer(self->covariance, -1 / candidates->doubt[pick], u, width);

@@ -118,8 +118,10 @@ static void describe_slopes(const rf_probit *self, const double *weights, GStrin
     const rf_coordinates *coordinates = rf_features_coordinates(self->map);
     g_autofree double *weakness = g_new(double, coordinates->count + 1);
     g_autofree uint32_t *order = g_new(uint32_t, coordinates->count + 1);
+    g_autofree double *slopes = g_new(double, coordinates->count + 1);
+    rf_features_slopes(self->map, weights, slopes);
     for (size_t i = 0; i < coordinates->count; i++)
-        weakness[i] = -fabs(rf_features_slope(self->map, weights, i));
+        weakness[i] = -fabs(slopes[i]);
     rf_argsort(weakness, coordinates->count, order);
     for (size_t n = 0; n < MIN(coordinates->count, DESCRIBED_COORDINATES); n++) {
         size_t i = order[n];
@@ -128,7 +130,7 @@ static void describe_slopes(const rf_probit *self, const double *weights, GStrin
         if (column->values)
             g_string_append_printf(words, " = %s",
                                    rf_names_get(column->values, coordinates->values[i]));
-        g_string_append_printf(words, " %+.2f", rf_features_slope(self->map, weights, i));
+        g_string_append_printf(words, " %+.2f", slopes[i]);
     }
 }
 

@@ -72,7 +72,7 @@ static void add_discrete(rf_coordinates *self, const rf_block *basis, size_t col
     double fewest = distinct > most ? 2 : 1;
     for (size_t i = 0; distinct > 1 && i < MIN(distinct, most); i++)
         if (-rarities[order[i]] >= fewest)
-            append(self, column, values[order[i]], -rarities[order[i]] / present, 2);
+            append(self, column, values[order[i]], -rarities[order[i]] / present, M_SQRT2);
 }
 
 rf_coordinates rf_coordinates_of(const rf_schema *schema, const rf_block *basis) {

@@ -3,6 +3,7 @@
 #include "engine/numeric/elementary.h"
 #include "engine/numeric/matrix.h"
 #include "engine/numeric/random.h"
+#include "engine/numeric/statistics.h"
 
 enum {
     LANDMARKS = 64,
@@ -10,24 +11,27 @@ enum {
     LANDMARK_STREAM = 0x6c616e64,
 };
 
-static const double SIZE_SHARE = 1.5; /* of the size in `bulk`, against 1 for all measures */
-static const double RIDGE = 0.3;      /* added to the coordinates' covariance */
-static const double SHARPNESS = 3.4; /* likeness is exp(−SHARPNESS · distance / mean distance) */
-static const double JITTER = 1e-3;   /* keeps equal landmarks from making a singular matrix */
+static const double SIZE_SHARE = 1.5; /* of the size in `bulk`, against 1 for all the measures */
+static const double LEAST_SPREAD =
+    0.05;                           /* added to a residual's variance, lest noise be magnified */
+static const double BULK_REACH = 2; /* `bulk` counts as this many coordinates in a distance */
+static const double SHARPNESS = 4;  /* likeness is exp(−SHARPNESS · distance / mean distance) */
+static const double JITTER = 1e-3;  /* keeps equal landmarks from making a singular matrix */
 
 struct rf_features {
     rf_coordinates coordinates;
     size_t linear_count, landmark_count, width;
-    double mean_weight, size_weight, bulk_centre; /* bulk is linear in the mean and the size */
-    double *loadings; /* of each numeric coordinate on the mean of them all */
-    float *landmarks; /* coordinate i of landmark l is at [i * LANDMARKS + l] */
+    double mean_scale, bulk_centre, bulk_scale;
+    double *loadings, *scales; /* a residual is (coordinate − loading·bulk)·scale */
+    double linear_variance;    /* of all the residuals together */
+    float *landmarks;          /* value i of landmark l's profile is at [i * LANDMARKS + l] */
     float decay;
-    double *linear_prior, *landmark_prior; /* covariances that add a variance of about 1 */
-    double *z;                             /* room for one row's coordinates */
+    double *landmark_prior;
+    double *profile; /* room for one row's: its residuals, and then its bulk */
 };
 
 /* The mean of the numeric coordinates that are present. */
-static double mean_of(const rf_features *self, const double *z) {
+RF_INLINE double mean_of(const rf_features *self, const double *z) {
     double sum = 0;
     size_t present = 0;
     for (size_t i = 0; i < self->coordinates.numeric_count; i++) {
@@ -37,17 +41,27 @@ static double mean_of(const rf_features *self, const double *z) {
     return present ? sum / present : 0;
 }
 
-/* Gives missing cells the values that the row's others suggest, and returns its bulk. */
-static double complete(const rf_features *self, double *z) {
-    double mean = mean_of(self, z);
-    for (size_t i = 0; i < self->coordinates.numeric_count; i++)
-        z[i] = isnan(z[i]) ? self->loadings[i] * mean : z[i];
-    double size = self->coordinates.size == RF_NONE ? 0 : z[self->coordinates.size];
-    return self->mean_weight * mean + self->size_weight * size - self->bulk_centre;
+RF_INLINE double bulk_of(const rf_features *self, const double *z) {
+    double mean = mean_of(self, z) * self->mean_scale;
+    double size = self->coordinates.size == RF_NONE ? NAN : z[self->coordinates.size];
+    return (mean + SIZE_SHARE * (isnan(size) ? mean : size) - self->bulk_centre) * self->bulk_scale;
 }
 
-/* Coordinates that share a feature enter it with signs that look random, so that measures which
- * rise together do not add up to one more copy of `bulk`. */
+/* Turns coordinates into a profile, and returns the bulk. Most measures of code mostly repeat its
+ * size. Left as they are, a few labels could cancel `bulk` through them, and what is particular to
+ * each would be drowned. A missing cell is what the bulk suggests. */
+RF_INLINE double to_profile(const rf_features *self, double *restrict z) {
+    double bulk = bulk_of(self, z);
+    for (size_t i = 0; i < self->coordinates.numeric_count; i++) {
+        double residual = (z[i] - self->loadings[i] * bulk) * self->scales[i];
+        z[i] = isnan(residual) ? 0 : residual;
+    }
+    z[self->coordinates.count] = BULK_REACH * bulk;
+    return bulk;
+}
+
+/* Residuals that share a feature enter it with signs that look random, so that on average they
+ * neither add up nor cancel. */
 static double fold_sign(size_t coordinate) {
     return coordinate >= MOST_LINEAR && (coordinate * 0x9e3779b97f4a7c15U) >> 63 ? -1 : 1;
 }
@@ -61,7 +75,7 @@ static void fold(const rf_features *self, const double *z, double *linear) {
 RF_INLINE void measure_distances(const rf_features *self, const double *z, float *distances) {
     rf_f32x8 sums[LANDMARKS / 8] = {0};
     const rf_f32x8 *landmarks = (const rf_f32x8 *)self->landmarks;
-    for (size_t i = 0; i < self->coordinates.count; i++)
+    for (size_t i = 0; i <= self->coordinates.count; i++)
         for (size_t v = 0; v < LANDMARKS / 8; v++)
             sums[v] += (rf_f32x8)((rf_i32x8)(*landmarks++ - (float)z[i]) & INT32_MAX);
     memcpy(distances, sums, sizeof sums);
@@ -76,72 +90,57 @@ RF_VECTORISED static void liken(const rf_features *self, const double *z, double
         likeness[l] = values[l];
 }
 
-/* Fits `bulk` to the rows of `z`, and completes them. */
-static void fit_bulk(rf_features *self, double *z, size_t rows) {
-    size_t count = self->coordinates.count, numeric_count = self->coordinates.numeric_count;
-    g_autofree double *squares = g_new0(double, numeric_count + 1);
-    double mean_squares = 0;
-    for (size_t r = 0; r < rows; r++) {
-        const double *row = z + r * count;
-        double mean = mean_of(self, row);
-        mean_squares += mean * mean;
-        for (size_t i = 0; i < numeric_count; i++) {
-            self->loadings[i] += isnan(row[i]) ? 0 : row[i] * mean;
-            squares[i] += isnan(row[i]) ? 0 : mean * mean;
-        }
-    }
-    for (size_t i = 0; i < numeric_count; i++)
-        self->loadings[i] /= squares[i] + 1e-6;
-    self->mean_weight = mean_squares > 1e-6 ? sqrt(rows / mean_squares) : 0;
-    self->size_weight = SIZE_SHARE;
-
-    double sum = 0, sum_of_squares = 0;
-    for (size_t r = 0; r < rows; r++) {
-        double bulk = complete(self, z + r * count);
-        sum += bulk;
-        sum_of_squares += bulk * bulk;
-    }
-    double variance = (sum_of_squares - sum * sum / rows) / rows;
-    double scale = variance > 1e-6 ? 1 / sqrt(variance) : 0;
-    self->mean_weight *= scale;
-    self->size_weight *= scale;
-    self->bulk_centre = scale ? scale * sum / rows : 0;
+static double inverse_deviation(const double *values, size_t count) {
+    double variance = rf_variance(values, count);
+    return variance > 1e-6 ? 1 / sqrt(variance) : 0;
 }
 
-/* (gram + ridge·I)⁻¹, which the caller frees. It spoils `gram`. */
-static double *ridge_inverse(double *gram, size_t size, double ridge) {
-    for (size_t i = 0; i < size; i++)
-        gram[i * size + i] += ridge;
-    bool definite = rf_cholesky(gram, size);
-    g_assert(definite);
-    double *inverse = g_new(double, size *size + 1);
-    rf_cholesky_invert(gram, size, inverse);
-    return inverse;
-}
-
-/* With weights drawn from (C + ridge·I)⁻¹, where C is the coordinates' covariance, ten columns that
- * say the same thing get no more say than one, and a few labels cannot cancel `bulk`. */
-static void fit_linear_prior(rf_features *self, const double *z, size_t rows) {
-    size_t size = self->linear_count, cells = size * size;
-    g_autofree double *linear = g_new(double, rows *size + 1);
-    g_autofree double *turned = g_new(double, rows *size + 1);
-    g_autofree double *covariance = g_new(double, cells + 1);
-    g_autofree double *gram = g_new0(double, cells + 1);
+static void fit_bulk(rf_features *self, const double *z, size_t rows, double *bulks) {
+    size_t stride = self->coordinates.count + 1;
     for (size_t r = 0; r < rows; r++)
-        fold(self, z + r * self->coordinates.count, linear + r * size);
-    rf_matrix_transpose(turned, linear, rows, size);
-    rf_matrix_multiply(covariance, turned, linear, size, rows, size);
-    rf_add_scaled(gram, 1.0 / MAX(rows, 1U), covariance, cells);
-    self->linear_prior = ridge_inverse(gram, size, RIDGE);
-    double variance = rf_dot(self->linear_prior, covariance, cells) / rows;
-    for (size_t i = 0; i < cells; i++)
-        self->linear_prior[i] /= MAX(variance, 1e-3);
+        bulks[r] = mean_of(self, z + r * stride);
+    self->mean_scale = inverse_deviation(bulks, rows);
+    self->bulk_scale = 1;
+    for (size_t r = 0; r < rows; r++)
+        bulks[r] = bulk_of(self, z + r * stride);
+    self->bulk_centre = rows ? rf_mean(bulks, rows) : 0;
+    self->bulk_scale = inverse_deviation(bulks, rows);
+    for (size_t r = 0; r < rows; r++)
+        bulks[r] = (bulks[r] - self->bulk_centre) * self->bulk_scale;
+}
+
+/* Regresses each numeric coordinate on `bulk`, and turns the rows into profiles. */
+static void fit_residuals(rf_features *self, double *z, size_t rows, const double *bulks) {
+    size_t stride = self->coordinates.count + 1, count = self->coordinates.numeric_count;
+    struct {
+        double rows, zz, zb, bb;
+    } *sums = g_malloc0_n(count + 1, sizeof *sums);
+    for (size_t r = 0; r < rows; r++)
+        for (size_t i = 0; i < count; i++) {
+            double value = z[r * stride + i];
+            if (isnan(value))
+                continue;
+            sums[i].rows++;
+            sums[i].zz += value * value;
+            sums[i].zb += value * bulks[r];
+            sums[i].bb += bulks[r] * bulks[r];
+        }
+    for (size_t i = 0; i < count; i++) {
+        self->loadings[i] = sums[i].zb / (sums[i].bb + 1e-6);
+        double variance = (sums[i].zz - self->loadings[i] * sums[i].zb) / sums[i].rows;
+        self->scales[i] = 1 / sqrt(variance + LEAST_SPREAD);
+    }
+    g_free(sums);
+    for (size_t r = 0; r < rows; r++) {
+        to_profile(self, z + r * stride);
+        self->linear_variance += rf_dot(z + r * stride, z + r * stride, stride - 1) / rows;
+    }
 }
 
 /* Weights drawn from K⁻¹, where K is the landmarks' likeness to each other, give a Gaussian process
  * whose covariance is that likeness. */
 static void fit_landmarks(rf_features *self, const double *z, size_t rows, uint64_t seed) {
-    size_t count = self->coordinates.count, size = self->landmark_count;
+    size_t count = self->coordinates.count + 1, size = self->landmark_count;
     uint32_t picks[LANDMARKS];
     rf_random_sample(&(rf_random){seed, LANDMARK_STREAM, 0}, rows, size, picks);
     for (size_t l = 0; l < size; l++)
@@ -158,7 +157,12 @@ static void fit_landmarks(rf_features *self, const double *z, size_t rows, uint6
     g_autofree double *gram = g_new(double, size *size + 1);
     for (size_t l = 0; l < size; l++)
         liken(self, z + picks[l] * count, gram + l * size);
-    self->landmark_prior = ridge_inverse(gram, size, JITTER);
+    for (size_t l = 0; l < size; l++)
+        gram[l * size + l] += JITTER;
+    bool definite = rf_cholesky(gram, size);
+    g_assert(definite);
+    self->landmark_prior = g_new(double, size *size + 1);
+    rf_cholesky_invert(gram, size, self->landmark_prior);
 }
 
 rf_features *rf_features_new(const rf_schema *schema, const rf_block *basis, uint64_t seed) {
@@ -169,14 +173,16 @@ rf_features *rf_features_new(const rf_schema *schema, const rf_block *basis, uin
     self->landmark_count = count ? MIN(rows, LANDMARKS) : 0;
     self->width = (RF_FIRST_LINEAR_FEATURE + self->linear_count + self->landmark_count + 7) / 8 * 8;
     self->loadings = g_new0(double, count + 1);
-    self->landmarks = g_new0(float, count *LANDMARKS + 1);
-    self->z = g_new(double, count + 1);
+    self->scales = g_new0(double, count + 1);
+    self->landmarks = g_new0(float, (count + 1) * LANDMARKS);
+    self->profile = g_new(double, count + 1);
 
-    g_autofree double *z = g_new(double, rows *count + 1);
+    g_autofree double *z = g_new(double, (count + 1) * rows + 1);
+    g_autofree double *bulks = g_new(double, rows + 1);
     for (size_t r = 0; r < rows; r++)
-        rf_coordinates_read(&self->coordinates, basis, r, z + r * count);
-    fit_bulk(self, z, rows);
-    fit_linear_prior(self, z, rows);
+        rf_coordinates_read(&self->coordinates, basis, r, z + r * (count + 1));
+    fit_bulk(self, z, rows, bulks);
+    fit_residuals(self, z, rows, bulks);
     fit_landmarks(self, z, rows, seed);
     return self;
 }
@@ -187,9 +193,9 @@ void rf_features_free(rf_features *self) {
     rf_coordinates_clear(&self->coordinates);
     g_free(self->loadings);
     g_free(self->landmarks);
-    g_free(self->linear_prior);
+    g_free(self->scales);
     g_free(self->landmark_prior);
-    g_free(self->z);
+    g_free(self->profile);
     g_free(self);
 }
 
@@ -201,38 +207,45 @@ const rf_coordinates *rf_features_coordinates(const rf_features *self) {
     return &self->coordinates;
 }
 
-void rf_features_compute(rf_features *self, const rf_block *block, double *features) {
+RF_VECTORISED static void compute(const rf_features *self, const rf_block *block,
+                                  double *features) {
     for (size_t r = 0; r < block->rows; r++, features += self->width) {
         memset(features + self->width - 8, 0, 8 * sizeof *features);
-        rf_coordinates_read(&self->coordinates, block, r, self->z);
+        rf_coordinates_read(&self->coordinates, block, r, self->profile);
         features[RF_CONSTANT_FEATURE] = 1;
-        features[RF_BULK_FEATURE] = complete(self, self->z);
-        fold(self, self->z, features + RF_FIRST_LINEAR_FEATURE);
-        liken(self, self->z, features + RF_FIRST_LINEAR_FEATURE + self->linear_count);
+        features[RF_BULK_FEATURE] = to_profile(self, self->profile);
+        fold(self, self->profile, features + RF_FIRST_LINEAR_FEATURE);
+        liken(self, self->profile, features + RF_FIRST_LINEAR_FEATURE + self->linear_count);
     }
 }
 
-static void add_block(double *corner, size_t width, double scale, const double *block,
-                      size_t size) {
-    for (size_t i = 0; i < size; i++)
-        rf_add_scaled(corner + i * width, scale, block + i * size, size);
+void rf_features_compute(rf_features *self, const rf_block *block, double *features) {
+    compute(self, block, features);
 }
 
 void rf_features_add_spread(const rf_features *self, const rf_spread *spread, double *covariance) {
-    size_t diagonal = self->width + 1;
+    size_t diagonal = self->width + 1, size = self->landmark_count;
     covariance[RF_CONSTANT_FEATURE * diagonal] += spread->constant;
     covariance[RF_BULK_FEATURE * diagonal] += spread->bulk;
-    double *corner = covariance + RF_FIRST_LINEAR_FEATURE * diagonal;
-    add_block(corner, self->width, spread->linear, self->linear_prior, self->linear_count);
-    if (self->landmark_count)
-        add_block(corner + self->linear_count * diagonal, self->width, spread->landmarks,
-                  self->landmark_prior, self->landmark_count);
+    size_t first = RF_FIRST_LINEAR_FEATURE, end = first + self->linear_count;
+    for (size_t i = first; i < end; i++)
+        covariance[i * diagonal] += spread->linear / MAX(self->linear_variance, 1);
+    for (size_t l = 0; l < size; l++)
+        rf_add_scaled(covariance + end * diagonal + l * self->width, spread->landmarks,
+                      self->landmark_prior + l * size, size);
 }
 
-double rf_features_slope(const rf_features *self, const double *weights, size_t coordinate) {
-    size_t numeric_count = self->coordinates.numeric_count;
-    double in_bulk = coordinate < numeric_count ? self->mean_weight / numeric_count : 0;
-    in_bulk += coordinate == self->coordinates.size ? self->size_weight : 0;
-    return weights[RF_BULK_FEATURE] * in_bulk +
-           fold_sign(coordinate) * weights[RF_FIRST_LINEAR_FEATURE + coordinate % MOST_LINEAR];
+void rf_features_slopes(const rf_features *self, const double *weights, double *slopes) {
+    const rf_coordinates *coordinates = &self->coordinates;
+    double along_bulk = weights[RF_BULK_FEATURE];
+    for (size_t i = 0; i < coordinates->count; i++) {
+        slopes[i] = fold_sign(i) * weights[RF_FIRST_LINEAR_FEATURE + i % MOST_LINEAR];
+        slopes[i] *= i < coordinates->numeric_count ? self->scales[i] : 1;
+        along_bulk -= slopes[i] * self->loadings[i];
+    }
+    along_bulk *= self->bulk_scale;
+    double through_mean = self->mean_scale * (coordinates->size == RF_NONE ? 1 + SIZE_SHARE : 1);
+    for (size_t i = 0; i < coordinates->numeric_count; i++)
+        slopes[i] += along_bulk * (through_mean / coordinates->numeric_count +
+                                   (i == coordinates->size ? SIZE_SHARE : 0));
 }

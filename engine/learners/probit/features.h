@@ -1,7 +1,8 @@
-/* The features that `probit` is linear in: φ = [1, bulk, coordinates, likeness to landmarks].
+/* The features that `probit` is linear in: φ = [1, bulk, residuals, likeness to landmarks].
  *
- * `bulk` is a standard score of how big a module is, on all its measures and on its size most. The
- * landmarks are modules drawn at random; likeness to them lets the model bend. */
+ * `bulk` is a standard score of how big a module is, on all its measures and on its size most. A
+ * residual is what is left of a coordinate once the bulk is known. The landmarks are modules drawn
+ * at random; likeness to them lets the model bend. */
 #pragma once
 
 #include "engine/learners/probit/coordinates.h"
@@ -28,5 +29,5 @@ void rf_features_compute(rf_features *self, const rf_block *block, double *featu
 /* Adds the weights' prior covariance to a matrix of `width` by `width`. */
 void rf_features_add_spread(const rf_features *self, const rf_spread *spread, double *covariance);
 
-/* How fast a score with these weights rises along a coordinate, landmarks aside. */
-double rf_features_slope(const rf_features *self, const double *weights, size_t coordinate);
+/* How fast a score with these weights rises along each coordinate, landmarks aside. */
+void rf_features_slopes(const rf_features *self, const double *weights, double *slopes);
