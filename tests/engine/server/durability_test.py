@@ -1,0 +1,112 @@
+"""Replies follow the sync, and a store that cannot be written stays in step with memory."""
+
+import re
+import resource
+
+import pytest
+import zmq
+from support.service import DEFINITION, Service, connect, receive, rows, send
+
+
+def strace(riffle, *options):
+    return ["strace", "-D", "-f", "-o", riffle.folder / "trace", *options]
+
+
+@pytest.fixture
+def project(riffle):
+    with Service(riffle) as service:
+        service.call("define", **DEFINITION)
+        service.call("put", **rows(1, 30, labelled=True))
+        service.call("put", **rows(2, 30))
+    return riffle
+
+
+def test_a_reply_leaves_only_after_the_data_and_the_header_are_synced(project):
+    calls = "trace=openat,pwrite64,writev,fdatasync,sendto"
+    with Service(project, under=strace(project, "-s", "200", "-e", calls)) as service:
+        for seq in (3, 4, 5):
+            service.call("put", **rows(seq, 5), tag="acknowledged")
+    trace = (project.folder / "trace").read_text()
+    synchronous = re.search(r"data\.mdb.*O_DSYNC.* = (\d+)", trace)[1]
+    kinds = {
+        "H": rf"pwrite64\({synchronous},",
+        "D": r"pwrite64\(|writev\(",
+        "S": r"fdatasync\(",
+        "R": r"sendto\(.*acknowledged",
+    }
+    steps = [
+        next((kind for kind, pattern in kinds.items() if re.search(pattern, line)), "")
+        for line in trace.splitlines()
+    ]
+    assert re.fullmatch(r"(D+SHR){3}", "".join(steps))
+
+
+def test_requests_that_arrive_together_share_a_commit(project):
+    # A slow disk, so that the rest arrive during the first commit on any machine.
+    slow = strace(project, "-e", "trace=fdatasync", "-e", "inject=fdatasync:delay_exit=20000")
+    with Service(project, under=slow) as service:
+        socket = connect(zmq.DEALER, service.endpoint("bind"))
+        for seq in range(3, 203):
+            send(socket, "put", **rows(seq, 1))
+        assert all(receive(socket)["accepted"] == 1 for _ in range(200))
+    assert 0 < (project.folder / "trace").read_text().count("fdatasync(") < 100
+
+
+def views(service):
+    return [service.call(op) for op in ("status", "report", "next", "labels", "events")]
+
+
+def assert_refused_without_trace(service):
+    before = views(service)
+    socket = connect(zmq.DEALER, service.endpoint("bind"))
+    send(socket, "put", **rows(3, 2000, labelled=True))
+    send(socket, "status")
+    refusal = receive(socket)
+    assert refusal["error"] == "storage" and "data.mdb" in refusal["message"]
+    assert receive(socket) == before[0]
+    assert views(service) == before
+
+
+def assert_resumes(riffle, service):
+    assert service.call("put", **rows(3, 2000, labelled=True))["added"] == 2000
+    in_memory = views(service)
+    service.kill()
+    with Service(riffle) as restarted:
+        assert views(restarted) == in_memory
+    riffle.run("check")
+
+
+def limit_files(service, size):
+    resource.prlimit(service.process.pid, resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
+
+
+def test_with_no_room_writes_are_refused_reads_go_on_and_writing_resumes(project, capfd):
+    with capfd.disabled(), Service(project) as service:
+        limit_files(service, (project.folder / ".riffle/data.mdb").stat().st_size + 5000)
+        assert_refused_without_trace(service)
+        assert_refused_without_trace(service)
+        limit_files(service, resource.RLIM_INFINITY)
+        assert_resumes(project, service)
+
+
+@pytest.mark.parametrize(
+    ("call", "error"), [("fdatasync", "EIO"), ("writev", "ENOSPC"), ("pwrite64", "EIO")]
+)
+def test_a_failed_write_or_sync_refuses_the_request(project, call, error):
+    fault = strace(project, "-e", f"trace={call}", "-e", f"inject={call}:error={error}:when=1")
+    with Service(project, under=fault) as service:
+        assert_refused_without_trace(service)
+        assert_resumes(project, service)
+
+
+def test_reading_goes_on_when_learning_that_was_put_off_cannot_be_recorded(project):
+    amendment = {"feed": "late", "seq": 1, "ids": rows(1, 30)["ids"], "columns": {"age": [1] * 30}}
+    # The second commit holds the amendment; the idle server's own then fail.
+    fault = strace(project, "-e", "trace=fdatasync", "-e", "inject=fdatasync:error=ENOSPC:when=3+")
+    with Service(project, under=fault) as service:
+        service.call("define", columns=[{"name": "age", "type": "numeric", "extractor": "git"}])
+        service.call("put", **amendment)
+        report = service.call("report")
+        assert service.request("ask", labeler="first")["error"] == "storage"
+        assert service.call("report") == report
+    assert project.json("report") == report
