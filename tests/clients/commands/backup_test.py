@@ -1,5 +1,14 @@
 import zmq
-from support.service import DEFINITION, Service, connect, learned_project, receive, rows, send, traced
+from support.service import (
+    DEFINITION,
+    Service,
+    connect,
+    learned_project,
+    receive,
+    rows,
+    send,
+    traced,
+)
 
 
 def test_a_backup_is_the_same_project_with_its_keys(riffle):
@@ -15,7 +24,9 @@ def test_a_backup_is_the_same_project_with_its_keys(riffle):
 def test_a_backup_of_a_project_in_use_holds_whole_requests(riffle):
     with Service(riffle) as service:
         service.call("define", **DEFINITION)
-        service.call("put", feed="large", seq=1, columns={"loc": bytes(8 << 20), "cc": bytes(8 << 20)})
+        service.call(
+            "put", feed="large", seq=1, columns={"loc": bytes(8 << 20), "cc": bytes(8 << 20)}
+        )
         socket = connect(zmq.DEALER, service.endpoint("bind"))
         service.call("put", **rows(1, 10))
         backup, seq = riffle.start("backup", "copy"), 1

@@ -57,7 +57,9 @@ def open_monitored(service):
 
 def test_the_schema_has_limits(service):
     def columns(count, extractor=lambda _: "default"):
-        return [{"name": f"c{i}", "type": "numeric", "extractor": extractor(i)} for i in range(count)]
+        return [
+            {"name": f"c{i}", "type": "numeric", "extractor": extractor(i)} for i in range(count)
+        ]
 
     assert_past_limit(service, 4096, "define", columns=columns(4095))
     assert_past_limit(service, 32, "define", columns=columns(32, str))

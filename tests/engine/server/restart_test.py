@@ -135,7 +135,9 @@ def test_kills_under_load_lose_and_double_nothing(riffle):
 
 
 def test_a_command_that_is_killed_at_any_write_leaves_a_project_that_works(riffle):
-    table = riffle.write("rows.csv", "name,loc,bug\n" + "".join(f"m{i},{i},{i % 2}\n" for i in range(30)))
+    table = riffle.write(
+        "rows.csv", "name,loc,bug\n" + "".join(f"m{i},{i},{i % 2}\n" for i in range(30))
+    )
     for call in ("pwrite64", "fdatasync", "rename"):
         for moment in range(1, 100):
             shutil.rmtree(riffle.folder / ".riffle", ignore_errors=True)

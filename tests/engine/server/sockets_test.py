@@ -102,7 +102,9 @@ def test_a_client_may_send_thousands_before_it_reads(service):
 
 
 def test_a_bulk_feed_does_not_starve_a_labeler(service):
-    frames = [msgpack.packb({"op": "put", **rows(seq, 100, labelled=True)}) for seq in range(2, 202)]
+    frames = [
+        msgpack.packb({"op": "put", **rows(seq, 100, labelled=True)}) for seq in range(2, 202)
+    ]
     bulk = connect(zmq.DEALER, service.endpoint("bind", 0))
     for frame in frames:
         bulk.send(frame)
