@@ -158,7 +158,7 @@ static bool survey_tree(survey *self, const tree *which) {
 static bool pages_agree(survey *self) {
     if (!headers_agree(self))
         return false;
-    g_autofree bool *used = self->used = g_new0(bool, self->newest.last_page + 1);
+    self->used = g_new0(bool, self->newest.last_page + 1);
     return survey_tree(self, &self->newest.main) && survey_tree(self, &self->newest.free);
 }
 
@@ -167,7 +167,8 @@ static int survey_file(const char *path, bool (*agrees)(survey *)) {
     if (self.file < 0)
         return errno;
     bool sound = agrees(&self);
-    close(self.file);
+    g_free(self.used);
+ close(self.file);
     return sound ? 0 : MDB_CORRUPTED;
 }
 

@@ -102,7 +102,13 @@ static const char *key_named(const rf_keyring *self, const char *name) {
 static bool save(const rf_keyring *self, GError **error) {
     g_autoptr(json_t) document =
         json_pack("{so sO}", "server", rf_key_document(&self->own), "admitted", self->admitted);
-    return rf_secret_save(document, self->path, error);
+    if (!rf_secret_save(document, self->path, error))
+        return false;
+    /* Written by root, it must still be readable by the server, who owns the directory. */
+    g_autofree char *directory = g_path_get_dirname(self->path);
+    struct stat owner;
+    return (stat(directory, &owner) == 0 && lchown(self->path, owner.st_uid, -1) == 0) ||
+           rf_fail(error, RF_ERROR_STORAGE, "cannot give %s to the project's owner: %s", self->path, g_strerror(errno));
 }
 
 bool rf_keyring_admit(rf_keyring *self, const char *name, const char *role, const char *path,

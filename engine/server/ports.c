@@ -90,7 +90,7 @@ bool rf_ports_wait(rf_ports *self, int stop_fd, int wait_ms, bool *readable) {
     return !items[0].revents;
 }
 
-/* Asking also has the socket let go of peers that have left. */
+/* Asking also has the socket take in new subscriptions, and let go of peers that have left. */
 static bool has_input(const rf_port *port) {
     int events = 0;
     zmq_getsockopt(rf_socket_handle(port->socket), ZMQ_EVENTS, &events, &(size_t){sizeof events});
@@ -119,7 +119,9 @@ bool rf_ports_maintain(rf_ports *self, GError **error) {
     }
     for (size_t i = 0; i < self->all->len; i++) {
         rf_port *port = port_at(self, i);
-        /* A sender's key is checked at each message, but a monitor's only as it connects. */
+        if (port->type == ZMQ_PUB)
+  has_input(port);
+/* A sender's key is checked at each message, but a monitor's only as it connects. */
         if (((port->type == ZMQ_PUB && port->keyed && revoked) ||
              (port->type == ZMQ_SUB && must_reconnect(port))) &&
             !rf_socket_renew(port->socket, error))
@@ -139,9 +141,7 @@ void rf_ports_publish(rf_ports *self, json_t *events) {
             rf_port *port = port_at(self, i);
             if (port->type != ZMQ_PUB)
                 continue;
-            /* Otherwise it may not yet have seen a subscription that came a moment ago. */
-            if (index == 0)
-                has_input(port);
+            
             zmq_send(rf_socket_handle(port->socket), topic, strlen(topic), ZMQ_SNDMORE);
             rf_socket_send(port->socket, frame, 0);
         }

@@ -1,4 +1,4 @@
-"""Writes seeds for message_fuzz.c to a folder: short dialogues that use every operation and field."""
+"""Writes seeds for message_fuzz.c to a folder: dialogues that use every operation."""
 
 import struct
 import sys
