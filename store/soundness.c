@@ -168,7 +168,7 @@ static int survey_file(const char *path, bool (*agrees)(survey *)) {
         return errno;
     bool sound = agrees(&self);
     g_free(self.used);
- close(self.file);
+    close(self.file);
     return sound ? 0 : MDB_CORRUPTED;
 }
 

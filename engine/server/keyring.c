@@ -108,7 +108,8 @@ static bool save(const rf_keyring *self, GError **error) {
     g_autofree char *directory = g_path_get_dirname(self->path);
     struct stat owner;
     return (stat(directory, &owner) == 0 && lchown(self->path, owner.st_uid, -1) == 0) ||
-           rf_fail(error, RF_ERROR_STORAGE, "cannot give %s to the project's owner: %s", self->path, g_strerror(errno));
+           rf_fail(error, RF_ERROR_STORAGE, "cannot give %s to the project's owner: %s", self->path,
+                   g_strerror(errno));
 }
 
 bool rf_keyring_admit(rf_keyring *self, const char *name, const char *role, const char *path,

@@ -120,8 +120,8 @@ bool rf_ports_maintain(rf_ports *self, GError **error) {
     for (size_t i = 0; i < self->all->len; i++) {
         rf_port *port = port_at(self, i);
         if (port->type == ZMQ_PUB)
-  has_input(port);
-/* A sender's key is checked at each message, but a monitor's only as it connects. */
+            has_input(port);
+        /* A sender's key is checked at each message, but a monitor's only as it connects. */
         if (((port->type == ZMQ_PUB && port->keyed && revoked) ||
              (port->type == ZMQ_SUB && must_reconnect(port))) &&
             !rf_socket_renew(port->socket, error))
@@ -141,7 +141,7 @@ void rf_ports_publish(rf_ports *self, json_t *events) {
             rf_port *port = port_at(self, i);
             if (port->type != ZMQ_PUB)
                 continue;
-            
+
             zmq_send(rf_socket_handle(port->socket), topic, strlen(topic), ZMQ_SNDMORE);
             rf_socket_send(port->socket, frame, 0);
         }

@@ -173,7 +173,8 @@ Test(connection, says_that_its_server_is_away_and_works_when_it_is_back) {
     g_autoptr(rf_scratch) folder = rf_scratch_new();
     rf_connection_free(open_project(folder));
     g_autofree char *endpoint = rf_directory_endpoint(folder, RF_REQUESTS_SOCKET);
-    g_autoptr(rf_connection) connection = rf_connection_new(&(rf_address){.endpoint = endpoint}, NULL);
+    g_autoptr(rf_connection) connection =
+        rf_connection_new(&(rf_address){.endpoint = endpoint}, NULL);
     rf_connection_set_patience(connection, 100);
     g_autoptr(GError) error = NULL;
     cr_assert_null(call(connection, "{'op': 'configure', 'era': 7}", &error));
