@@ -10,8 +10,12 @@
 
 enum { FEWEST_LABELS = 20 };
 
-static const double PROOF = 3;               /* the log odds that it takes to reach management */
-static const double SETTLED_MOVEMENT = 0.05; /* the share of pairs reordered, on a plateau */
+/* To reach management, the log odds on the model must reach PROOF against π, and LEAD against the
+ * one risk that fits the labels best in hindsight. Without the second, labelling only the riskiest
+ * modules would prove any model whose π is too low. */
+static const double PROOF = 3, LEAD = 0.7;
+static const double BOLDNESS = 0.8;          /* the model bets on π + BOLDNESS·(q − π) */
+static const double SETTLED_MOVEMENT = 0.06; /* the share of pairs reordered, on a plateau */
 
 /* The causes of a switch. The first two are the alarms of management. */
 typedef enum { FLAGGED_CLEAN, REVERSED, ALARM_COUNT, PROVEN = ALARM_COUNT } cause;
@@ -32,6 +36,7 @@ typedef struct {
 /* All that a switch starts afresh. */
 typedef struct {
     tally proof; /* counts every label of the mode */
+    double log_likelihood;
     tally alarms[ALARM_COUNT];
 } trial;
 
@@ -86,19 +91,29 @@ static double log_ratio(bool in_class, double one, double other) {
     return rf_log(in_class ? one / other : (1 - one) / (1 - other));
 }
 
+/* How much better the model's risks fit the labels than their own rate does. It is −∞ until both
+ * sides have been seen. */
+static double lead_of(const trial *self) {
+    double n = (double)self->proof.labels, k = (double)self->proof.in_class;
+    if (k == 0 || k == n)
+        return -INFINITY;
+    return self->log_likelihood - k * rf_log(k / n) - (n - k) * rf_log(1 - k / n);
+}
+
 /* The proof is a mixture of the bets that the model is good from label 1 on, from label 2 on, and
- * so on, whose stakes sum to 1. So a bad start is forgiven, while chance alone still reaches odds
- * of K with a probability of 1/K at most, however long it goes on. */
+ * so on. Their stakes sum to 1, of which the first has 0.9. So a bad start is forgiven, while
+ * chance alone reaches odds of K with a probability of 1/K at most, however long it goes on. */
 static void seek_proof(rf_competence *self, bool in_class, double risk, double mean_risk) {
     tally *proof = &self->trial.proof;
     double n = (double)++proof->labels;
     proof->in_class += in_class;
-    double placed = 1 - 0.1 * 40 / (39 + n), placing = 0.1 * 40 / (39 + n) / (40 + n);
-    double gain = log_ratio(in_class, CLAMP(risk, 0.01, 0.99), CLAMP(mean_risk, 0.01, 0.99));
-    double odds = (n == 1 ? placed : rf_exp(MIN(proof->sum, 700))) + placing;
-    proof->sum = rf_log(odds) + (isnan(gain) ? 0 : gain);
-    bool both_seen = proof->in_class && proof->in_class < proof->labels;
-    if (proof->sum >= PROOF && proof->labels >= FEWEST_LABELS && both_seen)
+    if (isnan(risk + mean_risk))
+        risk = mean_risk = (proof->in_class - in_class + 0.5) / n;
+    double q = CLAMP(risk, 0.01, 0.99), rate = CLAMP(mean_risk, 0.01, 0.99);
+    double stake = (n == 1 ? 0.9 : rf_exp(MIN(proof->sum, 700))) + 4 / (39 + n) / (40 + n);
+    proof->sum = rf_log(stake) + log_ratio(in_class, rate + BOLDNESS * (q - rate), rate);
+    self->trial.log_likelihood += rf_log(in_class ? q : 1 - q);
+    if (proof->sum >= PROOF && proof->labels >= FEWEST_LABELS && lead_of(&self->trial) >= LEAD)
         switch_mode(self, PROVEN, *proof);
 }
 
@@ -187,6 +202,11 @@ static char *commissioning_summary(const rf_competence *self) {
         return g_strdup_printf("%s: %s of the %" PRIu64 " labels is %s", lead,
                                proof->in_class ? "each" : "none", proof->labels,
                                rf_names_get(self->schema->classes, self->schema->target));
+    if (proof->sum >= PROOF)
+        return g_strdup_printf("%s: the %" PRIu64
+                               " labels favour the model, but one risk for all of them would fit "
+                               "as well; label modules of lower risk too",
+                               lead, proof->labels);
     return g_strdup_printf("%s: after %" PRIu64 " labels the odds on the model are %.1f to 1, and "
                            "it takes %.0f to 1",
                            lead, proof->labels, rf_exp(proof->sum), rf_exp(PROOF));
@@ -205,6 +225,7 @@ json_t *rf_competence_document(const rf_competence *self) {
     const tally *proof = &self->trial.proof;
     const rf_outlook *outlook = &self->outlook;
     double progress = MIN(proof->sum / PROOF, (double)proof->labels / FEWEST_LABELS);
+    progress = MIN(progress, 1 - (LEAD - MAX(lead_of(&self->trial), -PROOF)) / (LEAD + PROOF + 1));
     progress = proven ? 1 : CLAMP(progress, 0, 0.99);
     bool plateau = proven && outlook->movement <= SETTLED_MOVEMENT;
     g_autofree char *standing =
