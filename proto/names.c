@@ -62,6 +62,10 @@ static uint32_t hash_of(rf_text name) {
     return (uint32_t)XXH3_64bits(name.bytes, name.length);
 }
 
+static bool same_text(rf_text first, rf_text second) {
+    return first.length == second.length && memcmp(first.bytes, second.bytes, first.length) == 0;
+}
+
 static void place(name_index *index, slot entry) {
     size_t at = entry.hash & index->mask;
     while (index->slots[at].number_plus_one)
@@ -107,8 +111,7 @@ static uint32_t probe(const rf_names *self, rf_text name, uint32_t hash) {
         if (index->slots[at].hash != hash)
             continue;
         uint32_t number = index->slots[at].number_plus_one - 1;
-        rf_text held = rf_names_text(self, number);
-        if (held.length == name.length && memcmp(held.bytes, name.bytes, name.length) == 0)
+        if (same_text(rf_names_text(self, number), name))
             return number;
     }
     return RF_NONE;
@@ -170,4 +173,18 @@ char *rf_names_join(const rf_names *self) {
     if (self->count > JOINED_AT_MOST)
         g_string_append_printf(joined, " and %zu more", self->count - JOINED_AT_MOST);
     return g_string_free(joined, false);
+}
+
+size_t rf_first_repeat(const rf_text *texts, size_t count) {
+    size_t mask = ((size_t)1 << g_bit_storage(count * 2)) - 1;
+    g_autofree slot *slots = g_new0(slot, mask + 1);
+    for (size_t i = 0; i < count; i++) {
+        uint32_t hash = hash_of(texts[i]);
+        size_t at = hash & mask;
+        for (; slots[at].number_plus_one; at = (at + 1) & mask)
+            if (slots[at].hash == hash && same_text(texts[slots[at].number_plus_one - 1], texts[i]))
+                return i;
+        slots[at] = (slot){hash, i + 1};
+    }
+    return count;
 }

@@ -47,3 +47,6 @@ uint32_t rf_names_append(rf_names *self, rf_text name);
 
 /* "a, b, c", cut short if there are many. The caller frees it. */
 char *rf_names_join(const rf_names *self);
+
+/* The index of the first text that equals an earlier one, or `count` if they all differ. */
+size_t rf_first_repeat(const rf_text *texts, size_t count);

@@ -5,7 +5,7 @@
 static const char *const TYPE_NAMES[] = {[RF_NUMERIC] = "numeric", [RF_DISCRETE] = "discrete"};
 
 rf_schema *rf_schema_new(void) {
-    rf_schema *self = g_new0(rf_schema, 1);
+    rf_schema *self = g_atomic_rc_box_new0(rf_schema);
     self->column_names = rf_names_new();
     self->extractors = rf_names_new();
     self->classes = rf_names_new();
@@ -14,9 +14,12 @@ rf_schema *rf_schema_new(void) {
     return self;
 }
 
-void rf_schema_free(rf_schema *self) {
-    if (!self)
-        return;
+rf_schema *rf_schema_share(rf_schema *self) {
+    return g_atomic_rc_box_acquire(self);
+}
+
+static void clear(void *schema) {
+    rf_schema *self = schema;
     for (size_t c = 0; c < self->column_count; c++) {
         g_free(self->columns[c].name);
         rf_names_free(self->columns[c].values);
@@ -26,7 +29,11 @@ void rf_schema_free(rf_schema *self) {
     rf_names_free(self->extractors);
     rf_names_free(self->classes);
     g_free(self->goal);
-    g_free(self);
+}
+
+void rf_schema_free(rf_schema *self) {
+    if (self)
+        g_atomic_rc_box_release_full(self, clear);
 }
 
 uint32_t rf_schema_add_column(rf_schema *self, const char *name, rf_column_type type,

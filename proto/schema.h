@@ -35,6 +35,9 @@ rf_schema *rf_schema_new(void);
 void rf_schema_free(rf_schema *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(rf_schema, rf_schema_free)
 
+/* The same schema, which now lasts until it is freed once more. */
+rf_schema *rf_schema_share(rf_schema *self);
+
 /* Adds a column whose name is new, and returns its number. */
 uint32_t rf_schema_add_column(rf_schema *self, const char *name, rf_column_type type,
                               const char *extractor);

@@ -18,3 +18,21 @@ rf_source *rf_call_source(const char *path, const rf_source_options *options, GE
         rf_print_lines(stderr, "", rf_source_guesses(source));
     return source;
 }
+
+bool rf_call_and_print(const rf_call *call, json_t *request, rf_printer *print, GError **error) {
+    g_autoptr(json_t) reply = rf_call_engine(call, request, error);
+    if (reply)
+        (call->json ? rf_print_json : print)(reply);
+    return reply != NULL;
+}
+
+json_t *rf_with_ids(json_t *request, const rf_call *call) {
+    g_autoptr(json_t) taken = request;
+    g_autoptr(json_t) ids = json_array();
+    for (size_t i = 0; i < call->argument_count; i++)
+        if (json_array_append_new(ids, json_string(call->arguments[i])) != 0)
+            return NULL;
+    if (call->argument_count > 0)
+        json_object_set(taken, "ids", ids);
+    return g_steal_pointer(&taken);
+}

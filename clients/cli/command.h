@@ -52,3 +52,11 @@ json_t *rf_call_engine(const rf_call *call, json_t *request, GError **error);
 
 /* Opens a file with the call's options for files, and prints its guesses to stderr. */
 rf_source *rf_call_source(const char *path, const rf_source_options *options, GError **error);
+
+typedef void rf_printer(const json_t *reply);
+
+/* As rf_call_engine, and then prints the reply: as JSON if the call wants that, else by `print`. */
+bool rf_call_and_print(const rf_call *call, json_t *request, rf_printer *print, GError **error);
+
+/* The request, which it takes, with the call's arguments, if there are any, as its `ids`. */
+json_t *rf_with_ids(json_t *request, const rf_call *call);

@@ -19,7 +19,6 @@ void rf_print_next(const json_t *reply) {
         rf_grid_add(grid, "%s", rf_string_at(module, "why"));
     }
     rf_grid_print(grid);
-    fflush(stdout);
     if (g_strcmp0(rf_string_at(reply, "mode"), "commissioning") == 0)
         rf_tell("Commissioning: this order is not yet proven on your labels. "
                 "`riffle label` gives it some.\n");

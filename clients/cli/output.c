@@ -25,13 +25,20 @@ char *rf_harmless(const char *text) {
     return g_string_free(safe, false);
 }
 
+/* Keeps the two streams in order where they go to the same place. */
+static void make_way(FILE *stream) {
+    rf_progress_end();
+    if (stream == stderr)
+        fflush(stdout);
+}
+
 G_GNUC_PRINTF(2, 0) static void print_to(FILE *stream, const char *format, va_list arguments) {
     /* To tell the format's line feeds from those in its arguments, they travel as a byte that
      * UTF-8 never holds. */
     g_autofree char *marked = g_strdelimit(g_strdup(format), "\n", '\xff');
     g_autofree char *text = g_strdup_vprintf(marked, arguments);
     g_auto(GStrv) lines = g_strsplit(text, "\xff", -1);
-    rf_progress_end();
+    make_way(stream);
     for (char **line = lines; *line; line++) {
         g_autofree char *safe = rf_harmless(*line);
         fprintf(stream, "%s%s", safe, line[1] ? "\n" : "");
@@ -54,7 +61,7 @@ void rf_tell(const char *format, ...) {
 
 void rf_print_lines(FILE *stream, const char *prefix, const char *text) {
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
-    rf_progress_end();
+    make_way(stream);
     for (char **line = lines; *line && (**line || line[1]); line++) {
         g_autofree char *safe = rf_harmless(*line);
         fprintf(stream, "%s%s\n", prefix, safe);
@@ -67,6 +74,11 @@ void rf_print_json(const json_t *document) {
     rf_progress_end();
     puts(text);
     free(text);
+}
+
+char *rf_local_time(int64_t time_ms) {
+    g_autoptr(GDateTime) time = g_date_time_new_from_unix_local(time_ms / 1000);
+    return time ? g_date_time_format(time, "%F %T") : g_strdup("-");
 }
 
 bool rf_colour_wanted(FILE *stream) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stdint.h>
 #include <stdio.h>
 
 #include "proto/document.h"
@@ -18,6 +19,9 @@ void rf_print_lines(FILE *stream, const char *prefix, const char *text);
 
 /* One line on stdout. */
 void rf_print_json(const json_t *document);
+
+/* A time in milliseconds since 1970, on the user's clock. The caller frees it. */
+char *rf_local_time(int64_t time_ms);
 
 /* Whether the stream is a terminal that wants colour. */
 bool rf_colour_wanted(FILE *stream);

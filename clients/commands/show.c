@@ -1,0 +1,66 @@
+/* riffle show */
+#include "clients/cli/command.h"
+#include "clients/cli/grid.h"
+#include "clients/cli/output.h"
+
+static void print_measures(const json_t *measures) {
+    g_autoptr(rf_grid) grid = rf_grid_new("measure|>value|>percentile|>effect on risk");
+    for (size_t i = 0; i < json_array_size(measures); i++) {
+        const json_t *measure = json_array_get(measures, i);
+        rf_grid_add(grid, "%s", rf_string_at(measure, "name"));
+        if (rf_string_at(measure, "value"))
+            rf_grid_add(grid, "%s", rf_string_at(measure, "value"));
+        else
+            rf_grid_add_number(grid, "%.10g", rf_number_at(measure, "value"));
+        rf_grid_add_number(grid, "%.0f", rf_number_at(measure, "percentile"));
+        rf_grid_add_number(grid, "%+.1f%%", 100 * rf_number_at(measure, "effect"));
+    }
+    rf_grid_print(grid);
+}
+
+static void print_labels(const json_t *labels) {
+    g_autoptr(rf_grid) grid = rf_grid_new(">version|label|by|when|state");
+    for (size_t i = 0; i < json_array_size(labels); i++) {
+        const json_t *label = json_array_get(labels, i);
+        const char *feed = rf_string_at(label, "feed");
+        g_autofree char *when = rf_local_time(rf_integer_at(label, "time"));
+        rf_grid_add(grid, "%lld", rf_integer_at(label, "version"));
+        rf_grid_add(grid, "%s", rf_string_at(label, "label"));
+        rf_grid_add(grid, "%s%s", feed ? "feed " : "",
+                    feed ? feed : rf_string_at(label, "labeler"));
+        rf_grid_add(grid, "%s", when);
+        rf_grid_add(grid, "%s", rf_string_at(label, "state"));
+    }
+    rf_grid_print(grid);
+}
+
+static void print(const json_t *reply) {
+    rf_print("%s, version %lld%s%s\n", rf_string_at(reply, "id"), rf_integer_at(reply, "version"),
+             json_is_true(json_object_get(reply, "removed")) ? ", removed" : "",
+             json_is_true(json_object_get(reply, "complete")) ? "" : ", incomplete");
+    if (!isnan(rf_number_at(reply, "risk")))
+        rf_print("Risk %.0f%%: %s\n", 100 * rf_number_at(reply, "risk"),
+                 rf_string_at(reply, "why"));
+    rf_print("\n");
+    print_measures(json_object_get(reply, "measures"));
+    if (json_array_size(json_object_get(reply, "labels")) > 0) {
+        rf_print("\n");
+        print_labels(json_object_get(reply, "labels"));
+    }
+}
+
+static bool run(const rf_call *call, GError **error) {
+    return rf_call_and_print(call, json_pack("{ss ss}", "op", "module", "id", call->arguments[0]),
+                             print, error);
+}
+
+const rf_command rf_show_command = {
+    .name = "show",
+    .arguments = "ID",
+    .summary = "Show one module: its risk, measures and labels",
+    .details = "A measure's effect is how much of the risk it adds, against a typical value.",
+    .least_arguments = 1,
+    .most_arguments = 1,
+    .takes = RF_TAKES_PROJECT,
+    .run = run,
+};

@@ -1,0 +1,65 @@
+/* riffle status */
+#include "clients/cli/command.h"
+#include "clients/cli/grid.h"
+#include "clients/cli/output.h"
+
+static void print_feeds(json_t *feeds) {
+    g_autoptr(rf_grid) grid = rf_grid_new("feed|>rows|>next seq|>gaps|>lost|last heard");
+    const char *name;
+    json_t *feed;
+    json_object_foreach (feeds, name, feed) {
+        static const char *const COUNTS[] = {"rows", "next_seq", "gaps", "lost"};
+        g_autofree char *when = rf_local_time(rf_integer_at(feed, "time"));
+        rf_grid_add(grid, "%s", name);
+        for (size_t i = 0; i < G_N_ELEMENTS(COUNTS); i++)
+            rf_grid_add(grid, "%lld", rf_integer_at(feed, COUNTS[i]));
+        rf_grid_add(grid, "%s", when);
+    }
+    rf_grid_print(grid);
+}
+
+static void print_labelled(const json_t *reply) {
+    rf_print("labelled    %lld", rf_integer_at(reply, "labelled"));
+    const char *name;
+    json_t *count;
+    const char *separator = ": ";
+    json_object_foreach (json_object_get(reply, "classes"), name, count) {
+        rf_print("%s%lld %s", separator, json_integer_value(count), name);
+        separator = ", ";
+    }
+    rf_print("; the target is %s\n", rf_string_at(reply, "target"));
+}
+
+static void print(const json_t *reply) {
+    rf_print("mode        %s\n", rf_string_at(reply, "mode"));
+    rf_print("evidence    %s\n", rf_string_at(json_object_get(reply, "evidence"), "summary"));
+    rf_print("modules     %lld\n", rf_integer_at(reply, "rows"));
+    print_labelled(reply);
+    rf_print("pool        %lld, of which %lld leased\n", rf_integer_at(reply, "pool"),
+             rf_integer_at(reply, "leased"));
+    if (rf_integer_at(reply, "incomplete"))
+        rf_print("incomplete  %lld wait for an extractor; `riffle flush` ends the wait\n",
+                 rf_integer_at(reply, "incomplete"));
+    if (rf_integer_at(reply, "reference"))
+        rf_print("reference   %lld rows\n", rf_integer_at(reply, "reference"));
+    rf_print("eras        %lld closed; labels in the open one: %lld\n",
+             rf_integer_at(reply, "eras"), rf_integer_at(reply, "open_era"));
+    rf_print("learner     %s, asking by %s\n", rf_string_at(reply, "learner"),
+             rf_string_at(reply, "strategy"));
+    if (json_object_size(json_object_get(reply, "feeds")) > 0) {
+        rf_print("\n");
+        print_feeds(json_object_get(reply, "feeds"));
+    }
+}
+
+static bool run(const rf_call *call, GError **error) {
+    return rf_call_and_print(call, json_pack("{ss}", "op", "status"), print, error);
+}
+
+const rf_command rf_status_command = {
+    .name = "status",
+    .arguments = "",
+    .summary = "Show the mode and its evidence, the counts and the feeds",
+    .takes = RF_TAKES_PROJECT,
+    .run = run,
+};
