@@ -1,6 +1,7 @@
 #include "engine/learners/gaussians.h"
 
 #include "engine/learners/class_weights.h"
+#include "engine/numeric/aligned.h"
 #include "engine/numeric/elementary.h"
 #include "engine/table/lanes.h"
 
@@ -45,7 +46,7 @@ rf_gaussians *rf_gaussians_new(const rf_schema *schema) {
     rf_gaussians *self = g_new0(rf_gaussians, 1);
     self->schema = schema;
     self->lanes = rf_lanes_of(schema, RF_NUMERIC);
-    self->tile = g_new(rf_f64x4, TILE_ROWS * self->lanes.vectors + 1);
+    self->tile = rf_aligned_resize(NULL, 0, TILE_ROWS * self->lanes.vectors, sizeof(rf_f64x4));
     return self;
 }
 
@@ -53,22 +54,22 @@ void rf_gaussians_free(rf_gaussians *self) {
     if (!self)
         return;
     g_free(self->lanes.columns);
-    g_free(self->moments);
-    g_free(self->bells);
+    g_aligned_free(self->moments);
+    g_aligned_free(self->bells);
     g_free(self->peaks);
-    g_free(self->densities);
-    g_free(self->tile);
+    g_aligned_free(self->densities);
+    g_aligned_free(self->tile);
     g_free(self);
 }
 
 static void add_classes(rf_gaussians *self, size_t count) {
     size_t held = self->class_count * self->lanes.vectors;
     size_t needed = count * self->lanes.vectors;
-    self->moments = g_renew(moments, self->moments, needed + 1);
+    self->moments = rf_aligned_resize(self->moments, held, needed, sizeof(moments));
     memset(self->moments + held, 0, (needed - held) * sizeof(moments));
-    self->bells = g_renew(bell, self->bells, needed + 1);
+    self->bells = rf_aligned_resize(self->bells, 0, needed, sizeof(bell));
     self->peaks = g_renew(peak, self->peaks, count);
-    self->densities = g_renew(rf_densities, self->densities, count);
+    self->densities = rf_aligned_resize(self->densities, 0, count, sizeof(rf_densities));
     self->class_count = count;
     self->stale = true;
 }
@@ -209,45 +210,69 @@ RF_INLINE void learn_at_once(rf_gaussians *self, const rf_f64x4 *cells, size_t c
         self->peaks[class] = peak_of(self->bells + class * vectors, vectors, NULL);
 }
 
-RF_INLINE double squared_distance(const bell *bells, size_t vectors, const rf_f64x4 *cells,
-                                  bool complete) {
-    rf_f64x4 sum = {0};
-    for (size_t v = 0; v < vectors; v++) {
-        rf_f64x4 offset = cells[v] - bells[v].centre;
-        rf_f64x4 term = offset * offset * bells[v].precision;
-        sum += complete ? term : rf_or_zero(rf_cells_present(cells[v]), term);
-    }
-    return rf_sum_of_lanes(sum);
+RF_INLINE rf_f64x4 squared_scores(const bell *own, rf_f64x4 cells) {
+    rf_f64x4 offset = cells - own->centre;
+    return offset * offset * own->precision;
 }
 
-RF_INLINE void weigh_row(const rf_gaussians *self, const rf_f64x4 *cells, size_t row) {
-    size_t vectors = self->lanes.vectors;
-    bool complete = true;
+/* Weighs 1 or 4 rows of the tile as if they had every cell. */
+RF_INLINE void weigh_complete(const rf_gaussians *self, size_t first, size_t rows) {
+    const size_t vectors = self->lanes.vectors;
+    const rf_f64x4 *cells = self->tile + first * vectors;
+    for (size_t k = 0, count = self->class_count; k < count; k++) {
+        const bell *bells = self->bells + k * vectors;
+        rf_f64x4 sums[4] = {0};
+        for (size_t v = 0; v < vectors; v++)
+            for (size_t r = 0; r < rows; r++)
+                sums[r] += squared_scores(&bells[v], cells[r * vectors + v]);
+        rf_f64x4 distances =
+            rows == 4 ? rf_sums_of_lanes(sums) : (rf_f64x4){rf_sum_of_lanes(*sums)};
+        rf_f64x4 powers = self->peaks[k].power - distances / 2;
+        rf_f64x4 scales = (rf_f64x4){0} + self->peaks[k].scale;
+        memcpy(self->densities[k].powers + first, &powers, rows * sizeof(double));
+        memcpy(self->densities[k].scales + first, &scales, rows * sizeof(double));
+    }
+}
+
+/* Weighs a row again if it lacks a cell. That shows in its sum, which spares a test of each cell.
+ */
+RF_INLINE void weigh_incomplete(const rf_gaussians *self, size_t row) {
+    if (self->densities[0].powers[row] > -RF_GREATEST_CELL)
+        return;
+    const size_t vectors = self->lanes.vectors;
+    const rf_f64x4 *cells = self->tile + row * vectors;
     for (size_t k = 0; k < self->class_count; k++) {
         const bell *bells = self->bells + k * vectors;
-        peak top = self->peaks[k];
-        double distance = complete ? squared_distance(bells, vectors, cells, true) : 0;
-        /* A missing cell shows in the first class's sum, which spares a test of each cell. */
-        complete &= k > 0 || distance < RF_GREATEST_CELL;
-        if (!complete) {
-            top = peak_of(bells, vectors, cells);
-            distance = squared_distance(bells, vectors, cells, false);
-        }
+        rf_f64x4 sum = {0};
+        for (size_t v = 0; v < vectors; v++)
+            sum += rf_or_zero(rf_cells_present(cells[v]), squared_scores(&bells[v], cells[v]));
+        peak top = peak_of(bells, vectors, cells);
         self->densities[k].scales[row] = top.scale;
-        self->densities[k].powers[row] = top.power - distance / 2;
+        self->densities[k].powers[row] = top.power - rf_sum_of_lanes(sum) / 2;
     }
 }
 
 RF_VECTORISED static void weigh_rows(rf_gaussians *self, const rf_examples *rows) {
-    size_t vectors = self->lanes.vectors;
-    rf_lanes_gather(&self->lanes, &rows->block, 0, rows->block.rows, self->tile, vectors);
-    for (size_t r = 0; r < rows->block.rows; r++) {
+    const size_t vectors = self->lanes.vectors;
+    const size_t count = rows->block.rows;
+    rf_lanes_gather(&self->lanes, &rows->block, 0, count, self->tile, vectors);
+    for (size_t r = 0; r < count;) {
         if (self->stale)
             refresh(self);
-        const rf_f64x4 *cells = self->tile + r * vectors;
-        weigh_row(self, cells, r);
+        if (r % 8 == 0 && count == TILE_ROWS)
+            rf_lanes_prefetch(&self->lanes, &rows->block, r + 2 * TILE_ROWS);
+        if (!rows->classes && r + 4 <= count) {
+            weigh_complete(self, r, 4);
+            for (size_t end = r + 4; r < end; r++)
+                weigh_incomplete(self, r);
+            continue;
+        }
+        weigh_complete(self, r, 1);
+        weigh_incomplete(self, r);
         if (rows->classes && rf_weight_of_row(rows, r) > 0)
-            learn_at_once(self, cells, rows->classes[r], rf_weight_of_row(rows, r));
+            learn_at_once(self, self->tile + r * vectors, rows->classes[r],
+                          rf_weight_of_row(rows, r));
+        r++;
     }
 }
 

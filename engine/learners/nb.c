@@ -103,19 +103,21 @@ RF_INLINE void normalise(rf_densities *densities, size_t class_count, size_t row
     double top[TILE_ROWS];
     double sums[TILE_ROWS];
     double most[TILE_ROWS];
-    double best[TILE_ROWS];
-    for (size_t r = 0; r < rows; r++) {
-        top[r] = densities[0].powers[r];
-        sums[r] = most[r] = best[r] = 0;
-    }
+    int32_t best[TILE_ROWS] = {0};
+    memcpy(top, densities[0].powers, sizeof top);
     for (size_t k = 1; k < class_count; k++)
         for (size_t r = 0; r < rows; r++)
             top[r] = MAX(top[r], densities[k].powers[r]);
-    for (size_t k = 0; k < class_count; k++) {
+    for (size_t k = 0; k < class_count; k++)
+        for (size_t r = 0; r < rows; r++)
+            densities[k].scales[r] *= rf_exp(densities[k].powers[r] - top[r]);
+    memcpy(sums, densities[0].scales, sizeof sums);
+    memcpy(most, densities[0].scales, sizeof most);
+    for (size_t k = 1; k < class_count; k++) {
         for (size_t r = 0; r < rows; r++) {
-            double joint = densities[k].scales[r] *= rf_exp(densities[k].powers[r] - top[r]);
+            double joint = densities[k].scales[r];
             sums[r] += joint;
-            best[r] = joint > most[r] ? (double)(int32_t)k : best[r];
+            best[r] = joint > most[r] ? (int32_t)k : best[r];
             most[r] = MAX(most[r], joint);
         }
     }
@@ -123,7 +125,7 @@ RF_INLINE void normalise(rf_densities *densities, size_t class_count, size_t row
         for (size_t r = 0; r < rows; r++)
             answers->chances[k * answers->stride + r] = densities[k].scales[r] / sums[r];
     for (size_t r = 0; r < rows; r++)
-        answers->classes[r] = (int32_t)(sums[r] > 0 ? best[r] : RF_NO_CLASS);
+        answers->classes[r] = sums[r] > 0 ? best[r] : RF_NO_CLASS;
 }
 
 RF_VECTORISED static void answer(nb *self, const rf_examples *rows, const rf_answers *answers) {

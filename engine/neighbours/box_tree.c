@@ -1,7 +1,8 @@
 #include "engine/neighbours/box_tree.h"
 
+#include "engine/numeric/aligned.h"
+
 enum {
-    CACHE_LINE = 64,
     SAMPLE_ROWS = 32,       /* from which a split is chosen */
     WORK_PER_BUILT_ROW = 5, /* past this, a build costs less than the worn tree does */
 };
@@ -48,11 +49,7 @@ static uint32_t new_part(rf_box_tree *self, size_t header_bytes, size_t bytes_pe
     size_t vectors = (header_bytes + rf_box_tree_lanes(self) * bytes_per_lane) / sizeof(rf_f32x8);
     if (self->used + vectors > self->room) {
         self->room = 2 * (self->used + vectors);
-        rf_f32x8 *parts = g_aligned_alloc(self->room, sizeof *parts, CACHE_LINE);
-        if (self->used)
-            memcpy(parts, self->parts, self->used * sizeof *parts);
-        g_aligned_free(self->parts);
-        self->parts = parts;
+        self->parts = rf_aligned_resize(self->parts, self->used, self->room, sizeof(rf_f32x8));
     }
     memset(self->parts + self->used, 0, vectors * sizeof(rf_f32x8));
     self->used += vectors;

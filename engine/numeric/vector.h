@@ -15,6 +15,7 @@
 #define RF_INLINE static inline __attribute__((always_inline))
 
 /* These may be loaded from and stored to any array of their elements. */
+typedef double rf_f64x2 __attribute__((vector_size(16), aligned(8), may_alias));
 typedef double rf_f64x4 __attribute__((vector_size(32), aligned(8), may_alias));
 typedef int64_t rf_i64x4 __attribute__((vector_size(32), aligned(8), may_alias));
 typedef uint64_t rf_u64x4 __attribute__((vector_size(32), aligned(8), may_alias));
@@ -37,6 +38,16 @@ RF_INLINE rf_f64x4 rf_magnitudes(rf_f64x4 values) {
 
 RF_INLINE double rf_sum_of_lanes(rf_f64x4 values) {
     return (values[0] + values[2]) + (values[1] + values[3]);
+}
+
+/* The same bits as rf_sum_of_lanes gives for each of four vectors. */
+RF_INLINE rf_f64x4 rf_sums_of_lanes(const rf_f64x4 *four) {
+    rf_f64x4 even = __builtin_shufflevector(four[0], four[2], 0, 1, 4, 5) +
+                    __builtin_shufflevector(four[0], four[2], 2, 3, 6, 7);
+    rf_f64x4 odd = __builtin_shufflevector(four[1], four[3], 0, 1, 4, 5) +
+                   __builtin_shufflevector(four[1], four[3], 2, 3, 6, 7);
+    return __builtin_shufflevector(even, odd, 0, 4, 2, 6) +
+           __builtin_shufflevector(even, odd, 1, 5, 3, 7);
 }
 
 RF_INLINE int64_t rf_any_lane(rf_i64x4 holds) {

@@ -38,6 +38,17 @@ RF_INLINE rf_i64x4 rf_cells_present(rf_f64x4 cells) {
     return rf_magnitudes(cells) <= RF_GREATEST_CELL;
 }
 
+/* Starts loading the eight rows around this one, which may lie past the block. A block has more
+ * columns than a CPU follows by itself. */
+RF_INLINE void rf_lanes_prefetch(const rf_lanes *self, const rf_block *block, size_t row) {
+    for (size_t lane = 0; lane < self->count; lane++)
+        __builtin_prefetch(rf_block_column(block, self->columns[lane]) + row);
+}
+
+RF_INLINE rf_f64x4 rf_pairs_at(const double *first, const double *second) {
+    return __builtin_shufflevector(*(const rf_f64x2 *)first, *(const rf_f64x2 *)second, 0, 1, 2, 3);
+}
+
 /* Writes `rows` rows from `first` on, each `stride` vectors after the one before. */
 RF_INLINE void rf_lanes_gather(const rf_lanes *self, const rf_block *block, size_t first,
                                size_t rows, rf_f64x4 *out, size_t stride) {
@@ -50,8 +61,8 @@ RF_INLINE void rf_lanes_gather(const rf_lanes *self, const rf_block *block, size
         const double *d = rf_block_column(&from, lanes.columns[4 * v + 3]);
         size_t r = 0;
         for (; r + 2 <= rows; r += 2) {
-            rf_f64x4 ac = {a[r], a[r + 1], c[r], c[r + 1]};
-            rf_f64x4 bd = {b[r], b[r + 1], d[r], d[r + 1]};
+            rf_f64x4 ac = rf_pairs_at(a + r, c + r);
+            rf_f64x4 bd = rf_pairs_at(b + r, d + r);
             out[r * stride + v] = __builtin_shufflevector(ac, bd, 0, 4, 2, 6);
             out[(r + 1) * stride + v] = __builtin_shufflevector(ac, bd, 1, 5, 3, 7);
         }
