@@ -19,7 +19,7 @@ typedef struct {
     rf_module_list test, reference;
     const rf_names *class_names; /* of reference classes, which need not be the goal's */
     const rf_class *classes;     /* of each reference module, or RF_NO_CLASS */
-    size_t detail_count;         /* how many test modules to describe one by one, at most */
+    size_t detail_count;         /* how many test modules to describe one by one; at most all */
 } rf_comparison;
 
 /* The fields of a `compare` reply. Either list may be empty. */
