@@ -1,0 +1,66 @@
+"""Sends rows as numbered puts, many in flight, until each is acknowledged."""
+
+from collections import deque
+
+from riffle.channel import Channel, Ticket
+from riffle.replies import Message, Totals, checked
+
+MOST_PUTS_IN_FLIGHT = 32
+MOST_BYTES_IN_FLIGHT = 8 << 20
+
+
+class Feeder:
+    """Numbers go on from the feed's last. If another sender takes them, it moves to NAME#2."""
+
+    def __init__(self, channel: Channel, name: str) -> None:
+        self.channel = channel
+        self.stem = self.name = name
+        self.names_tried = 1
+        self.next_seq = self.ask_next_seq()
+        self.flight: deque[Ticket] = deque()
+        self.totals = Totals(accepted=0, added=0, changed=0, labelled=0)
+
+    def ask_next_seq(self) -> int:
+        return int(self.channel.call("status")["feeds"].get(self.name, {}).get("next_seq", 1))
+
+    def post(self, rows: Message) -> None:
+        request = {**rows, "op": "put", "feed": self.name, "seq": self.next_seq}
+        self.flight.append(self.channel.post(request))
+        self.next_seq += 1
+
+    def acknowledge(self, ticket: Ticket) -> bool:
+        """A duplicate of what was sent only once is another sender's put, with the same content."""
+        reply = self.channel.wait(ticket)
+        if not reply["ok"] or (reply.get("duplicate") and ticket.times_sent == 1):
+            return False
+        for count in ("accepted", "added", "changed", "labelled"):
+            self.totals[count] += reply.get(count, 0)
+        return True
+
+    def await_oldest(self) -> None:
+        oldest = self.flight.popleft()
+        if self.acknowledge(oldest):
+            return
+        reply = self.channel.wait(oldest)
+        if reply.get("error") != "conflict" or self.ask_next_seq() <= oldest.request["seq"]:
+            checked(reply)
+        refused = [oldest, *(ticket for ticket in self.flight if not self.acknowledge(ticket))]
+        self.flight.clear()
+        self.names_tried += 1
+        self.name = f"{self.stem}#{self.names_tried}"
+        self.next_seq = self.ask_next_seq()
+        for ticket in refused:
+            self.post(ticket.request)
+
+    def put(self, rows: Message) -> None:
+        self.post(rows)
+        while (
+            len(self.flight) >= MOST_PUTS_IN_FLIGHT
+            or sum(len(ticket.frame) for ticket in self.flight) >= MOST_BYTES_IN_FLIGHT
+        ):
+            self.await_oldest()
+
+    def finish(self) -> Totals:
+        while self.flight:
+            self.await_oldest()
+        return self.totals

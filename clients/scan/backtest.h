@@ -1,0 +1,8 @@
+/* Ranks a survey's files with the engine, and scores that beside rankings that need no learning. */
+#pragma once
+
+#include "clients/scan/survey.h"
+
+/* The files must hold some that were fixed later and some that were not. `top` files are read.
+ * Returns `rankings`: {name: scores} and `modules`, as docs/scan.md describes them. */
+json_t *rf_survey_backtest(const rf_survey *survey, size_t top, uint64_t seed, GError **error);
