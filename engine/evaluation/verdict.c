@@ -1,5 +1,7 @@
 #include "engine/evaluation/verdict.h"
 
+#include "engine/evaluation/payoff.h"
+#include "engine/numeric/interval.h"
 #include "engine/numeric/sort.h"
 #include "engine/numeric/statistics.h"
 #include "engine/table/reservoir.h"
@@ -18,10 +20,6 @@ struct rf_verdict {
     const rf_schema *schema;
     rf_reservoir sides[2]; /* the rows outside the target class, and those in it */
 };
-
-typedef struct {
-    double value, low, high;
-} estimate;
 
 rf_verdict *rf_verdict_new(const rf_schema *schema) {
     rf_verdict *self = g_new(rf_verdict, 1);
@@ -60,11 +58,7 @@ static double *scores_of(const rf_verdict *self, size_t score, size_t count) {
         const rf_frame *kept = self->sides[side].kept;
         next = mempcpy(next, rf_frame_column(kept, score), kept->rows * sizeof *next);
     }
-    g_autofree double *sorted = g_memdup2(scores, (count + 1) * sizeof *scores);
-    double median = rf_quantile(sorted, rf_sort(sorted, count), 0.5);
-    for (size_t r = 0; r < count; r++)
-        scores[r] = isnan(scores[r]) ? median : scores[r];
-    if (isnan(median))
+    if (!rf_fill_with_median(scores, count))
         g_clear_pointer(&scores, g_free);
     return scores;
 }
@@ -105,35 +99,34 @@ static double interval_end(double auc, double limit, const size_t counts[2]) {
     return inside;
 }
 
-static estimate auc_of(const double *placements, const size_t counts[2]) {
+static rf_estimate auc_of(const double *placements, const size_t counts[2]) {
     if (!placements)
-        return (estimate){NAN, NAN, NAN};
+        return (rf_estimate){NAN, NAN, NAN};
     double auc = rf_mean(placements, counts[0]);
-    return (estimate){auc, interval_end(auc, 0, counts), interval_end(auc, 1, counts)};
+    return (rf_estimate){auc, interval_end(auc, 0, counts), interval_end(auc, 1, counts)};
 }
 
 /* DeLong's interval for the difference of two AUCs on the same rows, widened as Student's t. */
-static estimate gain_of(const double *model, const double *size, const size_t counts[2]) {
+static rf_estimate gain_of(const double *model, const double *size, const size_t counts[2]) {
     if (!model || !size)
-        return (estimate){NAN, NAN, NAN};
+        return (rf_estimate){NAN, NAN, NAN};
     g_autofree double *gains = g_new(double, counts[0] + counts[1]);
     for (size_t r = 0; r < counts[0] + counts[1]; r++)
         gains[r] = model[r] - size[r];
     double variance = rf_variance(gains, counts[0]) / counts[0] +
                       rf_variance(gains + counts[0], counts[1]) / counts[1];
-    double freedom = MIN(counts[0], counts[1]) - 1.0;
-    double margin = (Z_95 + 2.37 / freedom + 3.6 / (freedom * freedom)) * sqrt(variance);
+    double margin = rf_student_95(MIN(counts[0], counts[1]) - 1) * sqrt(variance);
     double gain = rf_mean(gains, counts[0]);
-    return (estimate){gain, gain - margin, gain + margin};
+    return (rf_estimate){gain, gain - margin, gain + margin};
 }
 
 /* 1 if the interval lies above `level`, −1 if below, and 0 if it holds it. */
-static int side_of(const estimate *figure, double level) {
+static int side_of(const rf_estimate *figure, double level) {
     return (figure->low > level) - (figure->high < level);
 }
 
-static char *summary_of(size_t rows, const estimate *auc, const estimate *size,
-                        const estimate *gain) {
+static char *summary_of(size_t rows, const rf_estimate *auc, const rf_estimate *size,
+                        const rf_estimate *gain) {
     static const char *const STANDINGS[] = {"is worse than", "is not yet shown to beat", "beats"};
     int random = side_of(auc, 0.5), sized = side_of(gain, 0);
     GString *line = g_string_new(NULL);
@@ -149,7 +142,7 @@ static char *summary_of(size_t rows, const estimate *auc, const estimate *size,
     return g_string_free(line, false);
 }
 
-static void set_estimate(json_t *map, const char *name, const estimate *figure) {
+static void set_estimate(json_t *map, const char *name, const rf_estimate *figure) {
     g_autofree char *key = g_strconcat(name, "_interval", NULL);
     json_object_set_new(map, name, rf_json_number(figure->value));
     json_object_set_new(
@@ -162,8 +155,8 @@ json_t *rf_verdict_document(const rf_verdict *self) {
     bool enough = MIN(counts[0], counts[1]) >= FEWEST_ROWS;
     g_autofree double *model = enough ? placements_of(self, RISK, counts) : NULL;
     g_autofree double *size = enough ? placements_of(self, SIZE, counts) : NULL;
-    estimate auc = auc_of(model, counts), size_auc = auc_of(size, counts);
-    estimate gain = gain_of(model, size, counts);
+    rf_estimate auc = auc_of(model, counts), size_auc = auc_of(size, counts);
+    rf_estimate gain = gain_of(model, size, counts);
     const rf_schema *schema = self->schema;
     g_autofree char *summary =
         enough

@@ -1,5 +1,6 @@
 #include "engine/selection/ranking.h"
 
+#include "engine/numeric/ranks.h"
 #include "engine/numeric/statistics.h"
 
 /* Any module takes some time to open and understand, so none counts as smaller than this share of
@@ -24,28 +25,25 @@ void rf_pool_risks(const rf_pool *pool, double *risks) {
     }
 }
 
-typedef struct {
-    double least, typical;
-} efforts;
-
-static efforts efforts_in(const rf_pool *pool) {
-    size_t count = 0, empty = 0;
-    if (pool->schema->size_column == RF_NONE)
-        return (efforts){1, 1};
-    g_autofree double *sizes = rf_pool_sorted_sample(pool, pool->schema->size_column, &count);
-    while (empty < count && sizes[empty] <= 0)
-        empty++;
+rf_efforts rf_efforts_among(const double *sizes, size_t count) {
+    size_t empty = rf_count_below(sizes, count, 0, true);
     if (empty == count)
-        return (efforts){1, 1};
-    return (efforts){rf_quantile(sizes + empty, count - empty, SMALL_SHARE),
-                     rf_quantile(sizes + empty, count - empty, 0.5)};
+        return (rf_efforts){1, 1};
+    return (rf_efforts){rf_quantile(sizes + empty, count - empty, SMALL_SHARE),
+                        rf_quantile(sizes + empty, count - empty, 0.5)};
 }
 
-/* Where there is nothing to read there is nothing to find, whatever the effort. */
-static double effort_of(const efforts *bounds, double size) {
+double rf_effort_of(const rf_efforts *self, double size) {
     if (isnan(size))
-        return bounds->typical;
-    return size > 0 ? MAX(size, bounds->least) : INFINITY;
+        return self->typical;
+    return size > 0 ? MAX(size, self->least) : INFINITY;
+}
+
+static rf_efforts efforts_in(const rf_pool *pool) {
+    size_t count = 0, column = pool->schema->size_column;
+    g_autofree double *sizes =
+        column == RF_NONE ? NULL : rf_pool_sorted_sample(pool, column, &count);
+    return rf_efforts_among(sizes, count);
 }
 
 static double last_if_unknown(double value) {
@@ -61,13 +59,13 @@ static int compare_entries(const void *first, const void *second) {
     return (a->row > b->row) - (a->row < b->row);
 }
 
-static entry entry_of(rf_order order, const efforts *bounds, double risk, double size) {
+static entry entry_of(rf_order order, const rf_efforts *bounds, double risk, double size) {
     if (order == RF_BY_SMALLNESS)
         return (entry){.merit = -INFINITY, .fallback = last_if_unknown(-size)};
     if (order == RF_BY_RISK)
         return (entry){.merit = last_if_unknown(risk),
                        .fallback = isnan(risk) ? last_if_unknown(size) : 0};
-    double effort = effort_of(bounds, size);
+    double effort = rf_effort_of(bounds, size);
     return (entry){.merit = last_if_unknown(risk / effort), .fallback = isnan(risk) ? -effort : 0};
 }
 
@@ -78,7 +76,7 @@ void rf_pool_rank(const rf_pool *pool, rf_order order, size_t count, rf_ranked *
     g_autofree double *risks = order == RF_BY_SMALLNESS ? NULL : g_new(double, pool->count);
     if (risks)
         rf_pool_risks(pool, risks);
-    efforts bounds = efforts_in(pool);
+    rf_efforts bounds = efforts_in(pool);
 
     /* The best so far, cut back to `count` when full. Most modules then fail one comparison. */
     size_t room = 2 * count + 64, held = 0;

@@ -14,6 +14,17 @@ typedef struct {
     double merit; /* what the order sorts by: the risk, or the risk per line; NAN with no answer */
 } rf_ranked;
 
+/* What it takes to read modules of some table. Density is risk divided by effort. */
+typedef struct {
+    double least, typical;
+} rf_efforts;
+
+/* From a sample of sizes, in rising order. */
+rf_efforts rf_efforts_among(const double *sizes, size_t count);
+
+/* Infinite where there is nothing to read, and so nothing to find. */
+double rf_effort_of(const rf_efforts *self, double size);
+
 /* The risk of each of the pool's modules, NAN for no answer. */
 void rf_pool_risks(const rf_pool *pool, double *risks);
 

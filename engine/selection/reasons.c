@@ -2,6 +2,7 @@
  * the commonest value. Only the learner's answers are used, so a reason is true of any model. */
 #include "engine/selection/reasons.h"
 
+#include "engine/numeric/ranks.h"
 #include "engine/numeric/sort.h"
 #include "engine/numeric/statistics.h"
 
@@ -25,27 +26,16 @@ struct rf_reasons {
     rf_answers *answers;
 };
 
-/* How many of the sample's cells are below the value, or also equal to it. */
-static size_t count_below(const distribution *column, double value, bool or_equal) {
-    size_t low = 0, high = column->count;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (column->sorted[middle] < value || (or_equal && column->sorted[middle] == value))
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
 static double share_below(const distribution *column, double value, bool or_equal) {
-    return isnan(value) ? NAN : (double)count_below(column, value, or_equal) / column->count;
+    return isnan(value) ? NAN
+                        : (double)rf_count_below(column->sorted, column->count, value, or_equal) /
+                              column->count;
 }
 
 static double commonest(const distribution *column) {
     double value = NAN;
     for (size_t first = 0, end, longest = 0; first < column->count; first = end) {
-        end = count_below(column, column->sorted[first], true);
+        end = rf_count_below(column->sorted, column->count, column->sorted[first], true);
         if (end - first > longest) {
             longest = end - first;
             value = column->sorted[first];
