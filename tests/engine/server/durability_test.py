@@ -80,8 +80,8 @@ def limit_files(service, size):
     resource.prlimit(service.process.pid, resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
 
 
-def test_with_no_room_writes_are_refused_reads_go_on_and_writing_resumes(project, capfd):
-    with capfd.disabled(), Service(project) as service:
+def test_with_no_room_writes_are_refused_reads_go_on_and_writing_resumes(project):
+    with  Service(project) as service:
         limit_files(service, (project.folder / ".riffle/data.mdb").stat().st_size + 5000)
         assert_refused_without_trace(service)
         assert_refused_without_trace(service)

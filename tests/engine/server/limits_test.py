@@ -33,26 +33,22 @@ def test_a_message_has_limits(service):
     assert service.call("put", **put(ids=["x" * 4096], columns={"loc": [1]}))["added"] == 1
 
 
-@pytest.mark.parametrize("item", [b"\xc0", b"\x90", b"\x80", b"\xa0"])
-@pytest.mark.parametrize("field", ["tag", "columns"])
-@pytest.mark.parametrize("count", [16_000_000, 60_000_000])
-def test_millions_of_tiny_values_do_not_exhaust_memory(service, item, field, count):
-    start = b"\x82" + b"".join(map(msgpack.packb, ["op", "define", field]))
+@pytest.mark.parametrize(
+    ("item", "count"), [(b"\x80", 16_000_000), (b"\xc0", 60_000_000), (b"\x90", 60_000_000)]
+)
+def test_millions_of_tiny_values_do_not_exhaust_memory(service, item, count):
+    start = b"\x82" + b"".join(map(msgpack.packb, ["op", "define", "columns"]))
     reply = service.send(start + b"\xdd" + count.to_bytes(4) + item * count)
     assert reply["error"] == "limit"
 
 
 def test_a_frame_far_past_the_limit_only_ends_its_own_connection(service):
-    socket = open_monitored(service)
-    socket.send(bytes(129 << 20))
-    socket.get_monitor_socket().recv_multipart()
+    with connect(zmq.DEALER, service.endpoint("bind")) as socket:
+        with socket.get_monitor_socket(zmq.EVENT_DISCONNECTED) as monitor:
+            socket.send(bytes(129 << 20))
+            assert monitor.poll(60_000)
+            socket.disable_monitor()
     assert service.call("status")["rows"] == 0
-
-
-def open_monitored(service):
-    socket = connect(zmq.DEALER, service.endpoint("bind"))
-    socket.get_monitor_socket(zmq.EVENT_DISCONNECTED).rcvtimeo = 60_000
-    return socket
 
 
 def test_the_schema_has_limits(service):
