@@ -43,11 +43,11 @@ def test_millions_of_tiny_values_do_not_exhaust_memory(service, item, count):
 
 
 def test_a_frame_far_past_the_limit_only_ends_its_own_connection(service):
-    with connect(zmq.DEALER, service.endpoint("bind")) as socket:
-        with socket.get_monitor_socket(zmq.EVENT_DISCONNECTED) as monitor:
-            socket.send(bytes(129 << 20))
-            assert monitor.poll(60_000)
-            socket.disable_monitor()
+    socket = connect(zmq.DEALER, service.endpoint("bind"))
+    with socket, socket.get_monitor_socket(zmq.EVENT_DISCONNECTED) as monitor:
+        socket.send(bytes(129 << 20))
+        assert monitor.poll(60_000)
+        socket.disable_monitor()
     assert service.call("status")["rows"] == 0
 
 
