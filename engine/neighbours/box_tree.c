@@ -4,7 +4,7 @@
 
 enum {
     SAMPLE_ROWS = 32,       /* from which a split is chosen */
-    WORK_PER_BUILT_ROW = 5, /* past this, a build costs less than the worn tree does */
+    WORK_PER_BUILT_ROW = 3, /* past this, a build costs less than the worn tree does */
 };
 
 /* A greater say would magnify the rounding of cells too much. */
@@ -113,9 +113,9 @@ static bool all_alike(const rf_box_tree *self, const cargo *load, range rows) {
 }
 
 /* Shortens `rows`, and returns the rest. Splitting at the mean sets long tails apart early. */
-RF_INLINE range split(const rf_box_tree *self, cargo *load, range *rows) {
+RF_INLINE range split(const rf_box_tree *self, cargo *load, range *rows, rf_box_cut *cut) {
     size_t lane = 0;
-    float mean = 0;
+    float mean = -INFINITY;
     size_t lower = 0;
     if (choose_split(self, load, *rows, 1 + rows->count / SAMPLE_ROWS, &lane, &mean) ||
         choose_split(self, load, *rows, 1, &lane, &mean)) {
@@ -133,6 +133,8 @@ RF_INLINE range split(const rf_box_tree *self, cargo *load, range *rows) {
     }
     if (lower == 0 || lower == rows->count)
         lower = rows->count / 2;
+    cut->value = mean;
+    cut->lane = lane;
     range rest = {rows->first + lower, rows->count - lower};
     rows->count = lower;
     return rest;
@@ -184,27 +186,30 @@ RF_INLINE void write_box(const rf_box_tree *self, rf_box_node *node, size_t chil
  * node has room for. */
 RF_VECTORISED static void branch(rf_box_tree *self, uint32_t part, size_t first_child, cargo *load,
                                  range rows, size_t depth) {
-    range shares[RF_FANOUT] = {rows};
-    size_t share_count = 1;
-    size_t most = RF_FANOUT + 1 - MAX(node_at(self, part)->count, 1);
-    for (range *largest = shares; share_count < most && largest->count > RF_LEAF_ROWS;) {
-        shares[share_count] = split(self, load, largest);
-        share_count += shares[share_count].count > 0;
-        for (size_t i = 0; i < share_count; i++)
-            largest = shares[i].count > largest->count ? &shares[i] : largest;
+    range shares[RF_FANOUT] = {{0}}; /* for each child; those that stay as they are have none */
+    shares[first_child] = rows;
+    rf_box_node *node = node_at(self, part);
+    node->count = MAX(node->count, 1);
+    for (size_t largest = first_child;
+         node->count < RF_FANOUT && shares[largest].count > RF_LEAF_ROWS;) {
+        node->cuts[node->count].from = largest;
+        shares[node->count] = split(self, load, &shares[largest], &node->cuts[node->count]);
+        node->count += shares[node->count].count > 0;
+        for (size_t child = 0; child < node->count; child++)
+            largest = shares[child].count > shares[largest].count ? child : largest;
     }
     self->depth = MAX(self->depth, depth);
-    for (size_t i = 0; i < share_count; i++) {
-        bool is_leaf = shares[i].count <= RF_LEAF_ROWS;
-        uint32_t made = is_leaf ? new_leaf(self, load, shares[i]) : new_node(self);
-        rf_box_node *node = node_at(self, part);
-        size_t child = i ? node->count : first_child;
-        node->count = MAX(node->count, child + 1);
+    for (size_t child = 0; child < RF_FANOUT; child++) {
+        if (!shares[child].count)
+            continue;
+        bool is_leaf = shares[child].count <= RF_LEAF_ROWS;
+        uint32_t made = is_leaf ? new_leaf(self, load, shares[child]) : new_node(self);
+        node = node_at(self, part);
         node->children[child] = made;
         node->leaves = (node->leaves & ~(1U << child)) | (uint32_t)is_leaf << child;
-        write_box(self, node, child, load, shares[i]);
+        write_box(self, node, child, load, shares[child]);
         if (!is_leaf)
-            branch(self, made, 0, load, shares[i], depth + 1);
+            branch(self, made, 0, load, shares[child], depth + 1);
     }
 }
 
@@ -274,13 +279,16 @@ RF_INLINE void overflow(rf_box_tree *self, uint32_t part, size_t child, int32_t 
     branch(self, part, child, &load, (range){0, count}, depth);
 }
 
-/* Goes down by the nearest boxes, which grow to hold the row. */
+/* Goes down by the cuts, which keeps the boxes apart as they grow to hold the row. */
 RF_INLINE void insert(rf_box_tree *self, int32_t row, const float *cells) {
     uint32_t part = 0;
     for (size_t depth = 1;; depth++) {
         rf_box_node *node = node_at(self, part);
-        rf_f32x8 distances = rf_box_distances(self, node, cells, (const float *)self->says);
-        size_t child = rf_least_lane(distances, (1U << node->count) - 1);
+        size_t child = 0;
+        for (size_t later = 1; later < node->count; later++) {
+            rf_box_cut cut = node->cuts[later];
+            child += (later - child) * ((cut.from == child) & (cells[cut.lane] >= cut.value));
+        }
         for (size_t lane = 0, lanes = rf_box_tree_lanes(self); lane < lanes; lane++) {
             node->bounds[lane][0][child] = MIN(node->bounds[lane][0][child], cells[lane]);
             node->bounds[lane][1][child] = MAX(node->bounds[lane][1][child], cells[lane]);

@@ -6,13 +6,20 @@
 
 #include "engine/neighbours/window.h"
 
-enum { RF_NEIGHBOURS = 5, RF_FANOUT = 8, RF_LEAF_VECTORS = 2, RF_LEAF_ROWS = 8 * RF_LEAF_VECTORS };
+enum { RF_NEIGHBOURS = 5, RF_FANOUT = 8, RF_LEAF_VECTORS = 4, RF_LEAF_ROWS = 8 * RF_LEAF_VECTORS };
+
+/* How a child came to be: from the rows of an earlier one that had at least `value` in `lane`. */
+typedef struct {
+    float value;
+    uint16_t lane, from;
+} rf_box_cut;
 
 /* Nodes and leaves lie in one array of vectors, and are named by where they start. */
 typedef struct __attribute__((may_alias)) {
     uint32_t children[RF_FANOUT];
     uint32_t count;
     uint32_t leaves; /* a bit for each child that is one */
+    rf_box_cut cuts[RF_FANOUT];
     uint32_t spare[6];
     float bounds[][2]
                 [RF_FANOUT]; /* for each column, the least and the greatest cell of each child */
@@ -69,34 +76,4 @@ RF_INLINE size_t rf_box_tree_discrete_start(const rf_box_tree *self) {
 
 RF_INLINE size_t rf_box_tree_lanes(const rf_box_tree *self) {
     return rf_box_tree_discrete_start(self) + self->window->discrete.count;
-}
-
-/* How far a cell is from each of eight ranges, whose least values are followed by their greatest.
- */
-RF_INLINE rf_f32x8 rf_gaps_to(float cell, const float *bounds) {
-    float gaps[8];
-#pragma omp simd
-    for (size_t i = 0; i < 8; i++) {
-        float nearest = cell > bounds[i] ? cell : bounds[i];
-        gaps[i] = cell - (nearest < bounds[8 + i] ? nearest : bounds[8 + i]);
-    }
-    return *(rf_f32x8 *)gaps;
-}
-
-/* The least squared distance from a narrowed row to each child's box. */
-RF_INLINE rf_f32x8 rf_box_distances(const rf_box_tree *self, const rf_box_node *node,
-                                    const float *cells, const float *says) {
-    rf_f32x8 even = {0};
-    rf_f32x8 odd = {0};
-    for (size_t lane = 0; lane < rf_box_tree_discrete_start(self); lane += 2) {
-        rf_f32x8 first = rf_gaps_to(cells[lane], node->bounds[lane][0]);
-        rf_f32x8 second = rf_gaps_to(cells[lane + 1], node->bounds[lane + 1][0]);
-        even += first * first * says[lane];
-        odd += second * second * says[lane + 1];
-    }
-    for (size_t lane = rf_box_tree_discrete_start(self); lane < rf_box_tree_lanes(self); lane++) {
-        rf_i32x8 outside = rf_gaps_to(cells[lane], node->bounds[lane][0]) != 0;
-        even += (rf_f32x8)(outside & (rf_i32x8)rf_all_eight(says[lane]));
-    }
-    return even + odd;
 }

@@ -5,6 +5,8 @@
 /* A build costs about as much as this many searches with no index. */
 enum { SCANS_PER_BUILD = 16 };
 
+enum { LANES_PER_CHECK = 32 };
+
 /* A node whose children are being visited, nearest first. */
 typedef struct {
     rf_f32x8 distances;
@@ -127,34 +129,47 @@ RF_INLINE search begin_search(rf_nearest *self) {
     return state;
 }
 
-RF_INLINE void leaf_distances(const rf_box_tree *tree, const rf_box_leaf *leaf, const search *state,
-                              rf_f32x8 *distances) {
+/* Sets the squared distances to a leaf's rows, and returns a bit for each that is within reach.
+ * In a wide table, it gives up as soon as none can be. */
+RF_INLINE uint32_t measure_leaf(const rf_box_tree *tree, const rf_box_leaf *leaf,
+                                const search *state, rf_f32x8 *distances) {
+    const size_t numeric_end = rf_box_tree_discrete_start(tree);
     rf_f32x8 sums[RF_LEAF_VECTORS] = {0};
-    for (size_t lane = 0; lane < rf_box_tree_discrete_start(tree); lane += 2) {
-        for (size_t v = 0; v < RF_LEAF_VECTORS; v++) {
-            rf_f32x8 first = state->cells[lane] - ((const rf_f32x8 *)leaf->cells[lane])[v];
-            rf_f32x8 second = state->cells[lane + 1] - ((const rf_f32x8 *)leaf->cells[lane + 1])[v];
-            sums[v] += first * first * state->says[lane] + second * second * state->says[lane + 1];
-        }
-    }
-    for (size_t lane = rf_box_tree_discrete_start(tree); lane < rf_box_tree_lanes(tree); lane++) {
+    for (size_t lane = numeric_end; lane < rf_box_tree_lanes(tree); lane++) {
         for (size_t v = 0; v < RF_LEAF_VECTORS; v++) {
             rf_i32x8 differs = ((const rf_f32x8 *)leaf->cells[lane])[v] != state->cells[lane];
             sums[v] += (rf_f32x8)(differs & (rf_i32x8)rf_all_eight(state->says[lane]));
         }
     }
-    for (size_t v = 0; v < RF_LEAF_VECTORS; v++)
+    rf_i32x8 within[RF_LEAF_VECTORS];
+    size_t lane = 0;
+    do {
+        for (size_t end = MIN(lane + LANES_PER_CHECK, numeric_end); lane < end; lane++) {
+            for (size_t v = 0; v < RF_LEAF_VECTORS; v++) {
+                rf_f32x8 offset = state->cells[lane] - ((const rf_f32x8 *)leaf->cells[lane])[v];
+                sums[v] += offset * offset * state->says[lane];
+            }
+        }
+        rf_i32x8 any = {0};
+        for (size_t v = 0; v < RF_LEAF_VECTORS; v++) {
+            within[v] =
+                (sums[v] <= state->reach) & (((const rf_i32x8 *)leaf->rows)[v] >= state->oldest);
+            any |= within[v];
+        }
+        if (!rf_any_lane((rf_i64x4)any))
+            return 0;
+    } while (lane < numeric_end);
+    uint32_t bits = 0;
+    for (size_t v = 0; v < RF_LEAF_VECTORS; v++) {
         distances[v] = sums[v];
+        bits |= rf_lane_bits(within[v]) << 8 * v;
+    }
+    return bits;
 }
 
 RF_INLINE void search_leaf(rf_nearest *self, const rf_box_leaf *leaf, search *state) {
     float distances[RF_LEAF_ROWS];
-    leaf_distances(self->tree, leaf, state, (rf_f32x8 *)distances);
-    uint32_t within = 0;
-    for (size_t v = 0; v < RF_LEAF_VECTORS; v++)
-        within |= rf_lane_bits((((rf_f32x8 *)distances)[v] <= state->reach) &
-                               (((const rf_i32x8 *)leaf->rows)[v] >= state->oldest))
-                  << 8 * v;
+    uint32_t within = measure_leaf(self->tree, leaf, state, (rf_f32x8 *)distances);
     if (!within)
         return;
     if (state->candidate_count + RF_LEAF_ROWS > self->candidate_room) {
@@ -175,9 +190,39 @@ RF_INLINE void search_leaf(rf_nearest *self, const rf_box_leaf *leaf, search *st
     state->reach = radius * radius * state->rounding;
 }
 
+/* How far a cell is from each of eight ranges, whose least values are followed by their greatest.
+ */
+RF_INLINE rf_f32x8 gaps_to(float cell, const float *bounds) {
+    float gaps[8];
+#pragma omp simd
+    for (size_t i = 0; i < 8; i++) {
+        float nearest = cell > bounds[i] ? cell : bounds[i];
+        gaps[i] = cell - (nearest < bounds[8 + i] ? nearest : bounds[8 + i]);
+    }
+    return *(rf_f32x8 *)gaps;
+}
+
+/* The least squared distance from a narrowed row to each child's box. */
+RF_INLINE rf_f32x8 box_distances(const rf_box_tree *tree, const rf_box_node *node,
+                                 const float *cells, const float *says) {
+    rf_f32x8 even = {0};
+    rf_f32x8 odd = {0};
+    for (size_t lane = 0; lane < rf_box_tree_discrete_start(tree); lane += 2) {
+        rf_f32x8 first = gaps_to(cells[lane], node->bounds[lane][0]);
+        rf_f32x8 second = gaps_to(cells[lane + 1], node->bounds[lane + 1][0]);
+        even += first * first * says[lane];
+        odd += second * second * says[lane + 1];
+    }
+    for (size_t lane = rf_box_tree_discrete_start(tree); lane < rf_box_tree_lanes(tree); lane++) {
+        rf_i32x8 outside = gaps_to(cells[lane], node->bounds[lane][0]) != 0;
+        even += (rf_f32x8)(outside & (rf_i32x8)rf_all_eight(says[lane]));
+    }
+    return even + odd;
+}
+
 RF_INLINE visit visit_node(const rf_box_tree *tree, uint32_t part, const search *state) {
     const rf_box_node *node = (const rf_box_node *)(tree->parts + part);
-    return (visit){rf_box_distances(tree, node, state->cells, state->says), node,
+    return (visit){box_distances(tree, node, state->cells, state->says), node,
                    (1U << node->count) - 1};
 }
 
