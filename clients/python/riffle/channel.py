@@ -133,11 +133,8 @@ class Channel:
 
     def take_news(self, link: Link, seconds: float) -> None:
         ready = dict(link.poller.poll(int(1000 * seconds)))
-        if link.socket in ready:
-            reply = msgpack.unpackb(link.socket.recv())
-            if ticket := self.pending.pop(reply.pop("tag", None), None):
-                ticket.reply = reply
-        elif ready:
+        # A break is heard of first: what ZeroMQ then sent by itself may have skipped a lost put.
+        if link.monitor in ready:
             event = recv_monitor_message(link.monitor)["event"]
             if event in REFUSALS:
                 raise RiffleError("forbidden", f"the server at {self.place} {REFUSALS[event]}")
@@ -148,6 +145,10 @@ class Channel:
             elif link.up:
                 # A new socket, so that nothing which is still queued arrives out of its order.
                 self.hang_up()
+        elif ready:
+            reply = msgpack.unpackb(link.socket.recv())
+            if ticket := self.pending.pop(reply.pop("tag", None), None):
+                ticket.reply = reply
 
     def dial(self) -> Link:
         try:

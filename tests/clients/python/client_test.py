@@ -177,12 +177,12 @@ def test_a_server_that_is_away_is_given_up_on(riffle):
             package.Client(place, timeout=0.1).status()
 
 
-def test_the_example_runs_in_a_deep_folder(riffle):
+def test_the_example_runs_in_a_deep_folder(riffle, serve):
     riffle.folder /= "deep" * 30
     riffle.folder.mkdir()
     riffle.write("small.py", "x = 1\n")
     riffle.write("large.py", "if x: pass\n" * 50)
-    with Service(riffle):
-        example = [sys.executable, PACKAGE / "examples" / "rank_sources.py", "."]
-        output = subprocess.check_output(example, cwd=riffle.folder, env={"PYTHONPATH": PACKAGE})
+    serve()
+    example = [sys.executable, PACKAGE / "examples" / "rank_sources.py", "."]
+    output = subprocess.check_output(example, cwd=riffle.folder, env={"PYTHONPATH": PACKAGE})
     assert [line.split()[0] for line in output.splitlines()] == [b"large.py", b"small.py"]
