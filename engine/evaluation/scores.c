@@ -2,14 +2,15 @@
 
 #include "engine/evaluation/sketch.h"
 
-enum { PAIR = 2, ROWS_AT_ONCE = 256 };
+enum { PAIR = 2 };
 
 static const double FINE_TOLERANCE = 0.0049;
 static const double COARSE_TOLERANCE = 0.01;
 
 typedef struct {
-    double missed, hit; /* b and d */
-    double false_alarms;
+    /* Weights of the rows that had this class, and of those said to; first wrongly, then rightly.
+     */
+    double had[2], said[2];
     rf_sketch *chances[2]; /* of this class, on rows out of it and in it */
 } tally;
 
@@ -18,7 +19,6 @@ typedef struct {
 struct rf_scores {
     const rf_schema *schema;
     double tolerance;
-    double answered; /* the weight of the rows that had an answer */
     size_t in_play;
     tally *tallies;
 };
@@ -72,10 +72,13 @@ static void bring_into_play(rf_scores *self, size_t count) {
             rf_sketch_mirror(*mirrored);
         }
     }
+    double answered = 0;
+    for (size_t k = 0; k < self->in_play; k++)
+        answered += self->tallies[k].said[false] + self->tallies[k].said[true];
     size_t first_new = self->in_play;
     add_tallies(self, count);
-    for (size_t k = first_new; k < count && self->answered > 0; k++)
-        rf_sketch_add(self->tallies[k].chances[0], &(rf_point){0, self->answered}, 1);
+    for (size_t k = first_new; k < count && answered > 0; k++)
+        rf_sketch_add(self->tallies[k].chances[0], 0, answered);
 }
 
 /* The number of classes that must be in play for a row. */
@@ -89,54 +92,36 @@ static size_t classes_of_row(const rf_scores *self, const rf_class *actual,
     return count;
 }
 
-static void count_rows(rf_scores *self, const rf_class *actual, const double *weights,
-                       const rf_class *predicted, size_t count) {
-    double answered = self->answered;
-    for (size_t r = 0; r < count; r++) {
-        double weight = weights ? weights[r] : 1;
-        double hit = weight * (predicted[r] == actual[r]);
-        self->tallies[actual[r]].hit += hit;
-        self->tallies[actual[r]].missed += weight - hit;
-        if (predicted[r] != RF_NO_CLASS) {
-            self->tallies[predicted[r]].false_alarms += weight - hit;
-            answered += weight;
-        }
-    }
-    self->answered = answered;
-}
-
-static void rank_rows(rf_scores *self, size_t class, const rf_class *actual, const double *weights,
-                      const double *chances, size_t count) {
-    rf_point points[2][ROWS_AT_ONCE];
-    size_t outside = 0;
-    size_t inside = 0;
-    /* Each point is written to both sides and kept by one, as a branch would be guessed badly. */
-    for (size_t r = 0; r < count; r++) {
-        rf_point point = {chances[r], weights ? weights[r] : 1};
-        if (isnan(point.value) || point.weight == 0)
-            continue;
-        points[0][outside] = points[1][inside] = point;
-        inside += actual[r] == class;
-        outside += actual[r] != class;
-    }
-    rf_sketch_add(self->tallies[class].chances[0], points[0], outside);
-    rf_sketch_add(self->tallies[class].chances[1], points[1], inside);
+static inline void rank_row(tally *own, bool inside, double chance, double weight) {
+    if (!isnan(chance))
+        rf_sketch_add(own->chances[inside], chance, weight);
 }
 
 void rf_scores_add(rf_scores *self, const rf_class *actual, const double *weights,
                    const rf_answers *answers, size_t count) {
-    for (size_t first = 0, end; first < count; first = end) {
-        bring_into_play(self, classes_of_row(self, actual, answers, first));
-        end = MIN(count, first + ROWS_AT_ONCE);
-        for (size_t r = first; r < end && self->in_play < self->schema->class_count; r++)
-            if (classes_of_row(self, actual, answers, r) > self->in_play)
-                end = r;
-        const double *own_weights = weights ? weights + first : NULL;
-        count_rows(self, actual + first, own_weights, answers->classes + first, end - first);
-        for (size_t k = 0; k < MIN(self->in_play, self->schema->class_count); k++)
-            if (ranking_class(self, k) == k)
-                rank_rows(self, k, actual + first, own_weights,
-                          answers->chances + k * answers->stride + first, end - first);
+    const rf_answers given = *answers;
+    const size_t class_count = self->schema->class_count;
+    const size_t ranking = ranking_class(self, 0);
+    for (size_t r = 0; r < count; r++) {
+        double weight = weights ? weights[r] : 1;
+        if (weight == 0)
+            continue;
+        if (self->in_play < class_count)
+            bring_into_play(self, classes_of_row(self, actual, &given, r));
+        tally *tallies = self->tallies;
+        rf_class predicted = given.classes[r];
+        if (predicted == RF_NO_CLASS) {
+            tallies[actual[r]].had[false] += weight;
+            continue;
+        }
+        bool hit = predicted == actual[r];
+        tallies[actual[r]].had[hit] += weight;
+        tallies[predicted].said[hit] += weight;
+        if (self->in_play == PAIR)
+            rank_row(&tallies[ranking], actual[r] == ranking,
+                     given.chances[ranking * given.stride + r], weight);
+        for (size_t k = 0; self->in_play > PAIR && k < self->in_play; k++)
+            rank_row(&tallies[k], actual[r] == k, given.chances[k * given.stride + r], weight);
     }
 }
 
@@ -144,16 +129,15 @@ void rf_scores_condense(rf_scores *self, rf_scores *other) {
     if (other) {
         bring_into_play(self, other->in_play);
         bring_into_play(other, self->in_play);
-        self->answered += other->answered;
     }
     for (size_t k = 0; k < self->in_play; k++) {
         tally *ours = &self->tallies[k];
         tally theirs = other ? other->tallies[k] : (tally){0};
-        ours->missed += theirs.missed;
-        ours->hit += theirs.hit;
-        ours->false_alarms += theirs.false_alarms;
-        for (size_t side = 0; side < 2; side++)
+        for (size_t side = 0; side < 2; side++) {
+            ours->had[side] += theirs.had[side];
+            ours->said[side] += theirs.said[side];
             rf_sketch_condense(ours->chances[side], theirs.chances[side]);
+        }
     }
 }
 
@@ -165,11 +149,11 @@ rf_class_scores rf_scores_of(const rf_scores *self, rf_class class) {
     tally own = class < self->in_play ? self->tallies[class] : (tally) { 0 };
     double others = 0;
     for (size_t k = 0; k < self->in_play; k++)
-        others += k == class ? 0 : self->tallies[k].hit + self->tallies[k].missed;
-    double a = MAX(others - own.false_alarms, 0);
-    double b = own.missed;
-    double c = own.false_alarms;
-    double d = own.hit;
+        others += k == class ? 0 : self->tallies[k].had[false] + self->tallies[k].had[true];
+    double a = MAX(others - own.said[false], 0);
+    double b = own.had[false];
+    double c = own.said[false];
+    double d = own.had[true];
     double pd = ratio(d, b + d);
     double pf = ratio(c, a + c);
     double prec = ratio(d, c + d);
@@ -224,25 +208,21 @@ json_t *rf_scores_document(const rf_scores *self) {
 }
 
 void rf_scores_save(const rf_scores *self, rf_writer *out) {
-    RF_WRITE(out, self->answered);
     rf_write_count(out, self->in_play);
     for (const tally *own = self->tallies; own < self->tallies + self->in_play; own++) {
-        RF_WRITE(out, own->missed);
-        RF_WRITE(out, own->hit);
-        RF_WRITE(out, own->false_alarms);
+        RF_WRITE(out, own->had);
+        RF_WRITE(out, own->said);
         for (size_t side = 0; side < 2; side++)
             rf_sketch_save(own->chances[side], out);
     }
 }
 
 void rf_scores_load(rf_scores *self, rf_reader *in) {
-    RF_READ(in, self->answered);
     size_t count = rf_read_count(in, sizeof(tally));
     add_tallies(self, MAX(count, PAIR));
     for (tally *own = self->tallies; own < self->tallies + self->in_play; own++) {
-        RF_READ(in, own->missed);
-        RF_READ(in, own->hit);
-        RF_READ(in, own->false_alarms);
+        RF_READ(in, own->had);
+        RF_READ(in, own->said);
         for (size_t side = 0; side < 2; side++)
             rf_sketch_load(own->chances[side], in);
     }

@@ -1,7 +1,6 @@
 #include "engine/evaluation/sketch.h"
 
-#include <math.h>
-
+#include "engine/numeric/elementary.h"
 #include "engine/numeric/sort.h"
 
 enum { MOST_LOOSE = 256, SEARCHES_AT_ONCE = 8 };
@@ -17,13 +16,6 @@ typedef struct {
     double slack; /* weight counted further up that may yet be at most this value */
 } knot;
 
-struct rf_sketch {
-    double tolerance;
-    double total;  /* of the knots and the loose points */
-    GArray *knots; /* in rising order; the least and the greatest value are never merged away */
-    GArray *loose; /* points that are not among the knots yet */
-};
-
 static knot *knots_of(const GArray *array) {
     return (knot *)array->data;
 }
@@ -32,17 +24,22 @@ static rf_point *points_of(const GArray *array) {
     return (rf_point *)array->data;
 }
 
+static void set_loose(rf_sketch *self, const void *points, size_t count) {
+    g_free(self->loose);
+    self->loose = g_memdup2(points, count * sizeof(rf_point));
+    self->loose_count = self->loose_room = count;
+}
+
 rf_sketch *rf_sketch_new(double tolerance) {
     rf_sketch *self = g_new(rf_sketch, 1);
-    *self = (rf_sketch){tolerance, 0, g_array_new(false, false, sizeof(knot)),
-                        g_array_new(false, false, sizeof(rf_point))};
+    *self = (rf_sketch){tolerance, .knots = g_array_new(false, false, sizeof(knot))};
     return self;
 }
 
 rf_sketch *rf_sketch_copy(const rf_sketch *self) {
     rf_sketch *copy = g_new(rf_sketch, 1);
-    *copy = (rf_sketch){self->tolerance, self->total, g_array_copy(self->knots),
-                        g_array_copy(self->loose)};
+    *copy = (rf_sketch){self->tolerance, self->total, .knots = g_array_copy(self->knots)};
+    set_loose(copy, self->loose, self->loose_count);
     return copy;
 }
 
@@ -50,23 +47,24 @@ void rf_sketch_free(rf_sketch *self) {
     if (!self)
         return;
     g_array_unref(self->knots);
-    g_array_unref(self->loose);
+    g_free(self->loose);
     g_free(self);
 }
 
 /* For each of a few points, the first knot that is not below it, or else the last. The searches
- * go in step, so that none waits for its own loads. */
+ * go in step, so that none waits for its own loads, and compare bits, whose order is the same. */
 static void locate(const GArray *knots, const rf_point *points, size_t count, knot **found) {
-    double values[SEARCHES_AT_ONCE];
+    uint64_t values[SEARCHES_AT_ONCE];
     size_t places[SEARCHES_AT_ONCE] = {0};
     for (size_t i = 0; i < SEARCHES_AT_ONCE; i++)
-        values[i] = points[MIN(i, count - 1)].value;
+        values[i] = rf_bits_of(points[MIN(i, count - 1)].value);
     for (size_t left = knots->len; left > 1; left -= left / 2) {
         const char *probe = (const char *)(knots_of(knots) + left / 2 - 1);
         size_t step = left / 2 * sizeof(knot);
 #pragma GCC unroll 8
         for (size_t i = 0; i < SEARCHES_AT_ONCE; i++)
-            places[i] += step & -(size_t)(((const knot *)(probe + places[i]))->value < values[i]);
+            places[i] += step & -(size_t)(rf_bits_of(((const knot *)(probe + places[i]))->value) <
+                                          values[i]);
     }
     for (size_t i = 0; i < SEARCHES_AT_ONCE; i++)
         found[i] = (knot *)(knots->data + places[i]);
@@ -74,8 +72,8 @@ static void locate(const GArray *knots, const rf_point *points, size_t count, kn
 
 /* Drops loose points onto knots, and into gaps that have room. The rest stay loose. */
 static void absorb(rf_sketch *self) {
-    rf_point *points = points_of(self->loose);
-    size_t count = self->loose->len;
+    rf_point *points = self->loose;
+    size_t count = self->loose_count;
     double room = self->tolerance * self->total;
     size_t kept = 0;
     for (size_t first = 0; first < count; first += SEARCHES_AT_ONCE) {
@@ -94,10 +92,10 @@ static void absorb(rf_sketch *self) {
                 points[kept++] = point;
         }
     }
-    g_array_set_size(self->loose, kept);
+    self->loose_count = kept;
 }
 
-/* Appends a knot, in place of the last one if the joint gap stays within `room`. */
+/* Appends a knot, in place of the last one if the joint gap has room. The least one stays. */
 static inline size_t append_knot(knot *knots, size_t count, knot next, double room) {
     if (count && knots[count - 1].value == next.value) {
         knots[count - 1].at += next.at;
@@ -114,26 +112,26 @@ static inline size_t append_knot(knot *knots, size_t count, knot next, double ro
     return count + 1;
 }
 
-static uint32_t *rising_order(const GArray *points) {
-    g_autofree double *values = g_new(double, points->len + 1);
-    for (size_t i = 0; i < points->len; i++)
-        values[i] = points_of(points)[i].value;
-    uint32_t *order = g_new(uint32_t, points->len + 1);
-    rf_argsort(values, points->len, order);
+static uint32_t *rising_order(const rf_point *points, size_t count) {
+    g_autofree double *values = g_new(double, count + 1);
+    for (size_t i = 0; i < count; i++)
+        values[i] = points[i].value;
+    uint32_t *order = g_new(uint32_t, count + 1);
+    rf_argsort(values, count, order);
     return order;
 }
 
 /* The knots with the loose points sorted in among them. */
 static GArray *all_knots(const rf_sketch *self, double room) {
-    g_autofree uint32_t *order = rising_order(self->loose);
+    g_autofree uint32_t *order = rising_order(self->loose, self->loose_count);
     const knot *old = knots_of(self->knots);
     size_t old_count = self->knots->len;
     GArray *merged = g_array_new(false, false, sizeof(knot));
-    knot *knots = knots_of(g_array_set_size(merged, old_count + self->loose->len));
+    knot *knots = knots_of(g_array_set_size(merged, old_count + self->loose_count));
     size_t count = 0;
     size_t next = 0;
-    for (size_t i = 0; i < self->loose->len; i++) {
-        rf_point point = points_of(self->loose)[order[i]];
+    for (size_t i = 0; i < self->loose_count; i++) {
+        rf_point point = self->loose[order[i]];
         while (next < old_count && old[next].value <= point.value)
             count = append_knot(knots, count, old[next++], room);
         double slack = next < old_count ? old[next].under + old[next].slack : 0;
@@ -144,35 +142,20 @@ static GArray *all_knots(const rf_sketch *self, double room) {
     return g_array_set_size(merged, count);
 }
 
-static void settle(rf_sketch *self) {
+void rf_sketch_settle(rf_sketch *self) {
+    if (self->loose_room < MOST_LOOSE) {
+        self->loose_room = CLAMP(4 * self->loose_room, 4, MOST_LOOSE);
+        self->loose = g_renew(rf_point, self->loose, self->loose_room);
+        return;
+    }
     if (self->knots->len)
         absorb(self);
-    if (self->loose->len <= MOST_LOOSE / 2)
+    if (self->loose_count <= MOST_LOOSE / 2)
         return;
     GArray *knots = all_knots(self, self->tolerance * self->total);
     g_array_unref(self->knots);
     self->knots = knots;
-    g_array_set_size(self->loose, 0);
-}
-
-void rf_sketch_add(rf_sketch *self, const rf_point *points, size_t count) {
-    for (size_t i = 0; i < count;) {
-        if (self->loose->len >= MOST_LOOSE)
-            settle(self);
-        size_t held = self->loose->len;
-        size_t most = MIN(MOST_LOOSE, held + count - i);
-        rf_point *loose = points_of(g_array_set_size(self->loose, most));
-        double total = self->total;
-        for (; i < count && held < MOST_LOOSE; i++) {
-            total += points[i].weight;
-            if (held && loose[held - 1].value == points[i].value)
-                loose[held - 1].weight += points[i].weight;
-            else
-                loose[held++] = points[i];
-        }
-        self->total = total;
-        g_array_set_size(self->loose, held);
-    }
+    self->loose_count = 0;
 }
 
 /* Rising points whose cumulative weight runs midway between the bounds on the true one. */
@@ -190,14 +173,14 @@ static GArray *estimate(const rf_sketch *self) {
 
 void rf_sketch_mirror(rf_sketch *self) {
     g_autoptr(GArray) old = all_knots(self, -1);
-    g_array_set_size(self->loose, 0);
+    self->loose_count = 0;
     g_array_set_size(self->knots, old->len);
     /* Each gap keeps its doubt, and now lies below the knot at its other end. */
     for (size_t i = 0; i < old->len; i++) {
         const knot *from = &knots_of(old)[i];
         double doubt = i + 1 < old->len ? from[1].under + from[1].slack : 0;
         knots_of(self->knots)[old->len - 1 - i] =
-            (knot){1 - from->value, from->at, doubt - from->slack, from->slack};
+            (knot){MAX(1 - from->value, 0), from->at, doubt - from->slack, from->slack};
     }
 }
 
@@ -219,22 +202,19 @@ static void thin(GArray *array, double room) {
     g_array_set_size(array, kept);
 }
 
-static void loosen(rf_sketch *self) {
-    GArray *points = estimate(self);
-    g_array_unref(self->loose);
-    self->loose = points;
-    g_array_set_size(self->knots, 0);
-}
-
 void rf_sketch_condense(rf_sketch *self, const rf_sketch *other) {
-    loosen(self);
+    g_autoptr(GArray) points = estimate(self);
+    g_array_set_size(self->knots, 0);
     if (other) {
         g_autoptr(GArray) theirs = estimate(other);
-        g_array_append_vals(self->loose, theirs->data, theirs->len);
+        g_array_append_vals(points, theirs->data, theirs->len);
+        set_loose(self, points->data, points->len);
         self->total += other->total;
-        loosen(self);
+        g_array_unref(points);
+        points = estimate(self);
     }
-    thin(self->loose, self->tolerance * self->total);
+    thin(points, self->tolerance * self->total);
+    set_loose(self, points->data, points->len);
 }
 
 double rf_sketch_chance_above(const rf_sketch *self, const rf_sketch *other) {
@@ -262,14 +242,14 @@ void rf_sketch_save(const rf_sketch *self, rf_writer *out) {
     RF_WRITE(out, self->total);
     rf_write_count(out, self->knots->len);
     RF_WRITE_ARRAY(out, knots_of(self->knots), self->knots->len);
-    rf_write_count(out, self->loose->len);
-    RF_WRITE_ARRAY(out, points_of(self->loose), self->loose->len);
+    rf_write_count(out, self->loose_count);
+    RF_WRITE_ARRAY(out, self->loose, self->loose_count);
 }
 
 void rf_sketch_load(rf_sketch *self, rf_reader *in) {
     RF_READ(in, self->total);
     g_array_set_size(self->knots, rf_read_count(in, sizeof(knot)));
     RF_READ_ARRAY(in, knots_of(self->knots), self->knots->len);
-    g_array_set_size(self->loose, rf_read_count(in, sizeof(rf_point)));
-    RF_READ_ARRAY(in, points_of(self->loose), self->loose->len);
+    size_t count = rf_read_count(in, sizeof(rf_point));
+    set_loose(self, rf_read_view(in, count * sizeof(rf_point)), count);
 }

@@ -1,8 +1,10 @@
-/* A weighted distribution of numbers in bounded memory, after Greenwald and Khanna.
+/* A weighted distribution of chances in bounded memory, after Greenwald and Khanna.
  *
  * It goes by order alone, so values that are packed closely or spread over many powers of ten fare
- * no worse than others. Its state does not depend on how the points are cut into calls. */
+ * no worse than others. Its size grows at worst with the logarithm of the number of points. */
 #pragma once
+
+#include <math.h>
 
 #include "engine/snapshot/bytes.h"
 
@@ -10,15 +12,34 @@ typedef struct {
     double value, weight;
 } rf_point;
 
-typedef struct rf_sketch rf_sketch;
+/* The fields are here only so that adding a point needs no call. */
+typedef struct {
+    double tolerance;
+    double total;    /* the weight of the knots and the loose points */
+    GArray *knots;   /* values whose ranks are tracked, in rising order */
+    rf_point *loose; /* points that are not among the knots yet */
+    size_t loose_count, loose_room;
+} rf_sketch;
 
 /* The share of the weight that lies below any value is known to within `tolerance` / 2. */
 rf_sketch *rf_sketch_new(double tolerance);
 rf_sketch *rf_sketch_copy(const rf_sketch *self);
 void rf_sketch_free(rf_sketch *self);
 
-/* No value may be NAN, and all weights must be positive. */
-void rf_sketch_add(rf_sketch *self, const rf_point *points, size_t count);
+/* Makes room for one more loose point. */
+void rf_sketch_settle(rf_sketch *self);
+
+/* The value must lie between 0 and 1, and the weight be positive. */
+static inline void rf_sketch_add(rf_sketch *self, double value, double weight) {
+    if (self->loose_count && self->loose[self->loose_count - 1].value == value) {
+        self->loose[self->loose_count - 1].weight += weight;
+    } else {
+        if (self->loose_count == self->loose_room)
+            rf_sketch_settle(self);
+        self->loose[self->loose_count++] = (rf_point){fabs(value), weight};
+    }
+    self->total += weight;
+}
 
 /* Replaces every value x by 1 - x. */
 void rf_sketch_mirror(rf_sketch *self);
