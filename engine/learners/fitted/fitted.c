@@ -37,7 +37,7 @@ void rf_fitted_learn(void *state, const rf_examples *examples) {
 }
 
 void rf_exponentiate(double *scores, size_t count) {
-    double greatest = scores[rf_greatest(scores, count)];
+    double greatest = scores[rf_heaviest_class(scores, count)];
     for (size_t k = 0; k < count; k++)
         scores[k] = rf_exp(scores[k] - greatest);
 }
@@ -49,7 +49,7 @@ static void answer(const fitted *self, double *scores, const rf_answers *answers
     double sum = rf_sum(scores, legend->class_count);
     bool answered = sum > 0;
     answers->classes[row] =
-        answered ? legend->classes[rf_greatest(scores, legend->class_count)] : RF_NO_CLASS;
+        answered ? legend->classes[rf_heaviest_class(scores, legend->class_count)] : RF_NO_CLASS;
     for (size_t k = 0; k < legend->schema->class_count; k++)
         answers->chances[k * answers->stride + row] = answered ? 0 : NAN;
     for (size_t k = 0; answered && k < legend->class_count; k++)
@@ -75,8 +75,8 @@ void rf_fitted_predict(void *state, const rf_block *block, const rf_answers *ans
 
 static char *why_no_model(const rf_legend *legend) {
     if (!legend->class_count)
-        return g_strdup("Nothing has been learned.");
-    return g_strdup_printf("Always %s, the only class learned.", rf_legend_class(legend, 0));
+        return g_strdup(RF_NOTHING_LEARNED);
+    return g_strdup_printf("Always %s, the only class learned.\n", rf_legend_class(legend, 0));
 }
 
 void rf_fitted_describe(void *state, GString *words) {
@@ -86,7 +86,7 @@ void rf_fitted_describe(void *state, GString *words) {
         return;
     }
     g_autofree char *why = why_no_model(&self->legend);
-    g_string_append_printf(words, "%s\n", why);
+    g_string_append(words, why);
 }
 
 void rf_fitted_draw(void *state, GString *dot) {

@@ -8,14 +8,16 @@ static void copy_weighty_rows(rf_frame *frame, const rf_examples *examples) {
     g_autofree uint32_t *picks = g_new(uint32_t, examples->block.rows + 1);
     size_t count = 0;
     for (size_t r = 0; r < examples->block.rows; r++)
-        if (!examples->weights || examples->weights[r] > 0)
+        if (rf_weight_of_row(examples, r) > 0)
             picks[count++] = r;
     rf_frame_append(frame, examples, count < examples->block.rows ? picks : NULL, count);
 }
 
 static void rescale(double *weights, size_t count) {
     /* Shares of the greatest weight have a sum that neither overflows nor vanishes. */
-    double greatest = weights[rf_greatest(weights, count)];
+    double greatest = 0;
+    for (size_t r = 0; r < count; r++)
+        greatest = MAX(greatest, weights[r]);
     double shares = 0;
     for (size_t r = 0; r < count; r++)
         shares += weights[r] / greatest;

@@ -1,9 +1,8 @@
 /* A whole training set, made ready for a learner that sees all of its rows at once. */
 #pragma once
 
-#include "engine/learners/learner.h"
+#include "engine/learners/class_weights.h"
 #include "engine/table/frame.h"
-#include "proto/limits.h"
 
 /* A lesson numbers only the classes that it has. This names them, for a model that outlives it. */
 typedef struct {
@@ -53,12 +52,4 @@ static inline const char *rf_legend_column(const rf_legend *self, size_t column)
 
 static inline const char *rf_legend_value(const rf_legend *self, size_t column, double value) {
     return rf_names_get(self->schema->columns[column].values, (uint32_t)value);
-}
-
-/* The place of the first of the greatest values. */
-static inline size_t rf_greatest(const double *values, size_t count) {
-    size_t greatest = 0;
-    for (size_t i = 1; i < count; i++)
-        greatest = values[i] > values[greatest] ? i : greatest;
-    return greatest;
 }

@@ -175,7 +175,7 @@ static void grow_branches(grower *self, rf_c45_node *node, const rf_sorted *rows
 }
 
 static void grow(grower *self, rf_c45_node *node, const rf_sorted *rows, size_t level) {
-    node->errors = node->weight - node->tally[rf_greatest(node->tally, self->lesson->class_count)];
+    node->errors = node->weight - node->tally[rf_heaviest_class(node->tally, self->lesson->class_count)];
     if (node->errors < 1e-3 || node->weight < 2 * LEAST_BRANCH_WEIGHT - SLACK ||
         level == DEEPEST_LEVEL)
         return;

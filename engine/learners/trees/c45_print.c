@@ -2,7 +2,7 @@
 #include "engine/learners/trees/c45_tree.h"
 
 static void describe_leaf(const rf_c45_node *leaf, const rf_legend *legend, GString *words) {
-    size_t class = rf_greatest(leaf->tally, legend->class_count);
+    size_t class = rf_heaviest_class(leaf->tally, legend->class_count);
     double errors = round(100 * (leaf->weight - leaf->tally[class])) / 100;
     g_string_append_printf(words, "%s (%.12g", rf_legend_class(legend, class),
                            round(100 * leaf->weight) / 100);

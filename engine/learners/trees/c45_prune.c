@@ -35,7 +35,7 @@ static double error_limit(double weight, double errors) {
 }
 
 static double leaf_errors(const double *tally, double weight, size_t class_count) {
-    return error_limit(weight, weight - tally[rf_greatest(tally, class_count)]);
+    return error_limit(weight, weight - tally[rf_heaviest_class(tally, class_count)]);
 }
 
 /* Adds the pieces to a tally, and returns their weight. */

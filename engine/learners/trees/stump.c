@@ -65,7 +65,7 @@ static void find_chances(stump *self, const rf_lesson *lesson, const double *wei
         double sum = rf_sum(chances, RF_MAX_CLASSES);
         for (size_t k = 0; k < RF_MAX_CLASSES; k++)
             chances[k] /= sum;
-        self->classes[reply] = rf_greatest(chances, RF_MAX_CLASSES);
+        self->classes[reply] = rf_heaviest_class(chances, RF_MAX_CLASSES);
     }
 }
 
