@@ -78,7 +78,7 @@ static void find_states(network *self, const rf_lesson *lesson, size_t column) {
     if (rf_lesson_is_discrete(lesson, column))
         own->values = rf_vocabulary_new(cells, lesson->rows);
     else
-        own->bins = rf_discretize("entropy", &(rf_observations){cells, lesson->rows, lesson->weights,
+        own->bins = rf_discretize("entropy-distinct", &(rf_observations){cells, lesson->rows, lesson->weights,
                                                                 lesson->classes, lesson->class_count});
     self->variables[column].state_count = own->values ? own->values->count : own->bins->count;
 }

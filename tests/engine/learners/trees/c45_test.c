@@ -80,7 +80,7 @@ Test(c45, stops_at_200_levels_when_each_cut_sheds_one_row) {
         table->rows->classes[r] = r % 2;
     }
     g_autoptr(rf_taught) tree = rf_taught_new(table, "c45", 0);
-    cr_assert(g_str_has_suffix(tree->model, "\n" LEAVES(201)));
+    cr_assert(g_str_has_suffix(tree->model, "\n" LEAVES(201)), "%s", tree->model + strlen(tree->model) - 900);
 }
 
 Test(c45, copes_with_a_table_that_is_mostly_missing) {
