@@ -25,7 +25,8 @@ Test(c45, shares_a_row_with_no_cell_among_the_branches) {
     table->rows->weights[2] = 3;
     g_autoptr(rf_taught) tree = rf_taught_new(table, "c45", 0);
     cr_assert_str_eq(tree->model, "x <= 5: good (9.75/0.75)\nx > 5: bad (3.25)\n" LEAVES(2));
-    cr_assert_float_eq(rf_risk_of(tree->answers, 0), 0.75 * 1.75 / 11.75 + 0.25 * 4.25 / 5.25, 1e-9);
+    cr_assert_float_eq(rf_risk_of(tree->answers, 0), 0.75 * 1.75 / 11.75 + 0.25 * 4.25 / 5.25,
+                       1e-9);
 }
 
 Test(c45, prefers_fewer_branches_for_the_same_gain) {
@@ -72,15 +73,17 @@ Test(c45, draws_names_as_text) {
                                "}\n");
 }
 
+/* The last cut leaves as many errors as it found, and is taken back. */
 Test(c45, stops_at_200_levels_when_each_cut_sheds_one_row) {
-    g_autoptr(rf_specimen) table = rf_specimen_drawn((rf_specimen_shape){.rows = 5000, .numeric = 1});
+    g_autoptr(rf_specimen) table =
+        rf_specimen_drawn((rf_specimen_shape){.rows = 5000, .numeric = 1});
     weigh_all(table, 1000);
     for (size_t r = 0; r < 5000; r++) {
         rf_frame_column(table->rows, 0)[r] = r;
         table->rows->classes[r] = r % 2;
     }
     g_autoptr(rf_taught) tree = rf_taught_new(table, "c45", 0);
-    cr_assert(g_str_has_suffix(tree->model, "\n" LEAVES(201)), "%s", tree->model + strlen(tree->model) - 900);
+    cr_assert(g_str_has_suffix(tree->model, "\n" LEAVES(200)));
 }
 
 Test(c45, copes_with_a_table_that_is_mostly_missing) {
