@@ -115,11 +115,11 @@ static bool follow_link(rf_channel *self, GError **error) {
                            *self->key.secret ? "takes no keys, or not this project's"
                                              : "needs a key file from `riffle key add`");
         if (change == RF_LINK_DOWN && self->connected) {
-            /* A new socket, so that nothing which is still queued arrives out of its order. */
-            bool readable = take_replies(self, error);
+            /* ZeroMQ may have reconnected and sent what was still queued, after losing what came
+             * before. So its replies are dropped too, and all is sent again on a new socket. */
             hang_up(self);
             self->alive_at_us = g_get_monotonic_time();
-            return readable;
+            return true;
         }
         self->connected = change == RF_LINK_UP;
     }
