@@ -58,10 +58,10 @@ static rf_bins *fit_sorted(const rf_discretizer *self, double *values, rf_observ
     if (!self->kind->logarithmic)
         return self->kind->fit(self, sorted);
     for (size_t i = 0; i < sorted->count; i++)
-        values[i] = copysign(log1p(fabs(values[i])), values[i]);
+        values[i] = rf_signed_log(values[i]);
     g_autoptr(rf_bins) logs = self->kind->fit(self, sorted);
     for (size_t i = 0; i < logs->cut_count; i++)
-        logs->cuts[i] = copysign(expm1(fabs(logs->cuts[i])), logs->cuts[i]);
+        logs->cuts[i] = rf_signed_exp(logs->cuts[i]);
     return rf_bins_new(logs->cuts, logs->cut_count);
 }
 

@@ -54,3 +54,12 @@ static inline double rf_cut_between(double low, double high) {
     double middle = low / 2 + high / 2;
     return middle >= low && middle < high ? middle : low;
 }
+
+/* A log that copes with zeros and negatives, and its inverse. */
+static inline double rf_signed_log(double x) {
+    return copysign(log1p(fabs(x)), x);
+}
+
+static inline double rf_signed_exp(double y) {
+    return copysign(expm1(fabs(y)), y);
+}

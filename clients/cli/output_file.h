@@ -1,0 +1,15 @@
+/* Results that a command writes to a path of the user's. */
+#pragma once
+
+#include "proto/error.h"
+
+/* Whether the path means standard output. It may be NULL. */
+static inline bool rf_is_stdout(const char *path) {
+    return g_strcmp0(path, "-") == 0;
+}
+
+/* Fails early, before long work, on a path that cannot be written. It may be NULL. */
+bool rf_output_file_check(const char *path, GError **error);
+
+/* Replaces a file whole or not at all. A device or a pipe is written to, and "-" is stdout. */
+bool rf_output_file_write(const char *path, const GString *content, GError **error);

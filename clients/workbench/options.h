@@ -1,0 +1,44 @@
+/* The options that the workbench's commands share. */
+#pragma once
+
+#include "clients/workbench/table.h"
+#include "engine/workbench/study.h"
+
+typedef struct {
+    char *costs;
+    double min_weight;
+    gboolean cleanses;
+    /* Of the commands that train learners. */
+    gint64 folds, repeats, window;
+    char *learners, *discretize;
+} rf_study_options;
+
+/* Entries for a command's own table, which fill `given`. */
+/* clang-format off */
+#define RF_ROW_OPTIONS(given)                                                                   \
+    {"min-weight", 0, 0, G_OPTION_ARG_DOUBLE, &(given).min_weight,                              \
+     "Do not learn from lighter rows", "W"},                                                    \
+    {"cleanse", 0, 0, G_OPTION_ARG_NONE, &(given).cleanses,                                     \
+     "Do not learn from repeated or contradictory rows", NULL},                                 \
+    {"cost", 0, 0, G_OPTION_ARG_FILENAME, &(given).costs,                                       \
+     "A column of costs for each alternative; the goal is the cheapest", "A,B"}
+
+#define RF_FOLD_OPTIONS(given, default_learners, default_folds, default_repeats)                \
+    {"learners", 0, 0, G_OPTION_ARG_FILENAME, &(given).learners,                                \
+     "The learners, or all (" default_learners ")", "A,B"},                                     \
+    {"folds", 0, 0, G_OPTION_ARG_INT64, &(given).folds,                                         \
+     "Parts of the table, each tested once (" G_STRINGIFY(default_folds) ")", "N"},             \
+    {"repeats", 0, 0, G_OPTION_ARG_INT64, &(given).repeats,                                     \
+     "Times that the folds are drawn (" G_STRINGIFY(default_repeats) ")", "M"},                 \
+    {"discretize", 0, 0, G_OPTION_ARG_FILENAME, &(given).discretize,                            \
+     "A discretizer to put before the learners", "METHOD"},                                     \
+    {"window", 0, 0, G_OPTION_ARG_INT64, &(given).window,                                       \
+     "The most rows that knn holds (0, for all)", "N"}
+/* clang-format on */
+
+/* Checks the options, reads the call's table, and fills `study`, which borrows from both. */
+rf_study_table *rf_study_open(const rf_call *call, const rf_study_options *given, bool keeps_all,
+                              rf_study *study, GError **error);
+
+/* Checks the options for folds, and returns the learners, which the caller frees. */
+char **rf_study_learners(const rf_study_options *given, const char *defaults, GError **error);
