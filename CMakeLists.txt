@@ -26,6 +26,8 @@ if(RIFFLE_SANITIZE)
   set(CMAKE_C_FLAGS_RELEASE "-O1 -g1 -fno-omit-frame-pointer")
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all)
   add_link_options(-fsanitize=address,undefined)
+  # This build also stands for a CPU without vector instructions, whose results a test compares.
+  add_compile_definitions(RF_PLAIN_CPU)
 endif()
 
 find_package(PkgConfig REQUIRED)
