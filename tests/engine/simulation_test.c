@@ -12,6 +12,7 @@ typedef struct {
     rf_rig *calm, *troubled;
     rf_paper paper;
     int next_seq[RF_PAPER_EXTRACTORS];
+    int last_labeler, last_module; /* of the latest label, which is the likeliest to be undone */
 } simulation;
 
 static int below(simulation *self, size_t bound) {
@@ -147,6 +148,8 @@ static void label(simulation *self) {
                             json_pack("[i]", paper->versions[version].ordinal));
     grant(self, request);
     rf_paper_label(paper, labeler, version, class);
+    self->last_labeler = labeler;
+    self->last_module = module;
 }
 
 static void skip(simulation *self) {
@@ -161,8 +164,9 @@ static void skip(simulation *self) {
 
 static void undo(simulation *self) {
     rf_paper *paper = &self->paper;
-    int labeler = below(self, RF_PAPER_LABELERS);
-    int module = known_module(self);
+    bool is_latest = below(self, 2);
+    int labeler = is_latest ? self->last_labeler : below(self, RF_PAPER_LABELERS);
+    int module = is_latest ? self->last_module : known_module(self);
     if (module < 0)
         return;
     bool is_anothers = rf_paper_class(paper, paper->modules[module].version) &&
@@ -208,7 +212,7 @@ static void simulate(uint64_t seed) {
     g_autoptr(rf_rig) calm = rf_rig_new();
     g_autoptr(rf_rig) troubled = rf_rig_new();
     g_autofree simulation *self = g_new0(simulation, 1);
-    *self = (simulation){{seed, 0, 0}, calm, troubled, .next_seq = {1, 1}};
+    *self = (simulation){{seed, 0, 0}, calm, troubled, .next_seq = {1, 1}, .last_module = -1};
     self->paper.era_rows = 1;
     self->paper.now_ms = calm->now_ms;
     grant(self,
