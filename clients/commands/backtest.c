@@ -22,7 +22,7 @@ static const GOptionEntry OPTIONS[] = {
 
 static bool find_stand(rf_scanning *scanning, GError **error) {
     const rf_git_history *history = scanning->history;
-    rf_survey_options *options = &scanning->options;
+    rf_inspection_options *options = &scanning->options;
     size_t head = options->later_reach = history->order->count;
     if (!revision) {
         options->present =
@@ -71,9 +71,9 @@ static bool run(const rf_call *call, GError **error) {
     g_auto(rf_scanning) scanning = {0};
     if (!rf_scanning_open(&scanning, call, &given, error) ||
         !rf_scanning_read_history(&scanning, &call->address, error) ||
-        !find_stand(&scanning, error) || !rf_scanning_survey(&scanning, error))
+        !find_stand(&scanning, error) || !rf_scanning_inspect(&scanning, error))
         return false;
-    const rf_file_table *files = scanning.survey->files;
+    const rf_file_table *files = scanning.inspection->files;
     json_int_t later_commits = (json_int_t)(files->later_reach - files->reach);
     if (!files->fixed_count || files->fixed_count == files->rows)
         return rf_fail(error, RF_ERROR_INVALID,
@@ -81,7 +81,7 @@ static bool run(const rf_call *call, GError **error) {
                        "ranking can be told from another; try --at, --period or --fixes",
                        files->fixed_count ? "all" : "none", later_commits);
     size_t top = scanning.count ? MIN(scanning.count, files->rows) : (files->rows + 4) / 5;
-    g_autoptr(json_t) scored = rf_survey_backtest(scanning.survey, top, call->seed, error);
+    g_autoptr(json_t) scored = rf_inspection_backtest(scanning.inspection, top, call->seed, error);
     if (!scored)
         return false;
     g_autoptr(json_t) result =

@@ -75,10 +75,10 @@ static bool run(const rf_call *call, GError **error) {
         return false;
     scanning.options.present = scanning.options.later_reach = scanning.history->order->count;
     scanning.options.keeps_lessons = true;
-    if (!rf_scanning_survey(&scanning, error))
+    if (!rf_scanning_inspect(&scanning, error))
         return false;
     g_autoptr(json_t) changes =
-        rf_survey_publish(scanning.survey, scanning.repository, connection, error);
+        rf_inspection_publish(scanning.inspection, scanning.repository, connection, error);
     if (!changes || !tell_changes(connection, changes, error))
         return false;
     json_object_update(scanning.summary, changes);

@@ -5,7 +5,7 @@
 
 void rf_scanning_clear(rf_scanning *self) {
     json_decref(self->summary);
-    rf_survey_free(self->survey);
+    rf_inspection_free(self->inspection);
     rf_git_history_free(self->history);
     g_free(self->cache_directory);
     rf_repository_free(self->repository);
@@ -14,10 +14,10 @@ void rf_scanning_clear(rf_scanning *self) {
 
 bool rf_scanning_open(rf_scanning *self, const rf_call *call, const rf_scanning_options *given,
                       GError **error) {
-    self->options = (rf_survey_options){.parser = given->parser,
-                                        .include = given->include,
-                                        .exclude = given->exclude,
-                                        .progress = rf_progress};
+    self->options = (rf_inspection_options){.parser = given->parser,
+                                            .include = given->include,
+                                            .exclude = given->exclude,
+                                            .progress = rf_progress};
     guint64 count = 0;
     if (given->count && !g_ascii_string_to_unsigned(given->count, 10, 1, INT32_MAX, &count, NULL))
         return rf_fail(error, RF_ERROR_USAGE, "-n takes a whole number above 0, not \"%s\"",
@@ -103,14 +103,14 @@ static void tell_summary(const json_t *summary) {
     rf_tell("\n");
 }
 
-bool rf_scanning_survey(rf_scanning *self, GError **error) {
-    self->survey = rf_survey_new(self->repository, self->history, &self->options, error);
-    if (!self->survey)
+bool rf_scanning_inspect(rf_scanning *self, GError **error) {
+    self->inspection = rf_inspection_new(self->repository, self->history, &self->options, error);
+    if (!self->inspection)
         return false;
     self->summary =
-        rf_survey_summary(self->survey, self->repository, self->history, self->patterns);
+        rf_inspection_summary(self->inspection, self->repository, self->history, self->patterns);
     tell_summary(self->summary);
-    return self->survey->files->rows ||
+    return self->inspection->files->rows ||
            rf_fail(error, RF_ERROR_INVALID,
                    "that commit has no source code to rank; --include names files to take as code");
 }

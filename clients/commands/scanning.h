@@ -1,8 +1,8 @@
-/* What `scan` and `backtest` share: their options, the way to a survey, and telling of it. */
+/* What `scan` and `backtest` share: their options, the way to an inspection, and telling of it. */
 #pragma once
 
 #include "clients/cli/command.h"
-#include "clients/scan/survey.h"
+#include "clients/scan/inspection.h"
 
 typedef struct {
     char *fixes, *cosmetic, *period, *parser, *count;
@@ -53,11 +53,11 @@ typedef struct {
 typedef struct {
     rf_fix_patterns *patterns;
     rf_repository *repository;
-    size_t count;              /* from -n; 0 if it was not given */
-    rf_survey_options options; /* the command sets the reaches */
+    size_t count;                  /* from -n; 0 if it was not given */
+    rf_inspection_options options; /* the command sets the reaches */
     char *cache_directory;
     rf_git_history *history;
-    rf_survey *survey;
+    rf_inspection *inspection;
     json_t *summary;
 } rf_scanning;
 
@@ -71,5 +71,5 @@ bool rf_scanning_open(rf_scanning *self, const rf_call *call, const rf_scanning_
 /* Uses the caches of that project. It starts them only if the address `creates`. */
 bool rf_scanning_read_history(rf_scanning *self, const rf_address *address, GError **error);
 
-/* Makes the survey and its summary, and prints that to stderr. */
-bool rf_scanning_survey(rf_scanning *self, GError **error);
+/* Makes the inspection and its summary, and prints that to stderr. */
+bool rf_scanning_inspect(rf_scanning *self, GError **error);

@@ -10,7 +10,7 @@ struct rf_activity {
 
 /* What each change of one commit adds. */
 typedef struct {
-    double age_days, recency, freshness, fix, bugspots;
+    double age_days, recency, freshness, fix, recent_fix, bugspots, focus;
 } commit_weights;
 
 static int64_t first_fix_time(const rf_git_history *history, size_t reach) {
@@ -21,7 +21,8 @@ static int64_t first_fix_time(const rf_git_history *history, size_t reach) {
     return first;
 }
 
-/* Recency is counted in commits, not days: a project that sleeps for a year forgets nothing. */
+/* Recency is counted in commits, not days: a project that sleeps for a year forgets nothing. Fixes
+ * fade more slowly than other work, and a commit says less of each file the more it changes. */
 static commit_weights weigh(const rf_git_history *history, size_t number, size_t reach,
                             size_t period, int64_t first_fix) {
     double now = (double)rf_git_history_commit_at(history, reach)->time;
@@ -30,7 +31,10 @@ static commit_weights weigh(const rf_git_history *history, size_t number, size_t
     commit_weights weights = {.age_days = floor(age / (24 * 60 * 60)),
                               .recency = exp2(-2 * periods_ago),
                               .freshness = 100 / (1 + 10 * periods_ago),
-                              .fix = rf_git_history_is_fix(history, number)};
+                              .fix = rf_git_history_is_fix(history, number),
+                              .focus =
+                                  1 / sqrt((double)MAX(history->commits[number].change_count, 1))};
+    weights.recent_fix = weights.fix * weights.focus / (1 + periods_ago);
     /* 1 / (1 + e^(12 − 12t)), where t runs from 0 at the first fix to 1 now. */
     if (weights.fix)
         weights.bugspots = 1 / (1 + exp(12 * age / MAX(1, now - (double)first_fix)));
@@ -48,12 +52,12 @@ static void add_change(rf_file_activity *file, const rf_file_change *change, boo
     measures[RF_FILE_FRESHNESS] = weights->freshness;
     if (sweeping)
         return;
-    measures[RF_FILE_RECENT_COMMITS] += weights->recency;
+    measures[RF_FILE_RECENT_COMMITS] += weights->recency * weights->focus;
     measures[RF_FILE_RECENT_CHURN] += weights->recency * change->churn;
     if (change->kind == RF_CREATED)
         return;
     measures[RF_FILE_FIXES] += weights->fix;
-    measures[RF_FILE_RECENT_FIXES] += weights->fix * weights->recency;
+    measures[RF_FILE_RECENT_FIXES] += weights->recent_fix;
     file->bugspots += weights->bugspots;
 }
 

@@ -1,8 +1,10 @@
-/* Ranks a survey's files with the engine, and scores that beside rankings that need no learning. */
+/* Ranks an inspection's files with the engine, and scores that beside rankings that need no
+ * learning. */
 #pragma once
 
-#include "clients/scan/survey.h"
+#include "clients/scan/inspection.h"
 
 /* The files must hold some that were fixed later and some that were not. `top` files are read.
  * Returns `rankings`: {name: scores} and `modules`, as docs/scan.md describes them. */
-json_t *rf_survey_backtest(const rf_survey *survey, size_t top, uint64_t seed, GError **error);
+json_t *rf_inspection_backtest(const rf_inspection *inspection, size_t top, uint64_t seed,
+                               GError **error);

@@ -4,6 +4,11 @@
 
 enum { BATCH_ROWS = 4096, COMMIT_DIGITS = 12 };
 
+/* History's labels are not independent: one fix marks several files, a file recurs from lesson to
+ * lesson, and each period has concerns of its own. At full weight a model learns those accidents,
+ * and ranks the next period worse than with no labels at all. */
+static const double LESSON_WEIGHT = 0.2;
+
 static rf_file_table *allocate(size_t most_rows) {
     rf_file_table *self = g_new0(rf_file_table, 1);
     self->ids = rf_names_new();
@@ -95,12 +100,14 @@ bool rf_file_table_send(const rf_file_table *self, const rf_row_form *form, bool
                         rf_batch_taker *take, void *context, GError **error) {
     g_autofree rf_text *ids = g_new(rf_text, BATCH_ROWS);
     g_autofree double *path_numbers = g_new(double, BATCH_ROWS);
+    g_autofree double *weights = g_new(double, BATCH_ROWS);
     for (size_t first = 0; first < self->rows; first += BATCH_ROWS) {
         rf_series columns[RF_MEASURE_COUNT];
         rf_batch batch = {
             .rows = MIN(BATCH_ROWS, self->rows - first), .ids = ids, .columns = columns};
         for (size_t row = 0; row < batch.rows; row++) {
             ids[row] = rf_names_text(self->ids, first + row);
+            weights[row] = LESSON_WEIGHT;
             path_numbers[row] = (double)(first + row);
         }
         for (size_t measure = 0; measure < RF_MEASURE_COUNT; measure++)
@@ -108,6 +115,7 @@ bool rf_file_table_send(const rf_file_table *self, const rf_row_form *form, bool
                 columns[batch.column_count++] = (rf_series){
                     .name = RF_MEASURE_NAMES[measure], .values = self->measures[measure] + first};
         if (labelled) {
+            batch.notes[RF_WEIGHTS] = (rf_series){.values = weights};
             batch.notes[RF_LABELS] =
                 (rf_series){.values = self->fixed_later + first, .words = form->classes};
         } else {

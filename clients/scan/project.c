@@ -105,21 +105,22 @@ static bool note_repository(rf_connection *connection, const char *root, GError 
     return false;
 }
 
-json_t *rf_survey_publish(const rf_survey *survey, const rf_repository *repository,
-                          rf_connection *connection, GError **error) {
+json_t *rf_inspection_publish(const rf_inspection *inspection, const rf_repository *repository,
+                              rf_connection *connection, GError **error) {
     g_autoptr(json_t) schema =
         rf_connection_call(connection, json_pack("{ss}", "op", "schema"), NULL, error);
-    g_autoptr(rf_row_form) form = schema ? rf_row_form_new(survey->parser, schema, error) : NULL;
+    g_autoptr(rf_row_form) form =
+        schema ? rf_row_form_new(inspection->parser, schema, error) : NULL;
     if (!form)
         return NULL;
     g_autoptr(rf_names) stale_files = rf_names_new();
     g_autoptr(rf_names) stale_lessons = rf_names_new();
-    delivery files = {connection, form, "bulk", &survey->files, 1, stale_files, 0};
+    delivery files = {connection, form, "bulk", &inspection->files, 1, stale_files, 0};
     delivery lessons = {connection,
                         form,
                         "reference",
-                        (rf_file_table **)survey->lessons->pdata,
-                        survey->lessons->len,
+                        (rf_file_table **)inspection->lessons->pdata,
+                        inspection->lessons->len,
                         stale_lessons,
                         0};
     g_autofree char *root = g_utf8_make_valid(repository->root, -1);

@@ -46,10 +46,10 @@ static json_t *count_left_out(const rf_file_table *files) {
     return counts;
 }
 
-static json_t *describe_lessons(const rf_survey *survey, const rf_git_history *history) {
+static json_t *describe_lessons(const rf_inspection *inspection, const rf_git_history *history) {
     json_t *lessons = json_array();
-    for (size_t i = 0; i < survey->lessons->len; i++) {
-        const rf_file_table *lesson = survey->lessons->pdata[i];
+    for (size_t i = 0; i < inspection->lessons->len; i++) {
+        const rf_file_table *lesson = inspection->lessons->pdata[i];
         json_array_append_new(
             lessons, json_pack("{so so sI sI sI}", "at", rf_point_document(history, lesson->reach),
                                "until", rf_point_document(history, lesson->later_reach), "commits",
@@ -59,10 +59,10 @@ static json_t *describe_lessons(const rf_survey *survey, const rf_git_history *h
     return lessons;
 }
 
-static json_t *find_cautions(const rf_survey *survey, const rf_repository *repository) {
+static json_t *find_cautions(const rf_inspection *inspection, const rf_repository *repository) {
     size_t fixed = 0;
-    for (size_t i = 0; i < survey->lessons->len; i++)
-        fixed += ((const rf_file_table *)survey->lessons->pdata[i])->fixed_count;
+    for (size_t i = 0; i < inspection->lessons->len; i++)
+        fixed += ((const rf_file_table *)inspection->lessons->pdata[i])->fixed_count;
     const struct {
         bool applies;
         const char *text;
@@ -73,10 +73,10 @@ static json_t *find_cautions(const rf_survey *survey, const rf_repository *repos
         {repository->partial,
          "This clone is partial, so churn is not counted and files that were not fetched are left "
          "out: a full clone gives more to learn from."},
-        {!survey->periods,
+        {!inspection->periods,
          "The history is too young to learn from: it does not span a period. Files are ranked by "
          "size, complexity and activity alone."},
-        {survey->periods && !fixed,
+        {inspection->periods && !fixed,
          "The history gave nothing to learn from: it is young, or the pattern misses its fixes "
          "(see --fixes). Files are ranked by size, complexity and activity alone."},
         {fixed && fixed < FEW_FIXED_FILES,
@@ -90,16 +90,16 @@ static json_t *find_cautions(const rf_survey *survey, const rf_repository *repos
     return texts;
 }
 
-json_t *rf_survey_summary(const rf_survey *survey, const rf_repository *repository,
-                          const rf_git_history *history, const rf_fix_patterns *patterns) {
-    size_t reach = survey->files->reach;
+json_t *rf_inspection_summary(const rf_inspection *inspection, const rf_repository *repository,
+                              const rf_git_history *history, const rf_fix_patterns *patterns) {
+    size_t reach = inspection->files->reach;
     g_autofree char *root = g_utf8_make_valid(repository->root, -1);
-    return json_pack("{ss so so so so ss sI sI so so so}", "repository", root, "at",
-                     rf_point_document(history, reach), "commits", count_commits(history, reach),
-                     "fixes", describe_matches(history, reach, RF_FIX, patterns->fixes), "cosmetic",
-                     describe_matches(history, reach, RF_COSMETIC_FIX, patterns->cosmetic),
-                     "parser", survey->parser->name, "files", (json_int_t)survey->files->rows,
-                     "measured", (json_int_t)survey->measured, "left_out",
-                     count_left_out(survey->files), "lessons", describe_lessons(survey, history),
-                     "cautions", find_cautions(survey, repository));
+    return json_pack(
+        "{ss so so so so ss sI sI so so so}", "repository", root, "at",
+        rf_point_document(history, reach), "commits", count_commits(history, reach), "fixes",
+        describe_matches(history, reach, RF_FIX, patterns->fixes), "cosmetic",
+        describe_matches(history, reach, RF_COSMETIC_FIX, patterns->cosmetic), "parser",
+        inspection->parser->name, "files", (json_int_t)inspection->files->rows, "measured",
+        (json_int_t)inspection->measured, "left_out", count_left_out(inspection->files), "lessons",
+        describe_lessons(inspection, history), "cautions", find_cautions(inspection, repository));
 }

@@ -1,4 +1,4 @@
-#include "clients/scan/survey.h"
+#include "clients/scan/inspection.h"
 
 #include <glib/gstdio.h>
 
@@ -28,7 +28,7 @@ static plan plan_from(const rf_git_history *history, rf_period wanted, size_t en
 
 /* Lessons that moved with every commit would have to be parsed and learned anew by every scan. So
  * the cache remembers the commit from which they were planned. */
-static plan make_plan(const rf_git_history *history, const rf_survey_options *options) {
+static plan make_plan(const rf_git_history *history, const rf_inspection_options *options) {
     if (!options->keeps_lessons)
         return plan_from(history, options->period, options->present);
     g_autoptr(rf_cache) cache = rf_cache_new(options->cache_directory, "plan");
@@ -113,9 +113,9 @@ static void free_tree(void *tree) {
     rf_listing_free(tree);
 }
 
-rf_survey *rf_survey_new(const rf_repository *repository, const rf_git_history *history,
-                         const rf_survey_options *options, GError **error) {
-    g_autoptr(rf_survey) self = g_new0(rf_survey, 1);
+rf_inspection *rf_inspection_new(const rf_repository *repository, const rf_git_history *history,
+                                 const rf_inspection_options *options, GError **error) {
+    g_autoptr(rf_inspection) self = g_new0(rf_inspection, 1);
     self->lessons = g_ptr_array_new_with_free_func(free_table);
     const char *present = rf_git_history_commit_at(history, options->present)->id;
     rf_file_selection selection = {options->include, options->exclude, present};
@@ -144,7 +144,7 @@ rf_survey *rf_survey_new(const rf_repository *repository, const rf_git_history *
     return g_steal_pointer(&self);
 }
 
-void rf_survey_free(rf_survey *self) {
+void rf_inspection_free(rf_inspection *self) {
     if (!self)
         return;
     g_ptr_array_unref(self->lessons);

@@ -16,8 +16,8 @@ typedef struct {
     size_t present; /* the reach from which the repository is seen */
     size_t
         later_reach; /* up to which `fixed_later` of the present files looks; nothing else does */
-    bool keeps_lessons; /* those of the last survey, until a quarter of a period has passed */
-} rf_survey_options;
+    bool keeps_lessons; /* those of the last inspection, until a quarter of a period has passed */
+} rf_inspection_options;
 
 typedef struct {
     const rf_code_parser *parser;
@@ -25,9 +25,9 @@ typedef struct {
     GPtrArray *lessons; /* of rf_file_table, oldest first; each has both labels */
     size_t periods;     /* that the history held, be they lessons or not */
     size_t measured;    /* contents that were not in the cache */
-} rf_survey;
+} rf_inspection;
 
-rf_survey *rf_survey_new(const rf_repository *repository, const rf_git_history *history,
-                         const rf_survey_options *options, GError **error);
-void rf_survey_free(rf_survey *self);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(rf_survey, rf_survey_free)
+rf_inspection *rf_inspection_new(const rf_repository *repository, const rf_git_history *history,
+                                 const rf_inspection_options *options, GError **error);
+void rf_inspection_free(rf_inspection *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(rf_inspection, rf_inspection_free)
