@@ -13,7 +13,7 @@ enum { FEWEST_LABELS = 20 };
 /* To reach management, the log odds on the model must reach PROOF against π, and LEAD against the
  * one risk that fits the labels best in hindsight. Without the second, labelling only the riskiest
  * modules would prove any model whose π is too low. */
-static const double PROOF = 3, LEAD = 0.7;
+static const double PROOF = 2.3, LEAD = 1.5;
 static const double BOLDNESS = 0.8;          /* the model bets on π + BOLDNESS·(q − π) */
 static const double SETTLED_MOVEMENT = 0.06; /* the share of pairs reordered, on a plateau */
 

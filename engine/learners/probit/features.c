@@ -3,11 +3,15 @@
 #include "engine/numeric/elementary.h"
 #include "engine/numeric/matrix.h"
 #include "engine/numeric/random.h"
+#include "engine/numeric/sort.h"
 #include "engine/numeric/statistics.h"
 
 enum {
     LANDMARKS = 64,
     MOST_LINEAR = 126, /* more coordinates share features, as an update costs the width squared */
+    FEW_COORDINATES = 48,
+    FAVOURITES = 8,
+    SCREENED_ROWS = 512,
     LANDMARK_STREAM = 0x6c616e64,
 };
 
@@ -20,7 +24,8 @@ static const double JITTER = 1e-3;  /* keeps equal landmarks from making a singu
 
 struct rf_features {
     rf_coordinates coordinates;
-    size_t linear_count, landmark_count, width;
+    size_t linear_count, landmark_count, favourite_count, width;
+    uint32_t favourites[FAVOURITES]; /* coordinates; the features of unused places are 0 */
     double mean_scale, bulk_centre, bulk_scale;
     double *loadings, *scales; /* a residual is (coordinate − loading·bulk)·scale */
     double linear_variance;    /* of all the residuals together */
@@ -165,13 +170,19 @@ static void fit_landmarks(rf_features *self, const double *z, size_t rows, uint6
     rf_cholesky_invert(gram, size, self->landmark_prior);
 }
 
+static size_t first_favourite(const rf_features *self) {
+    return RF_FIRST_LINEAR_FEATURE + self->linear_count + self->landmark_count;
+}
+
 rf_features *rf_features_new(const rf_schema *schema, const rf_block *basis, uint64_t seed) {
     rf_features *self = g_new0(rf_features, 1);
     self->coordinates = rf_coordinates_of(schema, basis);
     size_t count = self->coordinates.count, rows = basis->rows;
     self->linear_count = MIN(count, MOST_LINEAR);
     self->landmark_count = count ? MIN(rows, LANDMARKS) : 0;
-    self->width = (RF_FIRST_LINEAR_FEATURE + self->linear_count + self->landmark_count + 7) / 8 * 8;
+    self->favourite_count = count > FEW_COORDINATES ? FAVOURITES : 0;
+    memset(self->favourites, 0xff, sizeof self->favourites);
+    self->width = (first_favourite(self) + self->favourite_count + 7) / 8 * 8;
     self->loadings = g_new0(double, count + 1);
     self->scales = g_new0(double, count + 1);
     self->landmarks = g_new0(float, (count + 1) * LANDMARKS);
@@ -216,11 +227,67 @@ RF_VECTORISED static void compute(const rf_features *self, const rf_block *block
         features[RF_BULK_FEATURE] = to_profile(self, self->profile);
         fold(self, self->profile, features + RF_FIRST_LINEAR_FEATURE);
         liken(self, self->profile, features + RF_FIRST_LINEAR_FEATURE + self->linear_count);
+        for (size_t f = 0; f < self->favourite_count; f++)
+            features[first_favourite(self) + f] =
+                self->favourites[f] == RF_NONE ? 0 : self->profile[self->favourites[f]];
     }
 }
 
 void rf_features_compute(rf_features *self, const rf_block *block, double *features) {
     compute(self, block, features);
+}
+
+/* Minus n·r² for each residual's correlation r with the class, which is χ² if they are unrelated.
+ */
+static double *weaknesses_of(rf_features *self, const rf_examples *examples, rf_class target) {
+    size_t count = self->coordinates.count, rows = MIN(examples->block.rows, SCREENED_ROWS);
+    g_autofree double *sums = g_new0(double, 3 * count);
+    double *in_class = sums + count, *squares = sums + 2 * count, hits = 0;
+    for (size_t r = 0; r < rows; r++) {
+        rf_coordinates_read(&self->coordinates, &examples->block, r, self->profile);
+        to_profile(self, self->profile);
+        hits += examples->classes[r] == target;
+        rf_add_scaled(sums, 1, self->profile, count);
+        rf_add_scaled(in_class, examples->classes[r] == target, self->profile, count);
+        for (size_t i = 0; i < count; i++)
+            squares[i] += self->profile[i] * self->profile[i];
+    }
+    double *weaknesses = g_new(double, count), rate = hits / rows;
+    for (size_t i = 0; i < count; i++) {
+        double covariance = in_class[i] - rate * sums[i];
+        double spread = squares[i] - sums[i] * sums[i] / rows + 1e-6;
+        weaknesses[i] = -covariance * covariance / (spread * rate * (1 - rate));
+    }
+    return weaknesses;
+}
+
+bool rf_features_screen(rf_features *self, const rf_examples *examples, rf_class target) {
+    size_t count = self->coordinates.count;
+    if (!self->favourite_count)
+        return false;
+    g_autofree double *weaknesses = weaknesses_of(self, examples, target);
+    g_autofree uint32_t *order = g_new(uint32_t, count);
+    rf_argsort(weaknesses, count, order);
+    /* The strongest of so many unrelated coordinates seldom passes this. */
+    double bar = 2 * rf_log(count) + 2;
+    bool changed = false;
+    for (size_t f = 0; f < FAVOURITES; f++) {
+        uint32_t favourite = -weaknesses[order[f]] > bar ? order[f] : RF_NONE;
+        changed |= favourite != self->favourites[f];
+        self->favourites[f] = favourite;
+    }
+    return changed;
+}
+
+void rf_features_save(const rf_features *self, rf_writer *out) {
+    RF_WRITE(out, self->favourites);
+}
+
+void rf_features_load(rf_features *self, rf_reader *in) {
+    RF_READ(in, self->favourites);
+    for (size_t f = 0; f < self->favourite_count; f++)
+        if (self->favourites[f] >= self->coordinates.count)
+            self->favourites[f] = RF_NONE;
 }
 
 void rf_features_add_spread(const rf_features *self, const rf_spread *spread, double *covariance) {
@@ -233,6 +300,8 @@ void rf_features_add_spread(const rf_features *self, const rf_spread *spread, do
     for (size_t l = 0; l < size; l++)
         rf_add_scaled(covariance + end * diagonal + l * self->width, spread->landmarks,
                       self->landmark_prior + l * size, size);
+    for (size_t f = 0; f < self->favourite_count; f++)
+        covariance[(first_favourite(self) + f) * diagonal] += spread->linear;
 }
 
 void rf_features_slopes(const rf_features *self, const double *weights, double *slopes) {
@@ -240,6 +309,8 @@ void rf_features_slopes(const rf_features *self, const double *weights, double *
     double along_bulk = weights[RF_BULK_FEATURE];
     for (size_t i = 0; i < coordinates->count; i++) {
         slopes[i] = fold_sign(i) * weights[RF_FIRST_LINEAR_FEATURE + i % MOST_LINEAR];
+        for (size_t f = 0; f < self->favourite_count; f++)
+            slopes[i] += self->favourites[f] == i ? weights[first_favourite(self) + f] : 0;
         slopes[i] *= i < coordinates->numeric_count ? self->scales[i] : 1;
         along_bulk -= slopes[i] * self->loadings[i];
     }

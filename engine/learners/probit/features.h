@@ -6,6 +6,7 @@
 #pragma once
 
 #include "engine/learners/probit/coordinates.h"
+#include "engine/snapshot/bytes.h"
 
 enum { RF_CONSTANT_FEATURE, RF_BULK_FEATURE, RF_FIRST_LINEAR_FEATURE };
 
@@ -22,6 +23,15 @@ void rf_features_free(rf_features *self);
 
 size_t rf_features_width(const rf_features *self);
 const rf_coordinates *rf_features_coordinates(const rf_features *self);
+
+/* Where there are many coordinates, the prior spreads itself too thin for any one to be learned.
+ * This gives those that stand out against the labels a feature of their own, and says whether they
+ * are other ones than before, which voids all weights. */
+bool rf_features_screen(rf_features *self, const rf_examples *examples, rf_class target);
+
+/* The outcome of the last screening. */
+void rf_features_save(const rf_features *self, rf_writer *out);
+void rf_features_load(rf_features *self, rf_reader *in);
 
 /* Fills `features` with `width` values for each row. */
 void rf_features_compute(rf_features *self, const rf_block *block, double *features);

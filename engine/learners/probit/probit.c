@@ -51,9 +51,21 @@ static void map_basis(rf_probit *self) {
     rf_block basis = rf_frame_block(self->basis);
     rf_features_free(self->map);
     self->map = rf_features_new(self->schema, &basis, self->seed);
+}
+
+static void compute_typical(rf_probit *self) {
+    rf_block basis = rf_frame_block(self->basis);
     self->typical_count = basis.rows = MIN(basis.rows, TYPICAL_ROWS);
     self->typical = g_renew(double, self->typical, basis.rows *rf_features_width(self->map) + 1);
     rf_features_compute(self->map, &basis, self->typical);
+}
+
+/* Against the local labels, unless the reference rows outnumber them by far. */
+static bool screen(rf_probit *self) {
+    const rf_frame *local = self->local.examples.kept, *reference = self->reference.examples.kept;
+    bool borrows = !self->doubtful && reference->rows > 8 * local->rows;
+    rf_examples examples = rf_frame_examples(borrows ? reference : local);
+    return rf_features_screen(self->map, &examples, self->schema->target);
 }
 
 static void fit_tier(rf_probit *self, rf_tier *tier) {
@@ -61,6 +73,14 @@ static void fit_tier(rf_probit *self, rf_tier *tier) {
     rf_tier_fit(tier, &fitting);
     if (tier == &self->local)
         self->borrowed = self->reference.examples.offered;
+}
+
+static void fit_tiers(rf_probit *self) {
+    compute_typical(self);
+    list_classes(self);
+    fit_tier(self, &self->reference);
+    fit_tier(self, &self->local);
+    rf_probit_calibrate(self);
 }
 
 static void fit_everything(rf_probit *self) {
@@ -72,10 +92,8 @@ static void fit_everything(rf_probit *self) {
                          rows_within_bounds(self, MOST_BASIS_ROWS) - self->basis->rows);
     }
     map_basis(self);
-    list_classes(self);
-    fit_tier(self, &self->reference);
-    fit_tier(self, &self->local);
-    rf_probit_calibrate(self);
+    screen(self);
+    fit_tiers(self);
 }
 
 static void *create(const rf_schema *schema, const rf_learner_options *options, GError **error) {
@@ -148,6 +166,10 @@ static void learn(void *state, const rf_examples *examples) {
         fit_everything(self);
         return;
     }
+    if (outgrown && screen(self)) {
+        fit_tiers(self);
+        return;
+    }
     uint64_t reference_count = self->reference.examples.offered;
     bool fitted = catch_up(self, &self->reference, examples, false);
     /* The local fit starts from the reference rows: all of them, at its first label. */
@@ -181,6 +203,7 @@ static void save(const void *state, rf_writer *out) {
     RF_WRITE(out, self->borrowed);
     RF_WRITE(out, self->threshold);
     RF_WRITE(out, self->since_threshold);
+    rf_features_save(self->map, out);
     rf_fitting fitting = fitting_of(self, &self->local);
     rf_tier_save(&self->reference, &fitting, out);
     rf_tier_save(&self->local, &fitting, out);
@@ -198,6 +221,8 @@ static void load(void *state, rf_reader *in) {
     RF_READ(in, self->threshold);
     RF_READ(in, self->since_threshold);
     map_basis(self);
+    rf_features_load(self->map, in);
+    compute_typical(self);
     list_classes(self);
     rf_fitting fitting = fitting_of(self, &self->local);
     rf_tier_load(&self->reference, &fitting, in);
