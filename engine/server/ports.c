@@ -90,7 +90,7 @@ bool rf_ports_wait(rf_ports *self, int stop_fd, int wait_ms, bool *readable) {
     return !items[0].revents;
 }
 
-/* Asking also has the socket take in new subscriptions, and let go of peers that have left. */
+/* Asking also has the socket catch up with what ZeroMQ's own thread has told it. */
 static bool has_input(const rf_port *port) {
     int events = 0;
     zmq_getsockopt(rf_socket_handle(port->socket), ZMQ_EVENTS, &events, &(size_t){sizeof events});
@@ -110,6 +110,11 @@ static bool must_reconnect(rf_port *port) {
     return true;
 }
 
+void rf_ports_take_stock(rf_ports *self) {
+    for (size_t i = 0; i < self->all->len; i++)
+        has_input(port_at(self, i));
+}
+
 bool rf_ports_maintain(rf_ports *self, GError **error) {
     bool revoked = false;
     if (self->keyring) {
@@ -119,8 +124,7 @@ bool rf_ports_maintain(rf_ports *self, GError **error) {
     }
     for (size_t i = 0; i < self->all->len; i++) {
         rf_port *port = port_at(self, i);
-        if (port->type == ZMQ_PUB)
-            has_input(port);
+        
         /* A sender's key is checked at each message, but a monitor's only as it connects. */
         if (((port->type == ZMQ_PUB && port->keyed && revoked) ||
              (port->type == ZMQ_SUB && must_reconnect(port))) &&

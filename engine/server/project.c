@@ -4,16 +4,22 @@
 #include "engine/server/directory.h"
 #include "store/store.h"
 
+/* Requests that share a commit. */
+typedef struct {
+    GPtrArray *exchanges, *records;
+    json_t *events;
+} group;
+
 struct rf_project {
     char *directory;
     rf_store *store;
     rf_engine *engine; /* NULL until it is next recalled */
     rf_place place;    /* of the last stored record that the engine knows */
     bool untidy;
-    /* The open group. */
     rf_lock *lock;
-    GPtrArray *exchanges, *records;
-    json_t *events;
+    group open, closed; /* the second is empty unless it is being written */
+    GThread *writer;    /* or NULL; while it runs, the store, the place and the failure are its own */
+    GError *failure;
 };
 
 void rf_exchange_admit(rf_exchange *self, rf_caller caller, bool lossy) {
@@ -36,12 +42,32 @@ void rf_exchange_clear(rf_exchange *self) {
     json_decref(self->reply);
 }
 
+static group new_group(void) {
+    return (group){g_ptr_array_new(), g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref),
+                   json_array()};
+}
+
+static void free_group(group *self) {
+    g_ptr_array_unref(self->exchanges);
+    g_ptr_array_unref(self->records);
+    json_decref(self->events);
+}
+
+/* Empties the group, and returns its events. */
+static json_t *end_group(group *self) {
+    json_t *events = self->events;
+    self->events = json_array();
+    g_ptr_array_set_size(self->exchanges, 0);
+    g_ptr_array_set_size(self->records, 0);
+    return events;
+}
+
 rf_project *rf_project_new(const char *directory) {
     rf_project *self = g_new0(rf_project, 1);
     self->directory = g_strdup(directory);
     self->store = rf_store_new(directory);
-    self->exchanges = g_ptr_array_new();
-    self->records = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
+    self->open = new_group();
+    self->closed = new_group();
     return self;
 }
 
@@ -51,9 +77,8 @@ void rf_project_free(rf_project *self) {
     rf_lock_free(self->lock);
     rf_engine_free(self->engine);
     rf_store_free(self->store);
-    g_ptr_array_unref(self->exchanges);
-    g_ptr_array_unref(self->records);
-    json_decref(self->events);
+    free_group(&self->open);
+    free_group(&self->closed);
     g_free(self->directory);
     g_free(self);
 }
@@ -69,7 +94,6 @@ bool rf_project_explain(GError **error) {
 
 static void forget(rf_project *self) {
     g_clear_pointer(&self->engine, rf_engine_free);
-    g_ptr_array_set_size(self->records, 0);
     self->place = (rf_place){0};
     self->untidy = false;
 }
@@ -104,15 +128,14 @@ bool rf_project_begin(rf_project *self, GError **error) {
     if (!(self->engine && catch_up(self, NULL)) && !catch_up(self, error))
         return false;
     self->lock = g_steal_pointer(&lock);
-    self->events = json_array();
     return true;
 }
 
 static json_t *take_outcome(rf_project *self, rf_outcome made) {
     g_auto(rf_outcome) outcome = made;
     if (outcome.record)
-        g_ptr_array_add(self->records, g_steal_pointer(&outcome.record));
-    json_array_extend(self->events, outcome.events);
+        g_ptr_array_add(self->open.records, g_steal_pointer(&outcome.record));
+    json_array_extend(self->open.events, outcome.events);
     return g_steal_pointer(&outcome.reply);
 }
 
@@ -129,43 +152,71 @@ static void answer(rf_project *self, rf_exchange *exchange) {
 void rf_project_handle(rf_project *self, rf_exchange *exchange) {
     if (!exchange->request)
         return;
-    g_ptr_array_add(self->exchanges, exchange);
+    g_ptr_array_add(self->open.exchanges, exchange);
     answer(self, exchange);
 }
 
-static void recover(rf_project *self, const GError *failure) {
-    forget(self);
-    for (size_t i = 0; i < self->exchanges->len; i++) {
-        rf_exchange *exchange = self->exchanges->pdata[i];
+static void answer_anew(rf_project *self, const group *failed) {
+    for (size_t i = 0; i < failed->exchanges->len; i++) {
+        rf_exchange *exchange = failed->exchanges->pdata[i];
         if (RF_OPERATIONS[exchange->request->op].writes || (!self->engine && !catch_up(self, NULL)))
-            rf_exchange_refuse(exchange, failure);
+            rf_exchange_refuse(exchange, self->failure);
         else
             answer(self, exchange);
     }
-    /* A read may have done learning that was put off, of which there is now no record. */
-    if (self->records->len)
-        forget(self);
-    json_array_clear(self->events);
 }
 
-static void store_records(rf_project *self) {
-    g_autoptr(GError) error = NULL;
-    if (self->records->len == 0)
-        return;
-    if (rf_store_append(self->store, &self->place, self->records, &error)) {
-        g_ptr_array_set_size(self->records, 0);
-        self->untidy = true;
-    } else {
-        rf_project_explain(&error);
-        recover(self, error);
+/* The open group has seen the effects of the closed one, so they fail together. */
+static void recover(rf_project *self) {
+    rf_project_explain(&self->failure);
+    forget(self);
+    g_ptr_array_set_size(self->open.records, 0);
+    answer_anew(self, &self->closed);
+    answer_anew(self, &self->open);
+    /* A read may have done learning that was put off, of which there is now no record. */
+    if (self->open.records->len)
+        forget(self);
+    json_decref(end_group(&self->closed));
+    json_decref(end_group(&self->open));
+    g_clear_error(&self->failure);
+}
+
+static void *write_closed_group(void *data) {
+    rf_project *self = data;
+    if (self->closed.records->len)
+        rf_store_append(self->store, &self->place, self->closed.records, &self->failure);
+    return NULL;
+}
+
+static void close_group(rf_project *self) {
+    group empty = self->closed;
+    self->closed = self->open;
+    self->open = empty;
+}
+
+void rf_project_start_commit(rf_project *self) {
+    close_group(self);
+    self->writer = g_thread_try_new("writer", write_closed_group, self, NULL);
+}
+
+json_t *rf_project_finish_commit(rf_project *self) {
+    if (self->writer)
+        g_thread_join(g_steal_pointer(&self->writer));
+    else
+        write_closed_group(self);
+    if (self->failure) {
+        recover(self);
+        return NULL;
     }
+    self->untidy |= self->closed.records->len > 0;
+    return end_group(&self->closed);
 }
 
 json_t *rf_project_commit(rf_project *self) {
-    store_records(self);
-    g_ptr_array_set_size(self->exchanges, 0);
+    close_group(self);
+    json_t *events = rf_project_finish_commit(self);
     g_clear_pointer(&self->lock, rf_lock_free);
-    return g_steal_pointer(&self->events);
+    return events;
 }
 
 bool rf_project_is_untidy(const rf_project *self) {
@@ -173,14 +224,16 @@ bool rf_project_is_untidy(const rf_project *self) {
 }
 
 json_t *rf_project_tidy(rf_project *self) {
-    bool begun = self->untidy && rf_project_begin(self, NULL);
-    if (begun) {
+    json_t *events = NULL;
+    if (self->untidy && rf_project_begin(self, NULL)) {
         json_decref(take_outcome(self, rf_engine_settle(self->engine, now_ms())));
-        store_records(self);
-        g_autoptr(GBytes) snapshot = self->engine ? rf_engine_snapshot(self->engine) : NULL;
+        close_group(self);
+        events = rf_project_finish_commit(self);
+        g_autoptr(GBytes) snapshot = events ? rf_engine_snapshot(self->engine) : NULL;
         if (snapshot)
             rf_store_save_snapshot(self->store, self->place, snapshot, NULL);
+        g_clear_pointer(&self->lock, rf_lock_free);
     }
     self->untidy = false;
-    return begun ? rf_project_commit(self) : json_array();
+    return events;
 }

@@ -30,15 +30,20 @@ bool rf_project_begin(rf_project *self, GError **error);
 /* Borrows the exchange until the group is committed. */
 void rf_project_handle(rf_project *self, rf_exchange *exchange);
 
-/* Ends the group, and returns the array of its events. If the store fails, what would have written
- * is refused, and the other requests are answered anew from what the store holds. */
+/* Ends the group, lets go of the lock, and returns the array of its events. If the store fails it
+ * returns NULL: what would have written is refused, and the rest is answered anew from the store. */
 json_t *rf_project_commit(rf_project *self);
+
+/* The same in two steps, between which the next group is handled while this one goes to disk. The
+ * lock is kept for that group. After a failure both have their replies; handle no more, and commit. */
+void rf_project_start_commit(rf_project *self);
+json_t *rf_project_finish_commit(rf_project *self);
 
 /* Whether there may be something for rf_project_tidy to do. */
 bool rf_project_is_untidy(const rf_project *self);
 
 /* For when idle, or closing: does the learning that was put off, and saves a snapshot if one is
- * due. Returns an array of events. Nothing is lost if it fails. */
+ * due. Returns an array of events, or NULL. Nothing is lost if it fails. */
 json_t *rf_project_tidy(rf_project *self);
 
 /* Gives an error of the store its code in RF_ERROR, and says what to do about it. Returns false. */

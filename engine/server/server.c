@@ -9,6 +9,8 @@ enum {
     /* A group of puts may gather longer than one that a person is waiting for. */
     BULK_GROUP_US = 5000,
     PROMPT_GROUP_US = 1000,
+    /* So long may groups follow one another before others get a turn at the lock. */
+    BURST_US = 100000,
     IDLE_MS = 100,
     MAINTAIN_MS = 500,
 };
@@ -65,12 +67,14 @@ static rf_delivery *receive_next(rf_server *self) {
     return delivery;
 }
 
-/* Handles what has arrived, or refuses it all with `failure` if that is not NULL. */
-static void gather(rf_server *self, GPtrArray *group, const GError *failure) {
+/* Handles what has arrived, or refuses it all with `failure` if that is not NULL. Returns whether
+ * the group is nothing but puts, and was full before they ran out. */
+static bool gather(rf_server *self, GPtrArray *group, const GError *failure) {
     gint64 start = g_get_monotonic_time(), now = start, allowed_us = BULK_GROUP_US;
     size_t bytes = 0;
-    rf_delivery *delivery;
-    while (now - start < allowed_us && bytes < MOST_GROUP_BYTES &&
+    rf_ports_take_stock(self->ports);
+    rf_delivery *delivery = NULL;
+ while (now - start < allowed_us && bytes < MOST_GROUP_BYTES &&
            group->len < MOST_GROUP_REQUESTS && (delivery = receive_next(self))) {
         g_ptr_array_add(group, delivery);
         bytes += zmq_msg_size(&delivery->body);
@@ -84,6 +88,7 @@ static void gather(rf_server *self, GPtrArray *group, const GError *failure) {
         if (request && RF_OPERATIONS[request->op].writes)
             self->written_at_us = now;
     }
+    return delivery && allowed_us == BULK_GROUP_US;
 }
 
 static void complain_of(rf_server *self, const rf_delivery *delivery) {
@@ -100,19 +105,43 @@ static void complain_of(rf_server *self, const rf_delivery *delivery) {
     self->quiet_until_us = g_get_monotonic_time() + G_USEC_PER_SEC;
 }
 
-static void serve_group(rf_server *self) {
-    g_autoptr(GError) failure = NULL;
-    g_autoptr(GPtrArray) group = g_ptr_array_new_with_free_func((GDestroyNotify)rf_delivery_free);
-    bool begun = rf_project_begin(self->project, &failure);
-    gather(self, group, failure);
-    json_t *events = begun ? rf_project_commit(self->project) : NULL;
+static GPtrArray *new_group(void) {
+    return g_ptr_array_new_with_free_func((GDestroyNotify)rf_delivery_free);
+}
+
+/* Takes the group and its events. */
+static void announce(rf_server *self, GPtrArray *group, json_t *events) {
     for (size_t i = 0; i < group->len; i++) {
         const rf_delivery *delivery = group->pdata[i];
         if (delivery->port->type == ZMQ_ROUTER)
             rf_delivery_reply(delivery, self->backlog);
         complain_of(self, delivery);
     }
+    g_ptr_array_unref(group);
     rf_ports_publish(self->ports, events);
+}
+
+/* In a flood of puts, each group is handled while the one before it goes to disk. */
+static bool serve_groups(rf_server *self, GError **error) {
+    g_autoptr(GError) failure = NULL;
+    bool begun = rf_project_begin(self->project, &failure);
+    /* Keys change only under the lock, so these hold for as long as it is held. */
+    if (!rf_ports_maintain(self->ports, error))
+        return false;
+    gint64 end_us = g_get_monotonic_time() + BURST_US;
+    GPtrArray *group = new_group();
+    bool flooded = gather(self, group, failure) && begun;
+    while (flooded && g_get_monotonic_time() < end_us) {
+        rf_project_start_commit(self->project);
+        GPtrArray *next = new_group();
+        flooded = gather(self, next, NULL);
+        json_t *events = rf_project_finish_commit(self->project);
+        flooded &= events != NULL;
+        announce(self, group, events);
+        group = next;
+    }
+    announce(self, group, begun ? rf_project_commit(self->project) : NULL);
+ return true;
 }
 
 bool rf_server_run(rf_server *self, int stop_fd, GError **error) {
@@ -120,14 +149,16 @@ bool rf_server_run(rf_server *self, int stop_fd, GError **error) {
         bool readable;
         int wait_ms = rf_project_is_untidy(self->project) ? IDLE_MS : MAINTAIN_MS;
         running = rf_ports_wait(self->ports, stop_fd, wait_ms, &readable);
+        if (running && readable && !serve_groups(self, error))
+            return false;
+        bool idle = g_get_monotonic_time() - self->written_at_us >= IDLE_MS * G_TIME_SPAN_MILLISECOND;
+        g_autoptr(json_t) events = idle || !running ? rf_project_tidy(self->project) : NULL;
+        if (readable && !events)
+            continue;
         if (!rf_ports_maintain(self->ports, error))
             return false;
-        if (running && readable)
-            serve_group(self);
-        gint64 idle_us = g_get_monotonic_time() - self->written_at_us;
-        if (!running || (!readable && idle_us >= IDLE_MS * G_TIME_SPAN_MILLISECOND) ||
-            idle_us >= MAINTAIN_MS * G_TIME_SPAN_MILLISECOND)
-            rf_ports_publish(self->ports, rf_project_tidy(self->project));
+        rf_ports_take_stock(self->ports);
+        rf_ports_publish(self->ports, g_steal_pointer(&events));
     }
     return true;
 }

@@ -3,6 +3,7 @@
 import re
 import resource
 
+import msgpack
 import pytest
 import zmq
 from support.service import DEFINITION, Service, connect, receive, rows, send
@@ -97,6 +98,23 @@ def test_a_failed_write_or_sync_refuses_the_request(project, call, error):
     with Service(project, under=fault) as service:
         assert_refused_without_trace(service)
         assert_resumes(project, service)
+
+
+@pytest.mark.parametrize("moment", [1, 2, 3])
+def test_a_failure_in_a_flood_of_puts_acknowledges_only_what_is_stored(project, moment):
+    frames = [msgpack.packb({"op": "put", **rows(seq, 200, labelled=True)}) for seq in range(3, 43)]
+    with Service(project) as service:
+        limit_files(service, (project.folder / ".riffle/data.mdb").stat().st_size + moment * 70_000)
+        socket = connect(zmq.DEALER, service.endpoint("bind"))
+        for frame in frames:
+            socket.send(frame)
+        errors = [receive(socket).get("error") for _ in frames]
+        stored = errors.index("storage")
+        assert not any(errors[:stored]) and all(errors[stored:])
+        in_memory = service.call("status")
+        service.kill()
+    assert in_memory["rows"] == 60 + 200 * stored
+    assert project.json("status") == in_memory
 
 
 def test_reading_goes_on_when_learning_that_was_put_off_cannot_be_recorded(project):
