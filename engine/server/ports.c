@@ -110,9 +110,11 @@ static bool must_reconnect(rf_port *port) {
     return true;
 }
 
-void rf_ports_take_stock(rf_ports *self) {
+bool rf_ports_take_stock(rf_ports *self) {
+    bool waiting = false;
     for (size_t i = 0; i < self->all->len; i++)
-        has_input(port_at(self, i));
+        waiting |= has_input(port_at(self, i));
+    return waiting;
 }
 
 bool rf_ports_maintain(rf_ports *self, GError **error) {
@@ -131,6 +133,7 @@ bool rf_ports_maintain(rf_ports *self, GError **error) {
             !rf_socket_renew(port->socket, error))
             return false;
     }
+    rf_ports_take_stock(self);
     return true;
 }
 

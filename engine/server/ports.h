@@ -37,8 +37,9 @@ bool rf_ports_wait(rf_ports *self, int stop_fd, int wait_ms, bool *readable);
  * Call it before receiving or publishing. */
 bool rf_ports_maintain(rf_ports *self, GError **error);
 
-/* Has the sockets notice peers that have just come, spoken or left. A busy one seldom does. */
-void rf_ports_take_stock(rf_ports *self);
+/* Has the sockets notice peers that have just come, spoken or left. A busy one seldom does.
+ * Returns whether there is something to receive. */
+bool rf_ports_take_stock(rf_ports *self);
 
 /* Takes the array of events, or NULL. */
 void rf_ports_publish(rf_ports *self, json_t *events);

@@ -72,7 +72,6 @@ static rf_delivery *receive_next(rf_server *self) {
 static bool gather(rf_server *self, GPtrArray *group, const GError *failure) {
     gint64 start = g_get_monotonic_time(), now = start, allowed_us = BULK_GROUP_US;
     size_t bytes = 0;
-    rf_ports_take_stock(self->ports);
     rf_delivery *delivery = NULL;
  while (now - start < allowed_us && bytes < MOST_GROUP_BYTES &&
            group->len < MOST_GROUP_REQUESTS && (delivery = receive_next(self))) {
@@ -88,7 +87,7 @@ static bool gather(rf_server *self, GPtrArray *group, const GError *failure) {
         if (request && RF_OPERATIONS[request->op].writes)
             self->written_at_us = now;
     }
-    return delivery && allowed_us == BULK_GROUP_US;
+    return delivery && allowed_us == BULK_GROUP_US && rf_ports_take_stock(self->ports);
 }
 
 static void complain_of(rf_server *self, const rf_delivery *delivery) {
@@ -157,7 +156,6 @@ bool rf_server_run(rf_server *self, int stop_fd, GError **error) {
             continue;
         if (!rf_ports_maintain(self->ports, error))
             return false;
-        rf_ports_take_stock(self->ports);
         rf_ports_publish(self->ports, g_steal_pointer(&events));
     }
     return true;

@@ -59,12 +59,8 @@ def views(service):
 
 def assert_refused_without_trace(service):
     before = views(service)
-    socket = connect(zmq.DEALER, service.endpoint("bind"))
-    send(socket, "put", **rows(3, 2000, labelled=True))
-    send(socket, "status")
-    refusal = receive(socket)
+    refusal = service.request("put", **rows(3, 2000, labelled=True))
     assert refusal["error"] == "storage" and "data.mdb" in refusal["message"]
-    assert receive(socket) == before[0]
     assert views(service) == before
 
 
@@ -108,10 +104,11 @@ def test_a_failure_in_a_flood_of_puts_acknowledges_only_what_is_stored(project, 
         socket = connect(zmq.DEALER, service.endpoint("bind"))
         for frame in frames:
             socket.send(frame)
+        send(socket, "status")
         errors = [receive(socket).get("error") for _ in frames]
         stored = errors.index("storage")
         assert not any(errors[:stored]) and all(errors[stored:])
-        in_memory = service.call("status")
+        in_memory = receive(socket)
         service.kill()
     assert in_memory["rows"] == 60 + 200 * stored
     assert project.json("status") == in_memory
