@@ -126,7 +126,7 @@ bool rf_ports_maintain(rf_ports *self, GError **error) {
     }
     for (size_t i = 0; i < self->all->len; i++) {
         rf_port *port = port_at(self, i);
-        
+
         /* A sender's key is checked at each message, but a monitor's only as it connects. */
         if (((port->type == ZMQ_PUB && port->keyed && revoked) ||
              (port->type == ZMQ_SUB && must_reconnect(port))) &&

@@ -18,7 +18,7 @@ struct rf_project {
     bool untidy;
     rf_lock *lock;
     group open, closed; /* the second is empty unless it is being written */
-    GThread *writer;    /* or NULL; while it runs, the store, the place and the failure are its own */
+    GThread *writer; /* or NULL; while it runs, the store, the place and the failure are its own */
     GError *failure;
 };
 

@@ -31,11 +31,13 @@ bool rf_project_begin(rf_project *self, GError **error);
 void rf_project_handle(rf_project *self, rf_exchange *exchange);
 
 /* Ends the group, lets go of the lock, and returns the array of its events. If the store fails it
- * returns NULL: what would have written is refused, and the rest is answered anew from the store. */
+ * returns NULL: what would have written is refused, and the rest is answered anew from the store.
+ */
 json_t *rf_project_commit(rf_project *self);
 
 /* The same in two steps, between which the next group is handled while this one goes to disk. The
- * lock is kept for that group. After a failure both have their replies; handle no more, and commit. */
+ * lock is kept for that group. After a failure both have their replies; handle no more, and commit.
+ */
 void rf_project_start_commit(rf_project *self);
 json_t *rf_project_finish_commit(rf_project *self);
 

@@ -73,7 +73,7 @@ static bool gather(rf_server *self, GPtrArray *group, const GError *failure) {
     gint64 start = g_get_monotonic_time(), now = start, allowed_us = BULK_GROUP_US;
     size_t bytes = 0;
     rf_delivery *delivery = NULL;
- while (now - start < allowed_us && bytes < MOST_GROUP_BYTES &&
+    while (now - start < allowed_us && bytes < MOST_GROUP_BYTES &&
            group->len < MOST_GROUP_REQUESTS && (delivery = receive_next(self))) {
         g_ptr_array_add(group, delivery);
         bytes += zmq_msg_size(&delivery->body);
@@ -140,7 +140,7 @@ static bool serve_groups(rf_server *self, GError **error) {
         group = next;
     }
     announce(self, group, begun ? rf_project_commit(self->project) : NULL);
- return true;
+    return true;
 }
 
 bool rf_server_run(rf_server *self, int stop_fd, GError **error) {
@@ -150,7 +150,8 @@ bool rf_server_run(rf_server *self, int stop_fd, GError **error) {
         running = rf_ports_wait(self->ports, stop_fd, wait_ms, &readable);
         if (running && readable && !serve_groups(self, error))
             return false;
-        bool idle = g_get_monotonic_time() - self->written_at_us >= IDLE_MS * G_TIME_SPAN_MILLISECOND;
+        bool idle =
+            g_get_monotonic_time() - self->written_at_us >= IDLE_MS * G_TIME_SPAN_MILLISECOND;
         g_autoptr(json_t) events = idle || !running ? rf_project_tidy(self->project) : NULL;
         if (readable && !events)
             continue;

@@ -78,7 +78,7 @@ def limit_files(service, size):
 
 
 def test_with_no_room_writes_are_refused_reads_go_on_and_writing_resumes(project):
-    with  Service(project) as service:
+    with Service(project) as service:
         limit_files(service, (project.folder / ".riffle/data.mdb").stat().st_size + 5000)
         assert_refused_without_trace(service)
         assert_refused_without_trace(service)
