@@ -133,15 +133,17 @@ static json_t *describe_measure(const rf_comparison *self, size_t c, GArray *gro
             json_array_append_new(json_object_get(module, "outside"), json_string(column->name));
     }
     sample test = take_sample(self->test.sheet, c, self->test.rows, self->test.count);
-    g_autofree double *owned = test.cells;
     int outside = 0;
     for (size_t i = 0; i < test.count; i++)
         outside += is_outside(groups, column, test.cells[i]);
-    return json_pack("{ss ss so so so si}", "name", column->name, "type",
-                     column->values ? "discrete" : "numeric", "test",
-                     describe_distribution(test, column), "reference", reference, "percentiles",
-                     describe_percentiles(groups, column, rf_quantile(test.cells, test.count, 0.5)),
-                     "outside", outside);
+    json_t *measure =
+        json_pack("{ss ss so so so si}", "name", column->name, "type",
+                  column->values ? "discrete" : "numeric", "test",
+                  describe_distribution(test, column), "reference", reference, "percentiles",
+                  describe_percentiles(groups, column, rf_quantile(test.cells, test.count, 0.5)),
+                  "outside", outside);
+    g_free(test.cells);
+    return measure;
 }
 
 static json_t *describe_predictions(const rf_comparison *self, const rf_answers *answers) {

@@ -64,7 +64,7 @@ static void search(const rf_schema *schema, const double *scales, const rf_frame
 rf_neighbour *rf_find_nearest(const rf_schema *schema, const rf_module_list *reference,
                               const rf_block *rows) {
     size_t count = rows->rows * RF_NEAREST_COUNT;
-    rf_neighbour *best = g_new(rf_neighbour, count + 1);
+    rf_neighbour *best = g_new0(rf_neighbour, count + 1);
     for (size_t i = 0; i < count; i++)
         best[i] = (rf_neighbour){RF_NONE, INFINITY};
     g_autofree double *scales = new_scales(schema, reference);

@@ -55,7 +55,7 @@ static rf_names *invent_ids(const rf_put *self, rf_text *ids) {
 static void apply(rf_put *self) {
     size_t rows = self->batch->rows;
     g_autofree rf_text *own_ids = self->batch->ids ? NULL : g_new(rf_text, rows + 1);
-    g_autoptr(rf_names) invented = own_ids ? invent_ids(self, own_ids) : NULL;
+    rf_names *invented = own_ids ? invent_ids(self, own_ids) : NULL;
     g_autofree uint32_t *modules = g_new(uint32_t, rows);
     g_autofree uint8_t *effects = g_new(uint8_t, rows);
     g_autofree bool *is_first = g_new(bool, rows);
@@ -74,6 +74,7 @@ static void apply(rf_put *self) {
     rf_survey_if_due(self->ledger);
     rf_put_labels(self);
     rf_record_teach(self->ledger, false);
+    rf_names_free(invented);
 }
 
 bool rf_handle_put(rf_turn *turn, GError **error) {
