@@ -118,7 +118,8 @@ static bool run(const rf_call *call, GError **error) {
     if (!named || !plan(&request, error) || !rf_output_file_check(dot_path, error))
         return false;
     rf_study study;
-    g_autoptr(rf_study_table) table = rf_study_open(call, &given, false, &study, error);
+    g_autoptr(rf_study_table) table =
+        rf_study_open(call, &given, (rf_table_request){0}, &study, error);
     if (!table)
         return false;
     size_t count = g_strv_length(named);

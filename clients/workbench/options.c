@@ -11,14 +11,14 @@ static const char *discretizer_of(const rf_study_options *given) {
     return g_strcmp0(given->discretize, "none") == 0 ? NULL : given->discretize;
 }
 
-rf_study_table *rf_study_open(const rf_call *call, const rf_study_options *given, bool keeps_all,
-                              rf_study *study, GError **error) {
+rf_study_table *rf_study_open(const rf_call *call, const rf_study_options *given,
+                              rf_table_request request, rf_study *study, GError **error) {
     if (!(given->min_weight >= 0)) {
         g_set_error(error, RF_ERROR, RF_ERROR_USAGE, "--min-weight must be 0 or more");
         return NULL;
     }
-    rf_study_table *table =
-        rf_study_table_new(call, &(rf_table_request){given->costs, keeps_all}, error);
+    request.costs = given->costs;
+    rf_study_table *table = rf_study_table_new(call, &request, error);
     if (!table)
         return NULL;
     *study = (rf_study){
@@ -67,4 +67,22 @@ char **rf_study_learners(const rf_study_options *given, const char *defaults, GE
         return g_steal_pointer(&learners);
     (*error)->code = RF_ERROR_USAGE;
     return NULL;
+}
+
+size_t rf_study_rankers(const char *list, const rf_ranker **rankers, GError **error) {
+    g_auto(GStrv) names = rf_split_list(list && !g_str_equal(list, "all") ? list : RF_RANKER_NAMES);
+    if (!*names)
+        return rf_fail(error, RF_ERROR_USAGE, "expected some of the rankers " RF_RANKER_NAMES);
+    size_t count = 0;
+    for (char **name = names; *name; name++) {
+        if (g_strv_contains((const char *const *)name + 1, *name))
+            return rf_fail(error, RF_ERROR_USAGE, "the ranker %s is named twice", *name);
+        const rf_ranker *ranker = rf_ranker_named(*name, error);
+        if (!ranker) {
+            (*error)->code = RF_ERROR_USAGE;
+            return 0;
+        }
+        rankers[count++] = ranker;
+    }
+    return count;
 }

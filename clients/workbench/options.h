@@ -2,6 +2,7 @@
 #pragma once
 
 #include "clients/workbench/table.h"
+#include "engine/rankers/ranker.h"
 #include "engine/workbench/study.h"
 
 typedef struct {
@@ -36,9 +37,16 @@ typedef struct {
      "The most rows that knn holds (0, for all)", "N"}
 /* clang-format on */
 
-/* Checks the options, reads the call's table, and fills `study`, which borrows from both. */
-rf_study_table *rf_study_open(const rf_call *call, const rf_study_options *given, bool keeps_all,
-                              rf_study *study, GError **error);
+/* Checks the options, reads the call's table, and fills `study`, which borrows from both.
+ * The request's costs come from the options. */
+rf_study_table *rf_study_open(const rf_call *call, const rf_study_options *given,
+                              rf_table_request request, rf_study *study, GError **error);
 
 /* Checks the options for folds, and returns the learners, which the caller frees. */
 char **rf_study_learners(const rf_study_options *given, const char *defaults, GError **error);
+
+/* The rankers of a list, or for NULL all of them, into room for RF_RANKER_COUNT. Returns how many,
+ * and 0 on failure. */
+size_t rf_study_rankers(const char *list, const rf_ranker **rankers, GError **error);
+
+#define RF_RANKER_NAMES "infogain,chisquared,oner,cfs"

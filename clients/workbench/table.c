@@ -40,10 +40,10 @@ static void take_rows(rf_study_table *self, const rf_source_rows *read, bool kee
     rf_frame_append(self->aside, &(rf_examples){.block = read->aside}, listed, kept);
 }
 
-static bool read_file(rf_study_table *self, const rf_call *call, char **costs, bool keeps_all,
-                      GError **error) {
+static bool read_file(rf_study_table *self, const rf_call *call, char **costs,
+                      const rf_table_request *request, GError **error) {
     rf_source_options options = call->source;
-    options.needs_ids = keeps_all;
+    options.needs_ids = request->keeps_ids;
     if (costs) {
         options.aside = costs;
         options.unlabelled = true;
@@ -53,7 +53,7 @@ static bool read_file(rf_study_table *self, const rf_call *call, char **costs, b
     if (!self->source)
         return false;
     const rf_schema *schema = rf_source_schema(self->source);
-    if (!schema->goal && !costs && !keeps_all)
+    if (!schema->goal && !costs && !request->keeps_unlabelled)
         return rf_fail(
             error, RF_ERROR_INVALID,
             "the table has no goal, so there is nothing to predict; name it with --goal");
@@ -64,7 +64,7 @@ static bool read_file(rf_study_table *self, const rf_call *call, char **costs, b
             return false;
         if (!read.block.rows)
             break;
-        take_rows(self, &read, costs || keeps_all);
+        take_rows(self, &read, costs || request->keeps_unlabelled);
     }
     if (total > self->rows->rows)
         rf_tell("Rows with no label, which were left out: %zu\n", total - self->rows->rows);
@@ -147,8 +147,8 @@ static bool fill(rf_study_table *self, const rf_call *call, const rf_table_reque
         return false;
     self->aside = rf_frame_new(rf_names_count(self->alternatives));
     bool from_file = call->argument_count > 0;
-    if (from_file ? !read_file(self, call, costs, request->keeps_all, error)
-                  : !rf_read_project_rows(self, call, request->keeps_all, error))
+    if (from_file ? !read_file(self, call, costs, request, error)
+                  : !rf_read_project_rows(self, call, request->keeps_ids, error))
         return false;
     if (costs)
         label_by_cost(self);

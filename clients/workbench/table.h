@@ -6,8 +6,9 @@
 
 typedef struct {
     const char
-        *costs;     /* columns, parted by commas, that replace the goal and the weights; or NULL */
-    bool keeps_all; /* keep the ids, and a file's unlabelled rows */
+        *costs; /* columns, parted by commas, that replace the goal and the weights; or NULL */
+    bool keeps_unlabelled; /* of a file */
+    bool keeps_ids;
 } rf_table_request;
 
 /* Read the fields freely. */

@@ -40,7 +40,7 @@ void rf_bins_apply(const rf_bins *self, const double *values, size_t count, doub
 }
 
 /* The fewest digits, from 6 on, that leave a cut much nearer to itself than to its neighbours. */
-static char *cut_text(const rf_bins *self, size_t cut) {
+char *rf_bins_cut_text(const rf_bins *self, size_t cut) {
     double value = self->cuts[cut];
     double below = cut ? self->cuts[cut - 1] : -INFINITY;
     double slack = fmin(fmin(value - below, self->cuts[cut + 1] - value) / 1000, 0.001);
@@ -61,7 +61,7 @@ char **rf_bins_names(const rf_bins *self) {
     char **names = g_new0(char *, self->count + 1);
     char *low = g_strdup("-inf");
     for (size_t i = 0; i < self->cut_count; i++) {
-        char *high = cut_text(self, i);
+        char *high = rf_bins_cut_text(self, i);
         names[i] = g_strdup_printf("(%s..%s]", low, high);
         g_free(low);
         low = high;

@@ -23,3 +23,6 @@ void rf_bins_apply(const rf_bins *self, const double *values, size_t count, doub
 
 /* A distinct name for each bin, such as "(0.5..3.5]". The caller frees the list with g_strfreev. */
 char **rf_bins_names(const rf_bins *self);
+
+/* A cut as it stands in those names. The caller frees it. */
+char *rf_bins_cut_text(const rf_bins *self, size_t cut);

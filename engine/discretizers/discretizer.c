@@ -4,20 +4,16 @@
 #include "engine/numeric/sort.h"
 
 const rf_discretizer_kind RF_DISCRETIZER_KINDS[] = {
-    {"frequency", "as many rows in each bin", rf_equal_frequency_bins, .takes_bins = true},
-    {"width", "bins of one width", rf_equal_width_bins, .takes_bins = true},
-    {"log-frequency", "frequency, after a log", rf_equal_frequency_bins, .takes_bins = true,
-     .logarithmic = true},
-    {"log-width", "width, after a log", rf_equal_width_bins, .takes_bins = true,
-     .logarithmic = true},
-    {"entropy", "splits that part the classes, while they repay their cost", rf_entropy_bins,
-     .supervised = true},
-    {"entropy-distinct", "entropy, with a cut priced by the distinct values",
-     rf_distinct_entropy_bins, .supervised = true},
+    {"frequency", rf_equal_frequency_bins, .takes_bins = true},
+    {"width", rf_equal_width_bins, .takes_bins = true},
+    {"log-frequency", rf_equal_frequency_bins, .takes_bins = true, .logarithmic = true},
+    {"log-width", rf_equal_width_bins, .takes_bins = true, .logarithmic = true},
+    {"entropy", rf_entropy_bins, .supervised = true},
+    {"entropy-distinct", rf_distinct_entropy_bins, .supervised = true},
     {0},
 };
 
-static const rf_discretizer_kind RULE = {"rule", "labels by rule", rf_rule_bins, .fixed = true};
+static const rf_discretizer_kind RULE = {"rule", rf_rule_bins, .fixed = true};
 
 static const rf_discretizer_kind *find_kind(const char *spec, GError **error) {
     g_autofree char *name = g_strndup(spec, strcspn(spec, ":"));

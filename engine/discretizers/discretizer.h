@@ -22,7 +22,6 @@ typedef struct rf_discretizer rf_discretizer;
 
 typedef struct {
     const char *name;
-    const char *summary;
     /* Is given rising values with no missing one, and weights that are all above zero. */
     rf_bins *(*fit)(const rf_discretizer *self, const rf_observations *sorted);
     bool takes_bins;
