@@ -82,7 +82,7 @@ class Repository:
 
 
 def simulated(path, commits=600, files=120, seed=1):
-    """A project whose work drifts from file to file, and whose fixes follow size and recent work."""
+    """A project whose work drifts from file to file. Fixes follow size and recent work."""
     draw = random.Random(seed)
     repository = Repository(path)
     paths = [f"part{i % 9}/unit{i}.c" for i in range(files)]

@@ -147,8 +147,8 @@ class Channel:
                 self.hang_up()
         elif ready:
             reply = msgpack.unpackb(link.socket.recv())
-            if ticket := self.pending.pop(reply.pop("tag", None), None):
-                ticket.reply = reply
+            if (tag := reply.pop("tag", None)) in self.pending:
+                self.pending.pop(tag).reply = reply
 
     def dial(self) -> Link:
         try:

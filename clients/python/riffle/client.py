@@ -5,6 +5,7 @@ import os
 import time
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 from typing import Any, Literal, Self, cast
 
 from riffle import tables
@@ -34,17 +35,20 @@ def ids_in_index(table: Any) -> Any:
     return index
 
 
-def check_new(ids: list[str], seen: set[str]) -> None:
-    """A second row with the same id would silently replace the first."""
-    if seen.isdisjoint(ids):
-        count = len(seen)
-        seen.update(ids)
-        if len(seen) == count + len(ids):
-            return
-        repeated = Counter(ids).most_common(1)[0][0]
-    else:
-        repeated = min(seen.intersection(ids), key=str)
-    raise ValueError(f"two rows have the id {repeated!r}")
+class IdGuard:
+    """Refuses a second row with the same id, which would silently replace the first."""
+
+    def __init__(self) -> None:
+        self.blocks: list[list[str]] = []
+        self.distinct: set[str] = set()
+
+    def admit(self, ids: list[str]) -> None:
+        expected = len(self.distinct) + len(ids)
+        self.blocks.append(ids)
+        self.distinct.update(ids)
+        if len(self.distinct) < expected:
+            repeated, _ = Counter(chain(*self.blocks)).most_common(1)[0]
+            raise ValueError(f"two rows have the id {repeated!r}")
 
 
 class Client:
@@ -112,14 +116,14 @@ class Client:
         )
         notes = {key: note for key, note in given.items() if note is not None}
         schema, feeder = Schema(self._channel), Feeder(self._channel, name)
-        seen: set[str] = set()
+        guard = IdGuard()
         try:
             for measures, extras in tables.blocks(table, columns, notes):
                 put = tables.encoded(
                     {key: cells for key, cells in extras.items() if key != "labels"}, NOTE_TYPES
                 )
                 if "ids" in put:
-                    check_new(cast(list[str], put["ids"]), seen)
+                    guard.admit(cast(list[str], put["ids"]))
                 if "labels" in extras:
                     put["labels"] = schema.class_names(extras["labels"])
                 measures = schema.fit_columns(measures, extractor, size)
@@ -141,7 +145,7 @@ class Client:
         return cast(list[Query], self._as_labeler("ask", n=n, strategy=strategy)["queries"])
 
     def label(self, labels: Mapping[str, str | bool | int]) -> Message:
-        """Gives modules their classes, by id. True stands for the target, and False for the other."""
+        """Gives modules their classes, by id. True is the target, and False the other class."""
         classes: Sequence[object] = [label for _, label in labels.items()]
         if not all(isinstance(label, str) for label in classes):
             classes = Schema(self._channel).class_names(classes)

@@ -1,6 +1,7 @@
 """Sends rows as numbered puts, many in flight, until each is acknowledged."""
 
 from collections import deque
+from typing import cast
 
 from riffle.channel import Channel, Ticket
 from riffle.replies import Message, Totals, checked
@@ -18,7 +19,7 @@ class Feeder:
         self.names_tried = 1
         self.next_seq = self.ask_next_seq()
         self.flight: deque[Ticket] = deque()
-        self.totals = Totals(accepted=0, added=0, changed=0, labelled=0)
+        self.totals = dict.fromkeys(Totals.__annotations__, 0)
 
     def ask_next_seq(self) -> int:
         return int(self.channel.call("status")["feeds"].get(self.name, {}).get("next_seq", 1))
@@ -33,7 +34,7 @@ class Feeder:
         reply = self.channel.wait(ticket)
         if not reply["ok"] or (reply.get("duplicate") and ticket.times_sent == 1):
             return False
-        for count in ("accepted", "added", "changed", "labelled"):
+        for count in self.totals:
             self.totals[count] += reply.get(count, 0)
         return True
 
@@ -63,4 +64,4 @@ class Feeder:
     def finish(self) -> Totals:
         while self.flight:
             self.await_oldest()
-        return self.totals
+        return cast(Totals, self.totals)

@@ -32,9 +32,9 @@ class Schema:
     def class_names(self, labels: Values) -> list[str | None]:
         """Counts and booleans become the target if above 0, and else the other class."""
         cells = as_list(labels)
-        distinct = [cell for cell in dict.fromkeys(cells) if not is_missing(cell)]
+        distinct = [cell for cell in set(cells) if not is_missing(cell)]
         names: dict[Any, str] = {cell: self.class_name(cell) for cell in distinct}
-        return [names.get(cell) for cell in cells]
+        return list(map(names.get, cells))
 
     def class_name(self, label: Any) -> str:
         if isinstance(label, str):

@@ -16,7 +16,7 @@ BLOCK_CELLS = 1 << 18
 
 
 def values_of(column: Any) -> Values:
-    """A Series loses its index, so that it is cut by position, and its missing cells become None."""
+    """A Series loses its index, so that it is cut by position. Its missing cells become None."""
     if isinstance(column, str | bytes) or not isinstance(column, Iterable):
         raise TypeError(f"expected a value for each row, not {column!r}; put one row in a list")
     if hasattr(column, "isna"):
@@ -112,7 +112,8 @@ def type_of(values: Values) -> str | None:
 
 
 def as_list(values: Values) -> list[Any]:
-    return list(values.tolist()) if hasattr(values, "tolist") else values
+    cells: list[Any] = values.tolist() if hasattr(values, "tolist") else values
+    return cells
 
 
 def numeric_cells(values: Values) -> object:
@@ -129,7 +130,7 @@ def text_cells(values: Values) -> list[Any]:
 
 
 def as_text(cell: object) -> str:
-    """A missing cell turns a column of whole numbers into floats, which must not change the rest."""
+    """A missing cell turns whole numbers into floats, which must not change their names."""
     return str(int(cell)) if isinstance(cell, float) and cell.is_integer() else str(cell)
 
 
