@@ -1,4 +1,4 @@
-"""The streaming peers, on a table from `inputs.csv_file`. Each gives None if it is not installed."""
+"""The streaming peers, on a table from `inputs.csv_file`. Each gives None if it is absent."""
 
 from pathlib import Path
 

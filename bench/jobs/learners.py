@@ -4,6 +4,7 @@ import json
 import subprocess
 import time
 from pathlib import Path
+from typing import SupportsFloat
 
 import faiss
 import inputs
@@ -30,8 +31,8 @@ def learner_in_memory(
     return float(timing.stdout), np.fromfile(risks)
 
 
-def check_agreement(peer: str, differing: float, allowed: float) -> None:
-    if differing > allowed:
+def check_agreement(peer: str, differing: SupportsFloat, allowed: float) -> None:
+    if float(differing) > allowed:
         raise RuntimeError(f"{peer} answers otherwise on {differing:.3%} of the rows")
 
 
@@ -71,7 +72,7 @@ def bayes_in_memory(bench: Bench, table: Table) -> None:
 
 def standardised(table: Table, stored: int) -> NDArray[np.float32]:
     cells = table[:, :-1]
-    return ((cells - cells[:stored].mean(axis=0)) / cells[:stored].std(axis=0)).astype(np.float32)
+    return np.asarray((cells - cells[:stored].mean(0)) / cells[:stored].std(0), np.float32)
 
 
 def search_with_faiss(points: NDArray[np.float32], stored: int) -> tuple[float, NDArray[np.int64]]:

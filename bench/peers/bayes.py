@@ -1,4 +1,4 @@
-"""scikit-learn's naive Bayes, put through eras. `bayes.py FILE ERA` prints the rows that it flags."""
+"""scikit-learn's naive Bayes, put through eras. `bayes.py FILE ERA` counts the rows flagged."""
 
 import sys
 

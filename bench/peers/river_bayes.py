@@ -1,5 +1,5 @@
-"""`river_bayes.py FILE` prints the seconds that River's naive Bayes takes to test and then learn each
-row, once they are in memory, and the number of rows that it flags."""
+"""`river_bayes.py FILE` prints the seconds that River's naive Bayes takes to test and then learn
+each row, once they are in memory, and the number of rows that it flags."""
 
 import csv
 import sys

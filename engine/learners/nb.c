@@ -183,7 +183,7 @@ static void describe_discrete(const nb *self, size_t i, GString *words) {
     const rf_column *column = &self->schema->columns[self->discrete.columns[i]];
     g_string_append_printf(words, "%s:", column->name);
     const char *separator = "";
-    for (size_t k = 0; k < counts->class_count; k++) {
+    for (size_t k = 0; counts->weights && k < counts->class_count; k++) {
         uint32_t commonest = 0;
         double most = 0;
         for (uint32_t value = 0; value < counts->value_count; value++) {

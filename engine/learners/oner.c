@@ -155,7 +155,9 @@ static const char *class_name_for(const oner *self, const rule *own, double cell
 /* Each of these two returns the number of branches, of which it writes only the first. */
 static size_t describe_cuts(const oner *self, const rule *own, GString *words) {
     size_t branches = 0;
-    for (double from = -INFINITY, to; from < INFINITY; from = to) {
+    double to = -INFINITY;
+    while (to < INFINITY) {
+        double from = to;
         to = rf_buckets_next_cut(own->buckets, from);
         if (branches++ >= BRANCHES_DESCRIBED)
             continue;

@@ -25,6 +25,7 @@ static inline double *rf_value_counts_add(rf_value_counts *self, size_t value, r
                                           double weight) {
     if (value >= self->value_count)
         rf_value_counts_grow(self, self->class_count, value + 1);
+    g_assert(self->weights);
     double *line = self->weights + (value + 1) * (self->class_count + 1);
     self->distinct += line[self->class_count] == 0;
     self->rows++;
@@ -36,7 +37,7 @@ static inline double *rf_value_counts_add(rf_value_counts *self, size_t value, r
 
 /* The line for a cell, or NULL if it is missing or has not been seen. */
 static inline const double *rf_value_counts_of(const rf_value_counts *self, double cell) {
-    if (!(cell < (double)self->value_count))
+    if (!self->weights || !(cell < (double)(int64_t)self->value_count))
         return NULL;
     const double *line = self->weights + ((size_t)(int64_t)cell + 1) * (self->class_count + 1);
     return line[self->class_count] > 0 ? line : NULL;

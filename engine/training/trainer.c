@@ -282,10 +282,10 @@ json_t *rf_trainer_report(const rf_trainer *self) {
     for (size_t i = 0; i < self->entrant_count; i++)
         json_object_set_new(learners, self->names[i], entrant_document(&self->entrants[i]));
     const rf_schema *schema = self->schema;
+    json_int_t rows = self->counts.learned + self->open_era->rows;
     json_t *report = json_pack(
-        "{sI sI sI ss? ss so so}", "rows",
-        (json_int_t)(self->counts.learned + self->open_era->rows), "eras",
-        (json_int_t)self->counts.eras, "tested", (json_int_t)self->counts.tested, "target",
+        "{sI sI sI ss? ss so so}", "rows", rows, "eras", (json_int_t)self->counts.eras, "tested",
+        (json_int_t)self->counts.tested, "target",
         schema->target == RF_NO_CLASS ? NULL : rf_names_get(schema->classes, schema->target),
         "learner", self->names[0], "learners", learners, "history",
         rf_history_document(self->history));

@@ -64,7 +64,7 @@ def test_L5_a_class_that_comes_late_is_learned_and_scored(riffle, first):
 
 
 def test_L13_oner_never_picks_a_column_of_paths(riffle):
-    rows = [f"{'id' if not n else n},{row}" for n, row in enumerate(lines(400))]
+    rows = [f"{n or 'id'},{row}" for n, row in enumerate(lines(400))]
     shown = riffle.run(
         "replay", "-", "--id", "id", "--discrete", "path", "--models", input=text(rows)
     )

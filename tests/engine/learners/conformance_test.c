@@ -5,7 +5,8 @@
 
 TestSuite(conformance, .timeout = 120);
 
-#define EACH_KIND(kind)                                                 \
+/* Sets `kind` to each in turn. */
+#define FOR_EACH_KIND                                                   \
     for (const rf_learner_kind *const *entry = RF_LEARNER_KINDS, *kind; \
          entry < RF_LEARNER_KINDS + RF_LEARNER_KIND_COUNT && (kind = *entry); entry++)
 
@@ -68,7 +69,7 @@ static rf_writer *saved(const rf_learner *learner) {
 }
 
 Test(conformance, every_kind_is_complete_and_found_by_its_name) {
-    EACH_KIND(kind) {
+    FOR_EACH_KIND {
         cr_expect_eq(rf_learner_kind_named(kind->name, NULL), kind);
         cr_expect(kind->summary && kind->create && kind->destroy && kind->learn && kind->predict &&
                       kind->describe && (!kind->incremental || (kind->save && kind->load)),
@@ -78,7 +79,7 @@ Test(conformance, every_kind_is_complete_and_found_by_its_name) {
 
 Test(conformance, L7_with_nothing_learned_there_is_no_answer_but_from_a_prior) {
     g_autoptr(rf_specimen) table = mixed_rows(2);
-    EACH_KIND(kind) {
+    FOR_EACH_KIND {
         g_autoptr(rf_learner) learner = rf_specimen_teach(table, kind->name, 0, 1);
         g_autoptr(rf_answers) answers = rf_specimen_answers(table, learner);
         size_t silent = 0;
@@ -96,7 +97,7 @@ Test(conformance, L7_with_nothing_learned_there_is_no_answer_but_from_a_prior) {
 Test(conformance, learners_learn_mixed_columns_and_describe_what_they_found) {
     for (size_t classes = 2; classes <= 3; classes++) {
         g_autoptr(rf_specimen) table = mixed_rows(classes);
-        EACH_KIND(kind) {
+        FOR_EACH_KIND {
             g_autoptr(rf_learner) learner = rf_specimen_teach(table, kind->name, TAUGHT, TAUGHT);
             g_autoptr(rf_answers) answers = rf_specimen_answers(table, learner);
             expect_accuracy(table, answers, kind->name, 1.0 / classes + 0.2);
@@ -108,7 +109,7 @@ Test(conformance, learners_learn_mixed_columns_and_describe_what_they_found) {
 
 Test(conformance, an_answer_depends_on_its_row_and_on_the_calls_that_teach_alone) {
     g_autoptr(rf_specimen) table = mixed_rows(3);
-    EACH_KIND(kind) {
+    FOR_EACH_KIND {
         g_autoptr(rf_answers) together = answers_after(table, kind, TAUGHT);
         g_autoptr(rf_learner) learner = rf_specimen_teach(table, kind->name, TAUGHT, TAUGHT);
         g_autoptr(rf_answers) apart = rf_answers_new(3, ROWS);
@@ -123,7 +124,7 @@ Test(conformance, an_answer_depends_on_its_row_and_on_the_calls_that_teach_alone
 
 Test(conformance, reading_and_reloading_change_no_answer_and_no_saved_byte) {
     g_autoptr(rf_specimen) table = mixed_rows(3);
-    EACH_KIND(kind) {
+    FOR_EACH_KIND {
         if (!kind->incremental)
             continue;
         g_autoptr(rf_learner) steady = rf_specimen_teach(table, kind->name, 0, 1);
@@ -156,7 +157,7 @@ Test(conformance, a_rehearsal_is_the_same_as_predicting_and_learning_each_row) {
         table->rows->weights[r] = r % 7 * 0.3;
         table->rows->classes[r] %= 1 + r / 50;
     }
-    EACH_KIND(kind) {
+    FOR_EACH_KIND {
         if (!kind->rehearse)
             continue;
         g_autoptr(rf_learner) plain = rf_specimen_teach(table, kind->name, 1, 1);
@@ -180,7 +181,7 @@ Test(conformance, a_rehearsal_is_the_same_as_predicting_and_learning_each_row) {
 
 Test(conformance, loading_what_was_cut_short_fails) {
     g_autoptr(rf_specimen) table = mixed_rows(2);
-    EACH_KIND(kind) {
+    FOR_EACH_KIND {
         if (!kind->incremental)
             continue;
         g_autoptr(rf_learner) learner = rf_specimen_teach(table, kind->name, 20, 20);
@@ -198,7 +199,7 @@ Test(conformance, of_two_surveys_in_a_row_the_first_leaves_no_trace) {
     g_autoptr(rf_specimen) table = mixed_rows(2);
     rf_block first = rf_specimen_slice(table, 100, 20).block;
     rf_block second = rf_specimen_slice(table, 120, 150).block;
-    EACH_KIND(kind) {
+    FOR_EACH_KIND {
         if (!kind->survey)
             continue;
         g_autoptr(rf_learner) once = rf_specimen_teach(table, kind->name, 100, 100);
@@ -216,7 +217,7 @@ Test(conformance, a_learner_that_is_not_incremental_replaces_its_model) {
     g_autoptr(rf_specimen) table = mixed_rows(2);
     rf_examples earlier = rf_specimen_slice(table, TAUGHT, ROWS - TAUGHT);
     rf_examples later = rf_specimen_slice(table, 0, TAUGHT);
-    EACH_KIND(kind) {
+    FOR_EACH_KIND {
         if (kind->incremental)
             continue;
         g_autoptr(rf_learner) learner = rf_specimen_teach(table, kind->name, 0, 1);
@@ -230,7 +231,7 @@ Test(conformance, a_learner_that_is_not_incremental_replaces_its_model) {
 }
 
 Test(conformance, values_that_the_schema_gains_change_nothing) {
-    EACH_KIND(kind) {
+    FOR_EACH_KIND {
         g_autoptr(rf_specimen) table = mixed_rows(2);
         g_autoptr(rf_answers) before = answers_after(table, kind, TAUGHT);
         rf_names_intern(table->schema->columns[5].values, rf_text_of("unused"));
@@ -244,7 +245,7 @@ Test(conformance, absent_weights_are_ones) {
     rf_examples bare = rf_specimen_slice(table, 0, TAUGHT);
     bare.weights = NULL;
     bare.marks = NULL;
-    EACH_KIND(kind) {
+    FOR_EACH_KIND {
         g_autoptr(rf_learner) learner = rf_specimen_teach(table, kind->name, 0, 1);
         rf_learner_survey(learner, &bare.block);
         rf_learner_learn(learner, &bare);
@@ -255,7 +256,7 @@ Test(conformance, absent_weights_are_ones) {
 }
 
 Test(conformance, the_label_of_a_row_with_no_weight_has_no_say) {
-    EACH_KIND(kind) {
+    FOR_EACH_KIND {
         g_autoptr(rf_specimen) table = mixed_rows(2);
         for (size_t r = 0; r < TAUGHT; r += 3)
             table->rows->weights[r] = 0;
@@ -268,7 +269,7 @@ Test(conformance, the_label_of_a_row_with_no_weight_has_no_say) {
 }
 
 Test(conformance, weight_on_a_class_raises_its_chances) {
-    EACH_KIND(kind) {
+    FOR_EACH_KIND {
         g_autoptr(rf_specimen) table = rf_specimen_drawn((rf_specimen_shape){ROWS, 1, .step = 2});
         double risks[2] = {0};
         for (size_t heavy = 0; heavy < 2; heavy++) {
@@ -293,7 +294,7 @@ Test(conformance, tiny_and_empty_tables_are_answered) {
     };
     for (size_t t = 0; t < G_N_ELEMENTS(TABLES); t++) {
         g_autoptr(rf_specimen) table = rf_specimen_new(TABLES[t][0], TABLES[t][1]);
-        EACH_KIND(kind) {
+        FOR_EACH_KIND {
             size_t rows = table->rows->rows;
             g_autoptr(rf_learner) learner = rf_specimen_teach(table, kind->name, rows, rows);
             g_autoptr(rf_answers) answers = rf_specimen_answers(table, learner);
@@ -309,7 +310,7 @@ Test(conformance, L1_a_class_with_no_variance_is_learned) {
     for (size_t r = 0; r < 6; r++)
         g_string_append(rows, ", 0 good, 0 good, 0 good, 4 bad, 5 bad, 6 bad");
     g_autoptr(rf_specimen) table = rf_specimen_new("x", rows->str);
-    EACH_KIND(kind) {
+    FOR_EACH_KIND {
         g_autoptr(rf_answers) answers = answers_after(table, kind, table->rows->rows);
         expect_answered(table, answers, kind->name);
         cr_expect(g_str_equal(kind->name, "zeror") ||
@@ -320,7 +321,7 @@ Test(conformance, L1_a_class_with_no_variance_is_learned) {
 
 Test(conformance, L2_L3_L5_small_eras_that_lack_a_class_or_bring_a_new_one_are_learned) {
     g_autoptr(rf_specimen) table = mixed_rows(3);
-    EACH_KIND(kind) {
+    FOR_EACH_KIND {
         if (!kind->incremental)
             continue;
         table->schema->class_count = 2;
@@ -341,7 +342,7 @@ Test(conformance, L4_a_new_discrete_value_is_answered_from_the_other_columns) {
     uint32_t unseen = rf_names_intern(table->schema->columns[4].values, rf_text_of("go"));
     for (size_t r = 0; r < ROWS; r++)
         rf_frame_column(table->rows, 4)[r] = r < TAUGHT ? r % 2 : unseen;
-    EACH_KIND(kind) {
+    FOR_EACH_KIND {
         g_autoptr(rf_answers) answers = answers_after(table, kind, TAUGHT);
         expect_accuracy(table, answers, kind->name, 0.7);
     }
@@ -354,7 +355,7 @@ Test(conformance, L10_columns_that_are_constant_or_missing_do_no_harm) {
         rf_frame_column(table->rows, 1)[r] = r < TAUGHT ? NAN : 50;
         rf_frame_column(table->rows, 5)[r] = r < TAUGHT ? NAN : 0;
     }
-    EACH_KIND(kind) {
+    FOR_EACH_KIND {
         g_autoptr(rf_answers) answers = answers_after(table, kind, TAUGHT);
         expect_accuracy(table, answers, kind->name, 0.7);
     }
@@ -364,7 +365,7 @@ Test(conformance, L11_one_huge_value_leaves_the_other_rows_told_apart) {
     for (size_t row = 0; row < 6; row += 5) {
         g_autoptr(rf_specimen) table = rf_specimen_drawn((rf_specimen_shape){ROWS, 4, .step = 1});
         rf_frame_column(table->rows, 0)[row] = 1e12;
-        EACH_KIND(kind) {
+        FOR_EACH_KIND {
             g_autoptr(rf_answers) answers = answers_after(table, kind, TAUGHT);
             expect_answered(table, answers, kind->name);
             double sums[2] = {0};
