@@ -2,6 +2,7 @@
 
 #include "clients/cli/grid.h"
 #include "clients/cli/output.h"
+#include "clients/cli/svg_plot.h"
 #include "clients/cli/text_plot.h"
 #include "clients/formats/csv_writer.h"
 #include "engine/simulation/simulation.h"
@@ -133,6 +134,26 @@ static void print_plot(const json_t *simulation) {
         lines[l] = (rf_text_line){data.names->pdata[l], data.labels,
                                   data.heights[0] + l * data.point_count, data.point_count};
     rf_print_text_plot("labels", lines, data.line_count);
+}
+
+GString *rf_simulation_svg(const json_t *simulation) {
+    g_auto(chart) data = chart_of(simulation);
+    g_autofree rf_plot_series *series = g_new(rf_plot_series, data.line_count);
+    for (size_t l = 0, first = 0; l < data.line_count; l++, first += data.point_count)
+        series[l] = (rf_plot_series){.name = data.names->pdata[l],
+                                     .count = data.point_count,
+                                     .x = data.labels,
+                                     .y = data.heights[0] + first,
+                                     .low = data.heights[1] + first,
+                                     .high = data.heights[2] + first};
+    rf_plot plot = {.title = "Learning curves, with 95% intervals",
+                    .x_label = "labels",
+                    .y_label = "AUC on held-out modules",
+                    .series = series,
+                    .series_count = data.line_count};
+    GString *out = g_string_new(NULL);
+    rf_svg_plot(&plot, out);
+    return out;
 }
 
 static void print_needs(const json_t *simulation) {

@@ -8,3 +8,4 @@ void rf_print_simulation(const json_t *simulation);
 
 /* The text of files, which the caller frees. */
 GString *rf_simulation_csv(const json_t *simulation);
+GString *rf_simulation_svg(const json_t *simulation);

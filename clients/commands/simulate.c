@@ -151,7 +151,9 @@ static bool simulate(const rf_call *call, rf_simulation *plan, GError **error) {
     else
         rf_print_simulation(simulation);
     g_autoptr(GString) csv = rf_simulation_csv(simulation);
-    return save(csv_path, csv, error) && save(risks_path, risks, error);
+    g_autoptr(GString) svg = rf_simulation_svg(simulation);
+    return save(csv_path, csv, error) && save(svg_path, svg, error) &&
+           save(risks_path, risks, error);
 }
 
 static bool run(const rf_call *call, GError **error) {

@@ -14,7 +14,7 @@ enum { FEWEST_LABELS = 20 };
  * one risk that fits the labels best in hindsight. Without the second, labelling only the riskiest
  * modules would prove any model whose π is too low. */
 static const double PROOF = 2.3, LEAD = 1.5;
-static const double BOLDNESS = 0.8;          /* the model bets on π + BOLDNESS·(q − π) */
+static const double BOLDNESS = 0.8;
 static const double SETTLED_MOVEMENT = 0.06; /* the share of pairs reordered, on a plateau */
 
 /* The causes of a switch. The first two are the alarms of management. */
@@ -35,7 +35,7 @@ typedef struct {
 
 /* All that a switch starts afresh. */
 typedef struct {
-    tally proof; /* counts every label of the mode */
+    tally proof; /* counts every label of commissioning */
     double log_likelihood;
     tally alarms[ALARM_COUNT];
 } trial;
@@ -44,6 +44,7 @@ struct rf_competence {
     const rf_schema *schema;
     rf_outlook outlook;
     uint64_t labels; /* local ones, since the learner last started again */
+    uint64_t all_labels;
     trial trial;
     GArray *switches;
 };
@@ -91,6 +92,11 @@ static double log_ratio(bool in_class, double one, double other) {
     return rf_log(in_class ? one / other : (1 - one) / (1 - other));
 }
 
+/* The risk that a model is held to, which spares it the last of its confidence. */
+static double hedged(double risk, double mean_risk) {
+    return mean_risk + BOLDNESS * (risk - mean_risk);
+}
+
 /* How much better the model's risks fit the labels than their own rate does. It is −∞ until both
  * sides have been seen. */
 static double lead_of(const trial *self) {
@@ -111,21 +117,20 @@ static void seek_proof(rf_competence *self, bool in_class, double risk, double m
         risk = mean_risk = (proof->in_class - in_class + 0.5) / n;
     double q = CLAMP(risk, 0.01, 0.99), rate = CLAMP(mean_risk, 0.01, 0.99);
     double stake = (n == 1 ? 0.9 : rf_exp(MIN(proof->sum, 700))) + 4 / (39 + n) / (40 + n);
-    proof->sum = rf_log(stake) + log_ratio(in_class, rate + BOLDNESS * (q - rate), rate);
+    proof->sum = rf_log(stake) + log_ratio(in_class, hedged(q, rate), rate);
     self->trial.log_likelihood += rf_log(in_class ? q : 1 - q);
     if (proof->sum >= PROOF && proof->labels >= FEWEST_LABELS && lead_of(&self->trial) >= LEAD)
         switch_mode(self, PROVEN, *proof);
 }
 
-/* The limits rise as the mode lasts, or a long stream of labels would trip them by chance. */
+/* The limits rise with the labels, or a long stream of them would trip the alarms by chance. */
 static double alarm_limit(const rf_competence *self, cause alarm) {
-    return ALARM_LIMITS[alarm] + 1.5 * rf_log(MAX(self->trial.proof.labels / 200.0, 1));
+    return ALARM_LIMITS[alarm] + 1.5 * rf_log(MAX(self->all_labels / 100.0, 1));
 }
 
 /* Says whether an alarm went off. */
 static bool watch(rf_competence *self, bool in_class, double risk, double mean_risk) {
-    self->trial.proof.labels++;
-    double q = CLAMP(risk, 0.05, 0.9), rate = CLAMP(mean_risk, 0.05, 0.9);
+    double q = CLAMP(hedged(risk, mean_risk), 0.05, 0.9), rate = CLAMP(mean_risk, 0.05, 0.9);
     double steps[ALARM_COUNT] = {[FLAGGED_CLEAN] = q > rate ? log_ratio(in_class, rate, q) : NAN,
                                  [REVERSED] = log_ratio(in_class, 1 - q, q)};
     for (cause alarm = 0; alarm < ALARM_COUNT; alarm++) {
@@ -163,6 +168,7 @@ void rf_competence_weigh(rf_competence *self, rf_learner *learner, const rf_exam
         bool in_class = era->classes[r] == target;
         double risk = answers->chances[target * answers->stride + r];
         self->labels++;
+        self->all_labels++;
         if (rf_competence_mode(self) == RF_COMMISSIONING)
             seek_proof(self, in_class, risk, self->outlook.mean_risk);
         else if (watch(self, in_class, risk, self->outlook.mean_risk)) {
@@ -249,6 +255,7 @@ json_t *rf_competence_document(const rf_competence *self) {
 void rf_competence_save(const rf_competence *self, rf_writer *out) {
     rf_outlook_save(&self->outlook, out);
     RF_WRITE(out, self->labels);
+    RF_WRITE(out, self->all_labels);
     RF_WRITE(out, self->trial);
     rf_write_count(out, self->switches->len);
     rf_write(out, self->switches->data, self->switches->len * sizeof(mode_switch));
@@ -257,6 +264,7 @@ void rf_competence_save(const rf_competence *self, rf_writer *out) {
 void rf_competence_load(rf_competence *self, rf_reader *in) {
     rf_outlook_load(&self->outlook, in);
     RF_READ(in, self->labels);
+    RF_READ(in, self->all_labels);
     RF_READ(in, self->trial);
     g_array_set_size(self->switches, rf_read_count(in, sizeof(mode_switch)));
     rf_read(in, self->switches->data, self->switches->len * sizeof(mode_switch));

@@ -6,23 +6,31 @@
 enum {
     CANDIDATES = 2048, /* drawn from a larger pool, besides two for each query */
     NEIGHBOURS = 64,   /* how many of the latest picks and leases a pick keeps away from */
+    JUDGED_COLUMNS = 64,
 };
 
 /* The distances that picks keep, tried in turn. At last even equal modules will do. */
 static const double APART[] = {0.15, 0.05, 0, -1};
 
-/* The mean, over columns, of a difference from 0 to 1 that needs no scale. */
-static double distance(const rf_schema *schema, const rf_frame *frame, size_t one, size_t other) {
-    double sum = 0;
-    for (size_t c = 0; c < frame->columns; c++) {
-        double a = rf_frame_column(frame, c)[one], b = rf_frame_column(frame, c)[other];
-        if (isnan(a) || isnan(b))
-            sum += isnan(a) != isnan(b);
-        else if (a != b)
-            sum +=
-                schema->columns[c].values ? 1 : fabs(a / 2 - b / 2) / (fabs(a / 2) + fabs(b / 2));
-    }
-    return sum / MAX(frame->columns, 1U);
+/* A difference from 0 to 1 that needs no scale. */
+static double difference(const rf_column *column, double a, double b) {
+    if (isnan(a) || isnan(b))
+        return isnan(a) != isnan(b);
+    if (a == b)
+        return 0;
+    return column->values ? 1 : fabs(a / 2 - b / 2) / (fabs(a / 2) + fabs(b / 2));
+}
+
+/* Whether two rows differ by more than `least` on average. Some columns are enough to judge that,
+ * but it takes all to find the rows equal. */
+static bool are_apart(const rf_schema *schema, const rf_frame *frame, size_t one, size_t other,
+                      double least) {
+    size_t step = least > 0 ? 1 + frame->columns / JUDGED_COLUMNS : 1;
+    double left = least * (frame->columns + 0.01) / step;
+    for (size_t c = 0; c < frame->columns && left >= 0; c += step)
+        left -= difference(&schema->columns[c], rf_frame_column(frame, c)[one],
+                           rf_frame_column(frame, c)[other]);
+    return left < 0;
 }
 
 /* A learner that does not state its threshold shows it in the classes that it gives. */
@@ -82,7 +90,7 @@ static void choose(const rf_asking *asking, size_t count, rf_choice *choices) {
             uint32_t i = order[n];
             size_t end = leased + chosen, t = end - MIN(end, NEIGHBOURS);
             while (i != RF_NONE && t < end &&
-                   !(distance(pool->schema, frame, i, taken[t]) <= APART[pass]))
+                   are_apart(pool->schema, frame, i, taken[t], APART[pass]))
                 t++;
             if (i == RF_NONE || t < end)
                 continue;

@@ -1,8 +1,4 @@
-/* The features that `probit` is linear in: φ = [1, bulk, residuals, likeness to landmarks].
- *
- * `bulk` is a standard score of how big a module is, on all its measures and on its size most. A
- * residual is what is left of a coordinate once the bulk is known. The landmarks are modules drawn
- * at random; likeness to them lets the model bend. */
+/* The features that `probit` is linear in: φ = [1, bulk, residuals, likeness to landmarks]. */
 #pragma once
 
 #include "engine/learners/probit/coordinates.h"
@@ -17,8 +13,8 @@ typedef struct {
 
 typedef struct rf_features rf_features;
 
-/* A function of the rows of `basis`, which may be empty, and of the seed. */
-rf_features *rf_features_new(const rf_schema *schema, const rf_block *basis, uint64_t seed);
+/* `basis` may be empty. Its first rows become the landmarks, so it should be in random order. */
+rf_features *rf_features_new(const rf_schema *schema, const rf_block *basis);
 void rf_features_free(rf_features *self);
 
 size_t rf_features_width(const rf_features *self);

@@ -50,7 +50,7 @@ static void append_at_random(const rf_probit *self, rf_frame *to, const rf_block
 static void map_basis(rf_probit *self) {
     rf_block basis = rf_frame_block(self->basis);
     rf_features_free(self->map);
-    self->map = rf_features_new(self->schema, &basis, self->seed);
+    self->map = rf_features_new(self->schema, &basis);
 }
 
 static void compute_typical(rf_probit *self) {
