@@ -1,5 +1,7 @@
 #include "engine/learners/buckets.h"
 
+#include "engine/numeric/sort.h"
+
 /* Past the exact limit, neighbours merge down to at most half of MOST_MERGED each time. */
 enum { LEAST_BUCKET_WEIGHT = 6, MOST_MERGED = 2048 };
 
@@ -152,6 +154,8 @@ static void merge_neighbours(rf_buckets *self) {
 
 /* The last place whose bin starts at or below the value, or else 0. */
 static inline size_t place_of(const rf_buckets *self, double value) {
+    if (self->count && self->lows[self->count - 1] <= value)
+        return self->count - 1;
     const double *from = self->lows;
     for (size_t left = self->count; left > 1; left -= left / 2)
         from = from[left / 2] <= value ? from + left / 2 : from;
@@ -181,7 +185,12 @@ void rf_buckets_learn(rf_buckets *self, const double *cells, const rf_examples *
     if (class_count > self->class_count)
         reserve(self, MAX(self->room, 1), class_count);
     bool mends_once = examples->block.rows > 1 + self->count / 4;
-    for (size_t r = 0; r < examples->block.rows; r++) {
+    /* The first rows go in by rising value, so that each lands at the end. */
+    g_autofree uint32_t *order = self->count ? NULL : g_new(uint32_t, examples->block.rows + 1);
+    if (order)
+        rf_argsort(cells, examples->block.rows, order);
+    for (size_t i = 0; i < examples->block.rows; i++) {
+        size_t r = order ? order[i] : i;
         double weight = rf_weight_of_row(examples, r);
         if (isnan(cells[r]) || weight == 0)
             continue;
