@@ -8,7 +8,8 @@ static const char DEFAULT_FIXES[] =
     "\\A.*\\b((bug|hot)?fix(e[sd]|ing)?\\b|(bug|defect)s?\\b|" HARM ")|^(fixes|bug): *\\S";
 
 static const char DEFAULT_COSMETIC[] =
-    "^(?!.*(" HARM ")).*\\b(typos?|(mis)?spell\\w*|grammar|wording|comments?|doc(s|strings?|"
+    "^(feat|chore)[(:]|^(?!.*(" HARM
+    ")).*\\b(typos?|(mis)?spell\\w*|grammar|wording|comments?|doc(s|strings?|"
     "umentation)?|readme|changelog|licen[cs]e|copyright|warnings?|lint\\w*|style|formatting|"
     "whitespace|indent\\w*|cosmetic|builds?|compil(e|ation)|ci|tests?)\\b";
 

@@ -74,7 +74,7 @@ def test_the_deb_names_its_dependencies_and_its_program_scans(tmp_path):
     depends = {item.split()[0] for item in run("dpkg-deb", "-f", deb, "Depends").stdout.split(",")}
     assert depends >= {"git", "libzmq5", "liblmdb0", "libjansson4", "libmicrohttpd12"}
     run("dpkg-deb", "-x", deb, tmp_path / "root")
-    assert list(tmp_path.glob("root/usr/lib/*/pkgconfig/riffle.pc"))
+    assert list(tmp_path.glob("root/usr/lib/**/pkgconfig/riffle.pc"))
     check_main_job(tmp_path / "root/usr/bin/riffle", tmp_path)
 
 

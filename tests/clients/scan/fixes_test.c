@@ -20,7 +20,8 @@ Test(fixes, are_told_from_cosmetic_ones_and_from_other_work) {
                     "Fix the \xff sign\n\nAlso a typo."));
     expect(patterns, RF_COSMETIC_FIX,
            MESSAGES("Fix a typo", "fix compiler warnings", "docs: fix the link", "Fix the build",
-                    "build: fix flags", "Fix indentation", "fix spelling", "test: fix a flake"));
+                    "build: fix flags", "Fix indentation", "fix spelling", "test: fix a flake",
+                    "feat(ui): report a bug"));
     expect(patterns, RF_NO_FIX,
            MESSAGES("Add a prefix", "Add fixtures", "Remove a FIXME", "Add debug output", "",
                     "Add a cache\n\nWe may fix its size later."));
