@@ -4,6 +4,7 @@ import contextlib
 import os
 import random
 import shutil
+import signal
 import threading
 import time
 
@@ -94,7 +95,10 @@ class Load:
                 self.labels[detail] = truth(detail)
             send(socket, "ask", labeler="first", tag=["ask", None])
 
-    def run_until_dead(self, service):
+    def run_until_dead(self, service, chance):
+        """The kill comes a random while after a random number of replies."""
+        killer = threading.Timer(chance.random() / 200, service.process.kill)
+        countdown = chance.randrange(1, 60)
         with connect(zmq.DEALER, service.endpoint("bind")) as socket:
             for feed, last in self.acknowledged.items():
                 for seq in range(last + 1, last + 5):
@@ -103,6 +107,9 @@ class Load:
             while socket.poll(5) or service.process.poll() is None:
                 if socket.poll(0):
                     self.take(socket, receive(socket))
+                    if (countdown := countdown - 1) == 0:
+                        killer.start()
+        assert service.process.returncode == -signal.SIGKILL
 
     def verify(self, service):
         status = service.call("status")
@@ -126,8 +133,7 @@ def test_kills_under_load_lose_and_double_nothing(riffle):
                 service.call("define", **DEFINITION)
                 load.verify(service)
                 if kill < KILLS_A_PROJECT:
-                    threading.Timer(chance.random() * 0.06, service.process.kill).start()
-                    load.run_until_dead(service)
+                    load.run_until_dead(service, chance)
         riffle.run("check")
         puts, labels = puts + sum(load.acknowledged.values()), labels + len(load.labels)
     print(f"{KILLS} kills, {puts} puts and {labels} labels acknowledged")
