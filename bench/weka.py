@@ -48,5 +48,5 @@ def crossval_command(learner: str, table: Path) -> Command:
 def scores_in(printed: str) -> tuple[float, float]:
     """The accuracy, and the area under the ROC curve."""
     accuracy = re.findall(r"^Correctly Classified Instances +\d+ +(\S+)", printed, re.MULTILINE)
-    areas = re.findall(r"^Weighted Avg\..* (\S+)$", printed, re.MULTILINE)
+    areas = re.findall(r"^Weighted Avg\..* (\S+) *$", printed, re.MULTILINE)
     return float(accuracy[-1]) / 100, float(areas[-1])

@@ -9,15 +9,6 @@ void rf_c45_cut_back(rf_c45_node *self) {
     self->branch_count = 0;
 }
 
-size_t rf_c45_branch_for(const rf_c45_node *self, double cell) {
-    if (!self->question.discrete)
-        return rf_question_ask(&self->question, cell);
-    size_t first = 0;
-    for (size_t count = self->branch_count; count > 1; count -= count / 2)
-        first += self->branches[first + count / 2].value <= cell ? count / 2 : 0;
-    return self->branches[first].value == cell ? first : self->branch_count;
-}
-
 size_t rf_c45_largest_branch(const rf_c45_node *self) {
     size_t largest = 0;
     for (size_t b = 1; b < self->branch_count; b++)

@@ -30,7 +30,14 @@ void rf_c45_prune(rf_c45_node *root, const rf_lesson *lesson);
 void rf_c45_cut_back(rf_c45_node *self);
 
 /* The branch for a cell, or `branch_count` if it is missing or no branch has its value. */
-size_t rf_c45_branch_for(const rf_c45_node *self, double cell);
+static inline size_t rf_c45_branch_for(const rf_c45_node *self, double cell) {
+    if (!self->question.discrete)
+        return rf_question_ask(&self->question, cell);
+    size_t first = 0;
+    for (size_t count = self->branch_count; count > 1; count -= count / 2)
+        first += self->branches[first + count / 2].value <= cell ? count / 2 : 0;
+    return self->branches[first].value == cell ? first : self->branch_count;
+}
 
 /* The branch that most weight takes. */
 size_t rf_c45_largest_branch(const rf_c45_node *self);

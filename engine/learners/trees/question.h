@@ -13,7 +13,7 @@ typedef enum { RF_YES, RF_NO, RF_MISSING, RF_REPLY_COUNT } rf_reply;
 
 static inline rf_reply rf_question_ask(const rf_question *self, double cell) {
     bool yes = self->discrete ? cell == self->value : cell <= self->value;
-    return isnan(cell) ? RF_MISSING : (rf_reply)!yes;
+    return (rf_reply)(!yes + !!isnan(cell));
 }
 
 /* The question about the `run`-th distinct value that the rows have in a column. A cut lies half

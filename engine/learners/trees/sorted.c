@@ -39,18 +39,35 @@ size_t rf_sorted_known(const rf_sorted *self, size_t column) {
     return known;
 }
 
+/* Parts the entries of group 0 from the rest. Each is written to both sides, and only one side
+ * moves on, which costs less than a branch that cannot be predicted. `first` may be `list`. */
+static void peel(const rf_entry *list, size_t count, const uint32_t *group_of_row, rf_entry *first,
+                 rf_entry *rest) {
+    size_t others = 0;
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; i++) {
+        rf_entry entry = list[i];
+        first[i - others] = rest[others] = entry;
+        others += group_of_row[rf_entry_row(entry)] != 0;
+    }
+}
+
 void rf_sorted_divide(const rf_sorted *self, const uint32_t *group_of_row, const size_t *starts,
                       size_t group_count, const rf_sorted *to) {
-    size_t rows = self->rows;
-    g_autofree rf_entry *divided = g_new(rf_entry, rows + 1);
+    size_t others = self->rows - starts[1];
+    g_autofree rf_entry *rest = g_new(rf_entry, others + 1);
     g_autofree rf_entry **next = g_new(rf_entry *, group_count);
     for (size_t c = 0; c < self->columns; c++) {
-        const rf_entry *list = rf_sorted_list(self, c);
-        for (size_t g = 0; g < group_count; g++)
+        rf_entry *divided = rf_sorted_list(to, c);
+        peel(rf_sorted_list(self, c), self->rows, group_of_row, divided, rest);
+        if (starts[2] == self->rows) {
+            memcpy(divided + starts[1], rest, others * sizeof *rest);
+            continue;
+        }
+        for (size_t g = 1; g < group_count; g++)
             next[g] = divided + starts[g];
-        for (size_t i = 0; i < rows; i++)
-            *next[group_of_row[rf_entry_row(list[i])]]++ = list[i];
-        memcpy(rf_sorted_list(to, c), divided, rows * sizeof *divided);
+        for (size_t i = 0; i < others; i++)
+            *next[group_of_row[rf_entry_row(rest[i])]]++ = rest[i];
     }
 }
 

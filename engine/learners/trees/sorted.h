@@ -47,7 +47,7 @@ static inline rf_sorted rf_sorted_slice(const rf_sorted *self, size_t first, siz
 size_t rf_sorted_known(const rf_sorted *self, size_t column);
 
 /* Writes each list to `to` by groups: group g, the rows for which `group_of_row` is g, begins at
- * `starts[g]`. `to` may be `self`. */
+ * `starts[g]`. There are at least three groups, which may be empty. `to` may be `self`. */
 void rf_sorted_divide(const rf_sorted *self, const uint32_t *group_of_row, const size_t *starts,
                       size_t group_count, const rf_sorted *to);
 

@@ -2,14 +2,21 @@
 
 #include "engine/numeric/elementary.h"
 
+/* Loops go on to a multiple of this: most lists are short, and their ends would take most time. */
+enum { LANES = 4 };
+
+static size_t padded_runs(const rf_splits *self) {
+    return (self->runs + LANES - 1) / LANES * LANES;
+}
+
 rf_splits *rf_splits_new(const rf_lesson *lesson, const double *weights) {
     rf_splits *self = g_new0(rf_splits, 1);
     self->lesson = lesson;
     self->weights = weights;
-    self->yes = g_new(rf_pair, lesson->rows);
-    self->yes_weight = g_new(double, lesson->rows);
-    self->yes_impurity = g_new(double, lesson->rows);
-    self->no_impurity = g_new(double, lesson->rows);
+    self->yes = g_new(rf_pair, lesson->rows + LANES);
+    self->yes_weight = g_new(double, lesson->rows + LANES);
+    self->yes_impurity = g_new(double, lesson->rows + LANES);
+    self->no_impurity = g_new(double, lesson->rows + LANES);
     return self;
 }
 
@@ -67,7 +74,7 @@ RF_VECTORISED static void add_classes(rf_splits *self) {
     double *restrict no_impurity = self->no_impurity;
     double first = self->all[0];
     double second = self->all[1];
-    for (size_t run = 0; run < self->runs; run++) {
+    for (size_t run = 0, end = padded_runs(self); run < end; run++) {
         yes_weight[run] += yes[2 * run] + yes[2 * run + 1];
         yes_impurity[run] -= x_log_x(yes[2 * run]) + x_log_x(yes[2 * run + 1]);
         no_impurity[run] -= x_log_x(first - yes[2 * run]) + x_log_x(second - yes[2 * run + 1]);
@@ -78,7 +85,7 @@ RF_VECTORISED static void add_classes(rf_splits *self) {
 
 RF_VECTORISED static void add_totals(rf_splits *self) {
     double weight = self->weight;
-    for (size_t run = 0; run < self->runs; run++) {
+    for (size_t run = 0, end = padded_runs(self); run < end; run++) {
         self->yes_impurity[run] += x_log_x(self->yes_weight[run]);
         self->no_impurity[run] += x_log_x(weight - self->yes_weight[run]);
     }
@@ -94,10 +101,11 @@ void rf_splits_measure(rf_splits *self, const rf_sorted *rows, size_t column,
         self->counts_as[classes[k]] = (rf_pair){1, 0};
         rf_splits_tally(self, rows, column);
         self->counts_as[classes[k]] = self->counts_as[classes[second]] = (rf_pair){0, 0};
+        memset(self->yes + self->runs, 0, LANES * sizeof(rf_pair));
         if (k == 0) {
-            memset(self->yes_weight, 0, self->runs * sizeof(double));
-            memset(self->yes_impurity, 0, self->runs * sizeof(double));
-            memset(self->no_impurity, 0, self->runs * sizeof(double));
+            memset(self->yes_weight, 0, padded_runs(self) * sizeof(double));
+            memset(self->yes_impurity, 0, padded_runs(self) * sizeof(double));
+            memset(self->no_impurity, 0, padded_runs(self) * sizeof(double));
         }
         add_classes(self);
     }
