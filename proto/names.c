@@ -3,6 +3,8 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+#include "proto/huge_pages.h"
+
 enum { LOOKAHEAD = 32, JOINED_AT_MOST = 12 };
 
 typedef struct {
@@ -82,6 +84,7 @@ static void make_room(name_index *index, size_t count) {
         return;
     g_autofree slot *old = index->slots;
     index->slots = g_new0(slot, size);
+    rf_prefer_huge_pages(index->slots);
     index->mask = size - 1;
     for (size_t at = 0; at < old_size; at++)
         if (old[at].number_plus_one)
@@ -142,10 +145,12 @@ uint32_t rf_names_append(rf_names *self, rf_text name) {
     if (end > self->byte_capacity) {
         self->byte_capacity = end * 2;
         self->bytes = g_realloc(self->bytes, self->byte_capacity);
+        rf_prefer_huge_pages(self->bytes);
     }
     if (self->count == self->capacity) {
         self->capacity = self->capacity * 2 + 8;
         self->starts = g_renew(size_t, self->starts, self->capacity + 1);
+        rf_prefer_huge_pages(self->starts);
     }
     memcpy(self->bytes + start, name.bytes, name.length);
     self->bytes[end - 1] = '\0';

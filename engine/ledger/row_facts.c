@@ -1,16 +1,21 @@
 /* Facts of modules: reported rows, origins, removals and completions. */
 #include "engine/ledger/appliers.h"
+#include "engine/snapshot/packed_cells.h"
+#include "proto/huge_pages.h"
+
+enum { MANY_ROWS = 256 };
 
 static bool has_cells(uint8_t effect) {
     return effect <= RF_ROW_AMENDS;
 }
 
 static void write_cells(rf_writer *out, const rf_report *report, const double *values) {
-    for (size_t first = 0, end; first < report->rows; first = end + 1) {
-        for (end = first; end < report->rows && has_cells(report->effects[end]);)
-            end++;
-        RF_WRITE_ARRAY(out, values + first, end - first);
-    }
+    g_autofree double *kept = g_new(double, report->rows);
+    size_t count = 0;
+    for (size_t r = 0; r < report->rows; r++)
+        if (has_cells(report->effects[r]))
+            kept[count++] = values[r];
+    rf_write_packed(out, kept, count);
 }
 
 void rf_record_rows(rf_ledger *self, const rf_report *report) {
@@ -41,7 +46,7 @@ void rf_record_rows(rf_ledger *self, const rf_report *report) {
     for (size_t c = 0; c < report->column_count; c++) {
         RF_WRITE(out, report->columns[c]);
         if (with_cells == report->rows)
-            RF_WRITE_ARRAY(out, report->values[c], with_cells);
+            rf_write_packed(out, report->values[c], with_cells);
         else
             write_cells(out, report, report->values[c]);
     }
@@ -145,6 +150,10 @@ static void make_room(rf_modules *table, const uint8_t *effects, size_t rows) {
     g_array_set_size(table->modules, table->modules->len + modules);
     g_array_set_size(table->versions, table->versions->len + versions);
     rf_sheet_grow(table->sheet, table->versions->len, 0);
+    if (rows >= MANY_ROWS) {
+        rf_prefer_huge_pages(table->modules->data);
+        rf_prefer_huge_pages(table->versions->data);
+    }
 }
 
 bool rf_apply_rows(rf_ledger *self, rf_reader *in) {
@@ -173,11 +182,12 @@ bool rf_apply_rows(rf_ledger *self, rf_reader *in) {
             return false;
         with_cells += has_cells(effects[r]);
     }
+    g_autofree double *values = g_new(double, with_cells + 1);
     for (size_t c = 0; c < heading.column_count; c++) {
         uint32_t column;
         RF_READ(in, column);
-        const char *values = rf_read_view(in, with_cells * sizeof(double));
-        if (!values || column >= self->schema->column_count)
+        rf_read_packed(in, values, with_cells);
+        if (in->failed || column >= self->schema->column_count)
             return false;
         rf_sheet_write(table->sheet, column, versions, with_cells, values);
     }

@@ -1,10 +1,11 @@
 #include "engine/table/sheet.h"
 
-#include <sys/mman.h>
+#include "proto/huge_pages.h"
 
 /* A page holds PAGE_ROWS cells of one column. Pages are cut from slabs that double in size, so a
  * small table stays small and a large one sits in huge pages of memory, which are quick to fill. */
-enum { PAGE_ROWS = 1024, HUGE_BYTES = 2 << 20, LARGEST_SLAB_BYTES = 32 << 20 };
+enum { PAGE_ROWS = 1024, LARGEST_SLAB_BYTES = 32 << 20 };
+enum { LONG_RUN = 16, MISSING_BYTE = 0xff /* all ones is a NAN */ };
 /* The padding keeps a row's cells in different cache sets. */
 #define PAGE_BYTES ((PAGE_ROWS + 8) * sizeof(double))
 
@@ -50,17 +51,16 @@ static double **pages_of(const rf_sheet *self, size_t column) {
 static double *new_page(rf_sheet *self) {
     if (self->spare_bytes < PAGE_BYTES) {
         self->slab_bytes = MIN(self->slab_bytes * 2, (size_t)LARGEST_SLAB_BYTES);
-        bool huge = self->slab_bytes >= HUGE_BYTES;
-        self->spare = g_aligned_alloc(1, self->slab_bytes, huge ? HUGE_BYTES : 64);
+        bool huge = self->slab_bytes >= RF_HUGE_PAGE_BYTES;
+        self->spare = g_aligned_alloc(1, self->slab_bytes, huge ? RF_HUGE_PAGE_BYTES : 64);
         self->spare_bytes = self->slab_bytes;
-        if (huge)
-            madvise(self->spare, self->slab_bytes, MADV_HUGEPAGE);
+        rf_prefer_huge_pages(self->spare);
         g_ptr_array_add(self->slabs, self->spare);
     }
     double *page = (double *)self->spare;
     self->spare += PAGE_BYTES;
     self->spare_bytes -= PAGE_BYTES;
-    memset(page, 0xff, PAGE_ROWS * sizeof *page); /* all ones is a NAN */
+    memset(page, MISSING_BYTE, PAGE_ROWS * sizeof *page);
     return page;
 }
 
@@ -89,15 +89,14 @@ double rf_sheet_cell(const rf_sheet *self, uint32_t row, size_t column) {
 }
 
 void rf_sheet_write(rf_sheet *self, size_t column, const uint32_t *rows, size_t count,
-                    const void *values) {
+                    const double *values) {
     double **pages = pages_of(self, column);
     for (size_t i = 0, length; i < count; i += length) {
         length = run_length(rows + i, count - i);
         double **page = &pages[rows[i] / PAGE_ROWS];
         if (!*page)
             *page = new_page(self);
-        memcpy(*page + rows[i] % PAGE_ROWS, (const char *)values + i * sizeof(double),
-               length * sizeof(double));
+        memcpy(*page + rows[i] % PAGE_ROWS, values + i, length * sizeof(double));
     }
 }
 
@@ -118,9 +117,29 @@ void rf_sheet_read(const rf_sheet *self, size_t column, const uint32_t *rows, si
     }
 }
 
+static void read_run(const rf_sheet *self, size_t column, uint32_t first, size_t count,
+                     double *values) {
+    const double *page = pages_of(self, column)[first / PAGE_ROWS];
+    if (page)
+        memcpy(values, page + first % PAGE_ROWS, count * sizeof *values);
+    else
+        memset(values, MISSING_BYTE, count * sizeof *values);
+}
+
 void rf_sheet_gather(const rf_sheet *self, const uint32_t *rows, size_t count, rf_frame *frame) {
     rf_frame_resize(frame, 0);
     rf_frame_resize(frame, count);
-    for (size_t c = 0; c < frame->columns; c++)
-        rf_sheet_read(self, c, rows, count, rf_frame_column(frame, c));
+    /* Long runs of rows are copied whole, and what lies between them is read cell by cell. */
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        size_t run = 0;
+        while (end < count && (run = run_length(rows + end, count - end)) < LONG_RUN)
+            end += run;
+        for (size_t c = 0; c < frame->columns; c++) {
+            double *cells = rf_frame_column(frame, c);
+            rf_sheet_read(self, c, rows + first, end - first, cells + first);
+            if (end < count)
+                read_run(self, c, rows[end], run, cells + end);
+        }
+        end += run;
+    }
 }

@@ -15,9 +15,9 @@ void rf_sheet_grow(rf_sheet *self, size_t rows, size_t columns);
 double rf_sheet_cell(const rf_sheet *self, uint32_t row, size_t column);
 void rf_sheet_copy_row(rf_sheet *self, uint32_t from, uint32_t to);
 
-/* Sets one column of the listed rows. `values` holds doubles, and need not be aligned. */
+/* Sets one column of the listed rows. */
 void rf_sheet_write(rf_sheet *self, size_t column, const uint32_t *rows, size_t count,
-                    const void *values);
+                    const double *values);
 
 /* Copies one column of the listed rows. */
 void rf_sheet_read(const rf_sheet *self, size_t column, const uint32_t *rows, size_t count,

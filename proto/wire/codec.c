@@ -27,6 +27,16 @@ static const msgpack_object *find_entry(const rf_message *self, const char *key)
     return NULL;
 }
 
+static size_t count_values(const msgpack_object *object) {
+    size_t count = 1;
+    for (size_t i = 0; object->type == MSGPACK_OBJECT_ARRAY && i < object->via.array.size; i++)
+        count += count_values(&object->via.array.ptr[i]);
+    for (size_t i = 0; object->type == MSGPACK_OBJECT_MAP && i < object->via.map.size; i++)
+        count +=
+            count_values(&object->via.map.ptr[i].key) + count_values(&object->via.map.ptr[i].val);
+    return count;
+}
+
 rf_message *rf_message_new(const void *frame, size_t length) {
     rf_message *self = g_new0(rf_message, 1);
     if (length > RF_MAX_MESSAGE_BYTES)
@@ -34,6 +44,11 @@ rf_message *rf_message_new(const void *frame, size_t length) {
                     "the message has %zu bytes, and the limit is %d", length, RF_MAX_MESSAGE_BYTES);
     else if (rf_objects_read(frame, length, &self->unpacked, &self->fault))
         self->tag = find_entry(self, "tag");
+    if (self->tag && count_values(self->tag) > MOST_NESTED_VALUES) {
+        self->tag = NULL;
+        g_set_error(&self->fault, RF_ERROR, RF_ERROR_LIMIT, "tag: more than the limit of %d values",
+                    MOST_NESTED_VALUES);
+    }
     self->batch_decoder = rf_batch_decoder_new(&self->request.batch);
     self->request.fields = json_object();
     return self;
@@ -63,15 +78,6 @@ static bool decode_op(rf_message *self, GError **error) {
     name.length = MIN(name.length, 40U);
     return rf_fail(error, RF_ERROR_UNKNOWN, "there is no op \"%.*s\"; the ops are %s",
                    RF_TEXT_ARGS(name), known->str);
-}
-
-static size_t count_values(const msgpack_object *object) {
-    size_t count = 1;
-    for (size_t i = 0; object->type == MSGPACK_OBJECT_ARRAY && i < object->via.array.size; i++)
-        count += count_values(&object->via.array.ptr[i]);
-    for (size_t i = 0; object->type == MSGPACK_OBJECT_MAP && i < object->via.map.size; i++)
-        count += count_values(&object->via.map.ptr[i].val);
-    return count;
 }
 
 static bool refuse_type(const char *expected, const msgpack_object *value, GError **error) {
