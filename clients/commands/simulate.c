@@ -1,8 +1,10 @@
 /* `riffle simulate`: learning curves, with a file's labels standing in for a person. */
 #include "clients/cli/command.h"
 #include "clients/cli/output.h"
+#include "clients/cli/output_file.h"
 #include "clients/cli/simulation_view.h"
 #include "clients/formats/csv_writer.h"
+#include "clients/workbench/table.h"
 #include "engine/learners/learner.h"
 #include "engine/selection/strategy.h"
 #include "engine/simulation/simulation.h"
@@ -59,10 +61,10 @@ static bool check_numbers(GError **error) {
 
 /* The different names in a list parted by commas. */
 static char **names_in(const char *list) {
-    g_auto(GStrv) parts = g_strsplit(list, ",", -1);
+    g_auto(GStrv) parts = rf_split_list(list);
     GPtrArray *names = g_ptr_array_new();
     for (char **part = parts; *part; part++)
-        if (!g_ptr_array_find_with_equal_func(names, g_strstrip(*part), g_str_equal, NULL))
+        if (!g_ptr_array_find_with_equal_func(names, *part, g_str_equal, NULL))
             g_ptr_array_add(names, g_strdup(*part));
     g_ptr_array_add(names, NULL);
     return (char **)g_ptr_array_free(names, false);
@@ -125,7 +127,7 @@ static void observe(void *context, const char *learner, const char *strategy, si
 }
 
 static bool save(const char *path, const GString *text, GError **error) {
-    return !path || g_file_set_contents(path, text->str, (gssize)text->len, error);
+    return !path || rf_output_file_write(path, text, error);
 }
 
 static bool simulate(const rf_call *call, rf_simulation *plan, GError **error) {
@@ -159,7 +161,9 @@ static bool simulate(const rf_call *call, rf_simulation *plan, GError **error) {
 static bool run(const rf_call *call, GError **error) {
     g_auto(GStrv) learners = names_in(learner_list ? learner_list : RF_LEARNER_KINDS[0]->name);
     g_auto(GStrv) strategies = chosen_strategies();
-    if (!check_numbers(error) || !check_names(learners, strategies, error))
+    if (!check_numbers(error) || !check_names(learners, strategies, error) ||
+        !rf_output_file_check(csv_path, error) || !rf_output_file_check(svg_path, error) ||
+        !rf_output_file_check(risks_path, error))
         return false;
     g_autoptr(rf_source) source = rf_call_source(call->arguments[0], &call->source, error);
     g_autoptr(rf_frame) table = source ? rf_source_read_labelled(source, NULL, error) : NULL;

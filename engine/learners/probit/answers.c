@@ -35,9 +35,12 @@ void rf_probit_calibrate(rf_probit *self) {
     self->since_threshold = 0;
     if (!tier)
         return;
+    /* The last rows: the first are the landmarks, whose variance is not typical. */
+    size_t rows = MIN(self->typical_count, GAUGE_ROWS);
+    const double *last =
+        self->typical + (self->typical_count - rows) * rf_features_width(self->map);
     for (size_t i = 0; i < self->class_count; i++)
-        rf_posterior_gauge(tier->beliefs[self->classes[i]], self->typical,
-                           MIN(self->typical_count, GAUGE_ROWS));
+        rf_posterior_gauge(tier->beliefs[self->classes[i]], last, rows);
     g_autofree double *risks = g_new(double, self->typical_count);
     rf_posterior_chances(tier->beliefs[self->classes[0]], self->typical, self->typical_count,
                          risks);

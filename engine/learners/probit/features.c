@@ -7,17 +7,21 @@
 #include "engine/numeric/sort.h"
 
 enum {
-    MOST_LINEAR = 118,    /* more residuals share features, as an update costs the width squared */
+    MOST_LINEAR = 116,    /* more residuals share features, as an update costs the width squared */
     FEW_COORDINATES = 48, /* so many need no screening */
     FAVOURITES = 8,
+    BANDS = 6,
+    LANDMARKS = RF_MOST_LANDMARKS - 4, /* twenty columns then fill a whole number of vectors */
     SCREENED_ROWS = 512,
 };
+
+static const double BAND_SPACING = 0.6;
 
 struct rf_features {
     rf_residuals residuals;
     rf_landmarks landmarks;
     size_t linear_count, favourite_count;
-    size_t first_likeness, first_favourite, width;
+    size_t first_likeness, first_band, first_favourite, width;
     uint32_t favourites[FAVOURITES]; /* coordinates, or RF_NONE for a feature that is always 0 */
     double *row;                     /* room for one row's residuals */
 };
@@ -40,15 +44,25 @@ static void compute_linear(rf_features *self, const rf_block *block, size_t row,
             linear[i] += fold_sign(lap + i) * self->row[lap + i];
 }
 
+/* Overlapping triangles across the usual range of the bulk, for classes that lie between others. */
+static void compute_bands(double bulk, double *bands) {
+    double place = bulk / BAND_SPACING + (BANDS - 1) / 2.0;
+    for (int b = 0; b < BANDS; b++) {
+        double nearness = 1 - fabs(place - b);
+        bands[b] = nearness > 0 ? nearness : 0;
+    }
+}
+
 rf_features *rf_features_new(const rf_schema *schema, const rf_block *basis) {
     rf_features *self = g_new0(rf_features, 1);
     self->residuals = rf_residuals_of(schema, basis);
     size_t count = self->residuals.coordinates.count;
-    size_t landmark_count = count ? MIN(basis->rows, RF_MOST_LANDMARKS) : 0;
+    size_t landmark_count = count ? MIN(basis->rows, LANDMARKS) : 0;
     self->linear_count = MIN(count, MOST_LINEAR);
     self->favourite_count = count > FEW_COORDINATES ? FAVOURITES : 0;
     self->first_likeness = RF_FIRST_LINEAR_FEATURE + self->linear_count;
-    self->first_favourite = self->first_likeness + landmark_count;
+    self->first_band = self->first_likeness + landmark_count;
+    self->first_favourite = self->first_band + BANDS;
     self->width = (self->first_favourite + self->favourite_count + 7) / 8 * 8;
     memset(self->favourites, 0xff, sizeof self->favourites);
     self->row = g_new(double, count + 1);
@@ -84,6 +98,7 @@ void rf_features_compute(rf_features *self, const rf_block *block, double *featu
         compute_linear(self, block, r, features);
         rf_landmarks_liken(&self->landmarks, features + RF_BULK_FEATURE,
                            features + self->first_likeness);
+        compute_bands(features[RF_BULK_FEATURE], features + self->first_band);
         for (size_t f = 0; f < self->favourite_count; f++)
             features[self->first_favourite + f] =
                 self->favourites[f] == RF_NONE ? 0 : self->row[self->favourites[f]];
@@ -152,8 +167,10 @@ void rf_features_add_spread(const rf_features *self, const rf_spread *spread, do
     for (size_t l = 0; l < count; l++)
         rf_add_scaled(covariance + self->first_likeness * diagonal + l * self->width,
                       spread->landmarks, self->landmarks.prior + l * count, count);
+    for (size_t b = 0; b < BANDS; b++)
+        covariance[(self->first_band + b) * diagonal] += spread->bands;
     for (size_t f = 0; f < self->favourite_count; f++)
-        covariance[(self->first_favourite + f) * diagonal] += spread->linear;
+        covariance[(self->first_favourite + f) * diagonal] += spread->linear / 4;
 }
 
 void rf_features_slopes(const rf_features *self, const double *weights, double *slopes) {

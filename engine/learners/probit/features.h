@@ -1,4 +1,5 @@
-/* The features that `probit` is linear in: φ = [1, bulk, residuals, likeness to landmarks]. */
+/* The features that `probit` is linear in: φ = [1, bulk, residuals, likeness to landmarks, bands of
+ * the bulk]. */
 #pragma once
 
 #include "engine/learners/probit/coordinates.h"
@@ -8,7 +9,7 @@ enum { RF_CONSTANT_FEATURE, RF_BULK_FEATURE, RF_FIRST_LINEAR_FEATURE };
 
 /* The prior variance that each group of features adds to a typical module's score. */
 typedef struct {
-    double constant, bulk, linear, landmarks;
+    double constant, bulk, linear, landmarks, bands;
 } rf_spread;
 
 typedef struct rf_features rf_features;
@@ -35,5 +36,5 @@ void rf_features_compute(rf_features *self, const rf_block *block, double *featu
 /* Adds the weights' prior covariance to a matrix of `width` by `width`. */
 void rf_features_add_spread(const rf_features *self, const rf_spread *spread, double *covariance);
 
-/* How fast a score with these weights rises along each coordinate, landmarks aside. */
+/* How fast a score with these weights rises along each coordinate, landmarks and bands aside. */
 void rf_features_slopes(const rf_features *self, const double *weights, double *slopes);

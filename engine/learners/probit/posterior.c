@@ -2,6 +2,7 @@
 
 #include "engine/numeric/elementary.h"
 #include "engine/numeric/matrix.h"
+#include "engine/numeric/statistics.h"
 
 /* A module is in the class if its score wᵀφ, plus normal noise of this variance, is above 0. */
 static const double NOISE = 3;
@@ -72,11 +73,15 @@ double rf_posterior_update(rf_posterior *self, const double *features, bool in_c
     return rf_log(chance);
 }
 
+/* The median, as the mean would be ruled by a few odd rows. */
 void rf_posterior_gauge(rf_posterior *self, const double *features, size_t rows) {
-    size_t cells = rows * self->width;
-    g_autofree double *products = g_new(double, cells + 1);
-    rf_matrix_multiply(products, features, self->covariance, rows, self->width, self->width);
-    self->typical_variance = fabs(rf_dot(products, features, cells)) / MAX(rows, 1U);
+    size_t width = self->width;
+    g_autofree double *products = g_new(double, rows *width);
+    g_autofree double *variances = g_new(double, rows);
+    rf_matrix_multiply(products, features, self->covariance, rows, width, width);
+    for (size_t r = 0; r < rows; r++)
+        variances[r] = fabs(rf_dot(products + r * width, features + r * width, width));
+    self->typical_variance = rf_median(variances, rows);
 }
 
 RF_VECTORISED static void scores_to_chances(double *scores, double scale, size_t count) {

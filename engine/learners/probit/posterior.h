@@ -20,7 +20,7 @@ rf_posterior *rf_posterior_copy(const rf_posterior *self);
 double rf_posterior_update(rf_posterior *self, const double *features, bool in_class,
                            double weight);
 
-/* Sets the typical variance from the features of some modules. */
+/* Sets the typical variance from the features of one or more modules. */
 void rf_posterior_gauge(rf_posterior *self, const double *features, size_t rows);
 
 /* The chance that each row is in the class. It is never 0. */

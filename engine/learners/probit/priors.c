@@ -11,12 +11,12 @@ static const struct {
     rf_spread spread;
     double log_odds[RF_STANCE_COUNT]; /* before any label: usual, doubtful, neutral */
 } PRIORS[RF_PRIOR_COUNT] = {
-    [RF_PRIOR_BIGGER] = {"\"bigger is riskier\"", -1, 1, {1.5, 0.25, 0.7, 3.5}, {0, 0, NEVER}},
-    [RF_PRIOR_SMALLER] = {"\"smaller is riskier\"", 0, -1, {3, 0.7, 0.7, 3.5}, {-4, -3, NEVER}},
-    [RF_PRIOR_OPEN] = {"\"any measure may matter\"", -1, 0, {3, 2, 5, 4}, {-4, -3, 0}},
-    [RF_PRIOR_SHARP] = {"\"the measures decide\"", -1, 0, {20, 20, 60, 60}, {-4, -3, 0}},
+    [RF_PRIOR_BIGGER] = {"\"bigger is riskier\"", -1, 1, {1.5, 0.25, 0.7, 3.5, 0}, {0, 0, NEVER}},
+    [RF_PRIOR_SMALLER] = {"\"smaller is riskier\"", 0, -1, {3, 0.7, 0.7, 3.5, 0}, {-4, -3, NEVER}},
+    [RF_PRIOR_OPEN] = {"\"any measure may matter\"", -1, 0, {3, 2, 5, 4, 3}, {-4, -3, 0}},
+    [RF_PRIOR_SHARP] = {"\"the measures decide\"", -1, 0, {20, 20, 60, 60, 60}, {-4, -3, 0}},
     /* Its mean is the reference rows', and its spread is how far this project may differ. */
-    [RF_PRIOR_REFERENCE] = {"the reference rows", 0, 0, {1.5, 0.1, 0.4, 2}, {2, -0.5, 2}},
+    [RF_PRIOR_REFERENCE] = {"the reference rows", 0, 0, {1.5, 0.1, 0.4, 2, 0}, {2, -0.5, 2}},
 };
 
 const char *rf_prior_words(rf_prior prior) {
