@@ -87,9 +87,10 @@ static void tell_summary(const json_t *summary) {
     rf_tell("Commits   %lld; %lld newly read\n          left out: %lld merges, %lld sweeping\n",
             rf_integer_at(commits, "all"), rf_integer_at(commits, "read"),
             rf_integer_at(commits, "merges"), rf_integer_at(commits, "sweeping"));
-    tell_matches(json_object_get(summary, "fixes"), "Fixes", "commits match the pattern (--fixes)");
+    tell_matches(json_object_get(summary, "fixes"), "Fixes",
+                 "of the commits, by this pattern (--fixes)");
     tell_matches(json_object_get(summary, "cosmetic"), "Cosmetic",
-                 "more match it, but also this one (--cosmetic), and do not count");
+                 "more, which do not count, by this pattern (--cosmetic)");
     size_t i;
     const json_t *item;
     json_array_foreach (json_object_get(summary, "lessons"), i, item)

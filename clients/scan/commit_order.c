@@ -13,6 +13,7 @@ typedef struct {
 typedef struct {
     rf_names *ids;
     GArray *nodes, *links;
+    bool treeless;
 } graph;
 
 static node *node_at(const graph *self, uint32_t number) {
@@ -56,7 +57,8 @@ static void place(rf_commit_order *self, const graph *all, uint32_t number) {
                           .parent = parent ? g_string_chunk_insert(self->ids, parent) : NULL,
                           .time = commit->time,
                           .main_line = commit->main_line,
-                          .merge = commit->link_count > 1};
+                          .merge = commit->link_count > 1,
+                          .has_diff = commit->link_count <= 1 && !all->treeless};
 }
 
 /* Depth first from HEAD, first parents first, placing each commit after all its parents. */
@@ -82,14 +84,15 @@ static void place_all(rf_commit_order *self, const graph *all) {
 rf_commit_order *rf_commit_order_new(const rf_repository *repository, GError **error) {
     g_autoptr(GBytes) listing =
         rf_git(repository,
-               RF_GIT_ARGUMENTS("rev-list", "--timestamp", "--parents", repository->head, "--"),
+               RF_GIT_ARGUMENTS("rev-list", "--timestamp",
+                                repository->treeless ? "-1" : "--parents", repository->head, "--"),
                NULL, error);
     if (!listing)
         return NULL;
     g_autoptr(rf_names) ids = rf_names_new();
     g_autoptr(GArray) nodes = g_array_new(false, true, sizeof(node));
     g_autoptr(GArray) links = g_array_new(false, false, sizeof(uint32_t));
-    graph all = {ids, nodes, links};
+    graph all = {ids, nodes, links, repository->treeless};
     rf_names_intern(ids, rf_text_of(repository->head));
     g_array_set_size(nodes, 1);
     read_graph(&all, g_bytes_get_data(listing, NULL));

@@ -13,6 +13,7 @@ typedef struct {
     int64_t time;       /* of committing, in seconds since 1970 */
     bool main_line;
     bool merge;
+    bool has_diff; /* a merge has none, nor has the one commit that is taken of a treeless clone */
 } rf_commit_place;
 
 typedef struct {

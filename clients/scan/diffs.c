@@ -117,7 +117,7 @@ bool rf_diffs_fetch(const rf_repository *repository, const rf_commit_order *orde
     for (size_t i = order->count; i--;) {
         char key[KEY_BYTES];
         const rf_commit_place *commit = &order->commits[i];
-        if (!commit->merge && !rf_cache_find(cache, key_of(commit, key)).bytes)
+        if (commit->has_diff && !rf_cache_find(cache, key_of(commit, key)).bytes)
             lacking[(*fetched)++] = commit;
     }
     rf_jobs jobs = {.what = "Reading commits",

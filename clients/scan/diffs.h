@@ -19,7 +19,7 @@ typedef struct {
     GArray *files; /* of rf_file_diff; the caller's, which each read fills anew */
 } rf_diff;
 
-/* Puts in the cache the diffs that it lacks, of all commits but merges, and counts them. */
+/* Puts in the cache the diffs that it lacks, of all commits that have one, and counts them. */
 bool rf_diffs_fetch(const rf_repository *repository, const rf_commit_order *order, rf_cache *cache,
                     rf_progress_function *progress, size_t *fetched, GError **error);
 

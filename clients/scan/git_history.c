@@ -99,7 +99,7 @@ static void trace_all(rf_git_history *self, const rf_fix_patterns *patterns) {
     for (size_t i = 0; i < self->order->count; i++) {
         rf_commit *commit = &self->commits[i];
         *commit = (rf_commit){.message = "", .first_change = state.changes->len};
-        if (self->order->commits[i].merge)
+        if (!self->order->commits[i].has_diff)
             continue;
         rf_diff diff = {.files = files};
         rf_diffs_read(self->cache, &self->order->commits[i], &diff);

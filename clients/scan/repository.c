@@ -84,12 +84,11 @@ rf_repository *rf_repository_new(const char *path, GError **error) {
                     "%s has no commits yet, and only committed files are measured", self->root);
         return NULL;
     }
-    g_autofree char *promisors =
-        answer(self,
-               RF_GIT_ARGUMENTS("config", "--get-regexp",
-                                "^(remote\\..*\\.promisor|extensions\\.partialclone)$", "!^false$"),
-               NULL);
-    self->partial = promisors;
+    const char *names = "^(remote\\..*\\.(promisor|partialclonefilter)|extensions\\.partialclone)$";
+    g_autofree char *settings =
+        answer(self, RF_GIT_ARGUMENTS("config", "--get-regexp", names, "!^false$"), NULL);
+    self->partial = settings;
+    self->treeless = settings && strstr(settings, "tree:");
     return g_steal_pointer(&self);
 }
 

@@ -4,10 +4,11 @@
 #include "clients/scan/process.h"
 
 typedef struct {
-    char *root;   /* absolute: of the work tree, or of a bare repository */
-    char *head;   /* the id of the commit that is checked out */
-    bool shallow; /* its history is cut short */
-    bool partial; /* the contents of files may be absent */
+    char *root;    /* absolute: of the work tree, or of a bare repository */
+    char *head;    /* the id of the commit that is checked out */
+    bool shallow;  /* its history is cut short */
+    bool partial;  /* the contents of files may be absent */
+    bool treeless; /* it is partial, and old commits lack even their lists of files */
     char **environment;
 } rf_repository;
 

@@ -71,9 +71,9 @@ static json_t *find_cautions(const rf_inspection *inspection, const rf_repositor
          "This clone is shallow, so most of its history may be missing: `git fetch --unshallow` "
          "brings it."},
         {repository->partial,
-         "This clone is partial, so churn is not counted and files that were not fetched are left "
-         "out: a full clone gives more to learn from."},
-        {!inspection->periods,
+         "This clone is partial, so what was not fetched, such as churn, is left out: a full "
+         "clone gives more to learn from."},
+        {!inspection->periods && !repository->treeless,
          "The history is too young to learn from: it does not span a period. Files are ranked by "
          "size, complexity and activity alone."},
         {inspection->periods && !fixed,

@@ -117,7 +117,7 @@ def test_it_prints_its_pattern_and_ends_with_the_top_files(riffle, tmp_path):
     repo = simulated(tmp_path / "repo", commits=150, files=40)
     done = riffle.run("scan", repo.path, "-n", 3, *QUICK)
     fixes = git(repo.path, "log", "--grep=^Fix", "--format=%h").split()
-    assert f"{len(fixes)} commits match" in done.stderr and "hot)?fix" in done.stderr
+    assert f"{len(fixes)} of the commits" in done.stderr and "hot)?fix" in done.stderr
     assert f"{fixes[0][:7]} Fix a wrong result" in done.stderr
     assert "young" not in done.stderr
     top = riffle.json("next", "-n", 3)["modules"]
@@ -282,11 +282,16 @@ def test_shallow_partial_and_young_histories_say_so_and_still_rank(riffle, repo,
 
     full = simulated(tmp_path / "full", commits=100, files=30)
     git(full.path, "config", "uploadpack.allowFilter", "true")
-    for word, option in [("shallow", "--depth=1"), ("partial", "--filter=blob:none")]:
+    clones = {
+        "shallow": "--depth=1",
+        "partial": "--filter=blob:none",
+        "partial2": "--filter=tree:0",
+    }
+    for word, option in clones.items():
         git(tmp_path, "clone", "-q", option, f"file://{full.path}", word)
         objects = git(tmp_path / word, "count-objects", "-v")
         reply = riffle.json("scan", word, "--dir", f"{word}.riffle", "-n", 99, *QUICK)
-        assert word in reply["scan"]["cautions"][0] and len(reply["modules"]) == 30
+        assert word.rstrip("2") in reply["scan"]["cautions"][0] and len(reply["modules"]) == 30
         assert git(tmp_path / word, "count-objects", "-v") == objects
 
     git(tmp_path / "shallow", "fetch", "-q", "--unshallow")
