@@ -1,0 +1,212 @@
+#include "clients/terminal/desk_view.h"
+
+#include "clients/cards/highlight.h"
+#include "clients/cli/grid.h"
+#include "clients/terminal/standing.h"
+
+enum {
+    MEASURE_WIDTH = 39,
+    WIDEST_MEASURE = 60,
+    NOTABLE_ROWS = 3,
+    CONTEXT_LINES = 2,
+    FOOT_ROWS = 4,
+    ROOMY_HEIGHT = 30,
+};
+
+static const rf_style SPAN_STYLES[] = {
+    [RF_SPAN_PLAIN] = RF_PLAIN,
+    [RF_SPAN_COMMENT] = RF_FAINT,
+    [RF_SPAN_LITERAL] = RF_GOOD,
+    [RF_SPAN_KEYWORD] = RF_KEYWORD,
+};
+
+static void draw_heading(rf_canvas *canvas, const json_t *query, const json_t *card) {
+    const char *id = rf_string_at(card, "id"), *path = rf_string_at(card, "path");
+    long long line = rf_integer_at(card, "line");
+    g_autofree char *place =
+        line ? g_strdup_printf("%s:%lld", path ? path : id, line) : g_strdup(path ? path : id);
+    bool is_file = !path || g_str_equal(path, id);
+    rf_canvas_cell(canvas, RF_STRONG, canvas->width, is_file ? place : id);
+    rf_canvas_end_row(canvas);
+    if (!is_file) {
+        rf_canvas_cell(canvas, RF_ACCENT, canvas->width, place);
+        rf_canvas_end_row(canvas);
+    }
+    rf_canvas_put(canvas, RF_FAINT, "Why: ");
+    rf_canvas_wrap(canvas, RF_PLAIN, 2, rf_string_at(query, "why"));
+}
+
+static void draw_measure(rf_canvas *canvas, const json_t *measure, int width) {
+    const json_t *value = json_object_get(measure, "value");
+    double number = json_number_value(value), percentile = rf_number_at(measure, "percentile");
+    int bar_width = width >= WIDEST_MEASURE ? 14 : 8, name_width = width - bar_width - 16;
+    rf_canvas_cell(canvas, RF_PLAIN, name_width, rf_string_at(measure, "name"));
+    if (json_is_string(value)) {
+        rf_canvas_put(canvas, RF_PLAIN, " ");
+        rf_canvas_cell(canvas, RF_STRONG, width - name_width - 3, json_string_value(value));
+    } else if (json_is_number(value)) {
+        rf_canvas_put(canvas, RF_STRONG, " %7.*g ", fabs(number) >= 1000 ? 7 : 3, number);
+    } else {
+        rf_canvas_put(canvas, RF_FAINT, " missing");
+    }
+    if (json_is_number(value) && !isnan(percentile)) {
+        rf_canvas_bar(canvas, percentile >= 90 ? RF_CAUTION : RF_ACCENT, bar_width,
+                      percentile / 100);
+        rf_canvas_put(canvas, RF_PLAIN, " %2.0f%%", floor(percentile));
+    }
+}
+
+static void draw_key(rf_canvas *canvas, const char *key, rf_style style, const char *meaning) {
+    rf_canvas_put(canvas, RF_KEYCAP, "[%s]", key);
+    rf_canvas_put(canvas, style, " %s  ", meaning);
+}
+
+static void draw_class(rf_canvas *canvas, const json_t *class, int width) {
+    int end = canvas->column + width;
+    rf_canvas_put(canvas, RF_KEYCAP, "[%s] ", rf_string_at(class, "key"));
+    rf_canvas_cell(canvas, RF_STRONG, end - canvas->column - 2, rf_string_at(class, "name"));
+}
+
+static int columns_of(const rf_canvas *canvas) {
+    return CLAMP(canvas->width / MEASURE_WIDTH, 1, 2);
+}
+
+static int rows_for(const rf_canvas *canvas, const json_t *items) {
+    return ((int)json_array_size(items) + columns_of(canvas) - 1) / columns_of(canvas);
+}
+
+/* One row of a table of measures or of classes. */
+static void draw_row(rf_canvas *canvas, const json_t *items, int row,
+                     void (*draw)(rf_canvas *, const json_t *, int)) {
+    int columns = columns_of(canvas), width = MIN(canvas->width / columns, WIDEST_MEASURE);
+    for (int c = 0; c < columns && json_array_get(items, row * columns + c); c++) {
+        rf_canvas_pad(canvas, c * width);
+        draw(canvas, json_array_get(items, row * columns + c), width);
+    }
+    rf_canvas_end_row(canvas);
+}
+
+/* Settles which of a pane's rows comes first, and how many are shown, below a rule. */
+static int open_pane(rf_canvas *canvas, rf_desk_view *view, int home, int count, int *shown) {
+    view->page = MAX(canvas->height - FOOT_ROWS - canvas->row - 1, 0);
+    int top = CLAMP(home + view->scrolled, 0, MAX(count - view->page, 0));
+    view->scrolled = top - home;
+    *shown = MIN(view->page, count - top);
+    return top;
+}
+
+static void draw_spans(rf_canvas *canvas, const json_t *spans, long hidden) {
+    for (size_t s = 0; s < json_array_size(spans); s++) {
+        const json_t *span = json_array_get(spans, s);
+        const char *text = json_string_value(json_array_get(span, 1));
+        long cut = MIN(hidden, g_utf8_strlen(text, -1));
+        hidden -= cut;
+        rf_canvas_put(canvas, SPAN_STYLES[json_integer_value(json_array_get(span, 0))], "%s",
+                      g_utf8_offset_to_pointer(text, cut));
+    }
+}
+
+static void draw_source(rf_canvas *canvas, const json_t *card, rf_desk_view *view) {
+    const json_t *measures = json_object_get(card, "measures");
+    for (int row = 0; row < MIN(NOTABLE_ROWS, rows_for(canvas, measures)); row++)
+        if (canvas->row + FOOT_ROWS < canvas->height * 2 / 3)
+            draw_row(canvas, measures, row, draw_measure);
+    const json_t *source = json_object_get(card, "source");
+    const json_t *lines = json_object_get(source, "lines");
+    long long first = rf_integer_at(source, "first"), total = rf_integer_at(source, "total");
+    long long line = rf_integer_at(card, "line");
+    int shown, home = MAX(MIN(line, total) - first - CONTEXT_LINES, 0);
+    int top = open_pane(canvas, view, home, json_array_size(lines), &shown);
+    g_autofree char *caption =
+        g_strdup_printf("lines %lld–%lld of %lld", first + top, first + top + shown - 1, total);
+    rf_canvas_rule(canvas, caption);
+    int digits = snprintf(NULL, 0, "%lld", total);
+    for (int row = top; row < top + shown; row++) {
+        bool marked = first + row == line;
+        rf_canvas_put(canvas, marked ? RF_KEYCAP : RF_FAINT, "%*lld %s ", digits, first + row,
+                      marked ? "▶" : "│");
+        draw_spans(canvas, json_array_get(lines, row), view->shifted);
+        rf_canvas_end_row(canvas);
+    }
+}
+
+static bool classes_fit(const rf_canvas *canvas, const json_t *classes) {
+    size_t width = 0;
+    for (size_t c = 0; c < json_array_size(classes); c++)
+        width +=
+            strlen("[k]   ") + rf_display_width(rf_string_at(json_array_get(classes, c), "name"));
+    return (int)width <= canvas->width;
+}
+
+/* Every measure, after the classes' keys if the foot has no room for those. */
+static void draw_details(rf_canvas *canvas, const json_t *card, rf_desk_view *view) {
+    const json_t *measures = json_object_get(card, "measures");
+    const json_t *classes = json_object_get(card, "classes");
+    int class_rows = classes_fit(canvas, classes) ? 0 : rows_for(canvas, classes) + 1;
+    int shown, count = class_rows + rows_for(canvas, measures);
+    int top = open_pane(canvas, view, 0, count, &shown);
+    rf_canvas_rule(canvas,
+                   top + shown < count ? "value and percentile · ↓ more" : "value and percentile");
+    for (int row = top; row < top + shown; row++) {
+        if (row < class_rows)
+            draw_row(canvas, classes, row, draw_class);
+        else
+            draw_row(canvas, measures, row - class_rows, draw_measure);
+    }
+}
+
+static void draw_notice(rf_canvas *canvas, const rf_desk *desk, const rf_desk_view *view) {
+    static const struct {
+        rf_style style;
+        const char *mark;
+    } LOOKS[] = {[RF_NOTICE_PLAIN] = {RF_PLAIN, "·"},
+                 [RF_NOTICE_DONE] = {RF_GOOD, "✓"},
+                 [RF_NOTICE_FAILED] = {RF_BAD, "!"}};
+    if (*view->typed)
+        rf_canvas_put(canvas, RF_KEYCAP, "Class %s_", view->typed);
+    else if (desk->notice)
+        rf_canvas_put(canvas, LOOKS[desk->notice_kind].style, "%s %s",
+                      LOOKS[desk->notice_kind].mark, desk->notice);
+    else
+        rf_canvas_put(canvas, RF_FAINT, "Labelling as %s", desk->labeler);
+    rf_canvas_end_row(canvas);
+}
+
+static void draw_foot(rf_canvas *canvas, const rf_desk *desk, const rf_desk_view *view) {
+    rf_canvas_skip_to(canvas, canvas->height - FOOT_ROWS);
+    rf_canvas_rule(canvas, "");
+    draw_notice(canvas, desk, view);
+    const json_t *classes = json_object_get(desk->card, "classes");
+    for (size_t c = 0; c < json_array_size(classes); c++) {
+        const json_t *class = json_array_get(classes, c);
+        draw_key(canvas, rf_string_at(class, "key"), RF_STRONG, rf_string_at(class, "name"));
+    }
+    rf_canvas_end_row(canvas);
+    if (desk->card)
+        draw_key(canvas, "s", RF_PLAIN, "skip");
+    draw_key(canvas, "u", RF_PLAIN, "undo");
+    if (json_object_get(desk->card, "file"))
+        draw_key(canvas, "e", RF_PLAIN, "editor");
+    draw_key(canvas, "q", RF_PLAIN, "quit");
+    if (desk->card)
+        draw_key(canvas, "↑↓", RF_PLAIN, "scroll");
+    if (json_object_get(desk->card, "source"))
+        draw_key(canvas, "?", RF_PLAIN, view->pane == RF_PANE_SOURCE ? "details" : "source");
+}
+
+void rf_draw_desk(rf_canvas *canvas, const rf_desk *desk, rf_desk_view *view) {
+    bool roomy = canvas->height >= ROOMY_HEIGHT;
+    rf_draw_standing(canvas, desk->status, roomy ? 2 : 1);
+    rf_canvas_end_row(canvas);
+    if (!desk->card) {
+        rf_canvas_wrap(canvas, RF_STRONG, 3, rf_desk_why_idle(desk));
+    } else {
+        draw_heading(canvas, desk->query, desk->card);
+        rf_canvas_skip_to(canvas, canvas->row + roomy);
+        if (view->pane == RF_PANE_SOURCE && json_object_get(desk->card, "source"))
+            draw_source(canvas, desk->card, view);
+        else
+            draw_details(canvas, desk->card, view);
+    }
+    draw_foot(canvas, desk, view);
+}

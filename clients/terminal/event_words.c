@@ -1,0 +1,63 @@
+#include "clients/terminal/event_words.h"
+
+#include <stdbool.h>
+
+enum { MOST_IDS = 3 };
+
+static void say_ids(GString *words, const json_t *event) {
+    const json_t *ids = json_object_get(event, "ids"), *labels = json_object_get(event, "labels");
+    size_t count = json_array_size(ids);
+    for (size_t i = 0; i < MIN(count, MOST_IDS); i++) {
+        const char *label = json_string_value(json_array_get(labels, i));
+        g_string_append_printf(words, "%s %s", i ? "," : "",
+                               json_string_value(json_array_get(ids, i)));
+        if (label)
+            g_string_append_printf(words, " as %s", label);
+    }
+    if (count > MOST_IDS)
+        g_string_append_printf(words, " and %zu more", count - MOST_IDS);
+}
+
+static void say_query(GString *words, const json_t *event) {
+    g_string_append_printf(words, "%s is asked about", rf_string_at(event, "labeler"));
+    say_ids(words, event);
+}
+
+static void say_label(GString *words, const json_t *event) {
+    static const char *const VERBS[][2] = {
+        {"label", "labelled"}, {"correct", "corrected"}, {"undo", "undid"}, {"skip", "skipped"}};
+    const char *action = rf_string_at(event, "action");
+    for (size_t v = 0; v < G_N_ELEMENTS(VERBS); v++)
+        if (g_strcmp0(action, VERBS[v][0]) == 0)
+            g_string_append_printf(words, "%s %s", rf_string_at(event, "labeler"), VERBS[v][1]);
+    say_ids(words, event);
+}
+
+static void say_era(GString *words, const json_t *event) {
+    long long last = rf_integer_at(event, "eras"), closed = rf_integer_at(event, "closed");
+    if (closed > 1)
+        g_string_append_printf(words, "%lld to ", last - closed + 1);
+    g_string_append_printf(words, "%lld closed, %lld tested", last, rf_integer_at(event, "tested"));
+    for (const char *const *score = (const char *[]){"pd", "pf", "g", NULL}; *score; score++)
+        if (!isnan(rf_number_at(event, *score)))
+            g_string_append_printf(words, "  %s %.2f", *score, rf_number_at(event, *score));
+}
+
+static void say_mode(GString *words, const json_t *event) {
+    g_string_append_printf(words, "%s: %s", rf_string_at(event, "mode"),
+                           rf_string_at(event, "reason"));
+}
+
+char *rf_event_words(const json_t *event) {
+    static const struct {
+        const char *topic;
+        void (*say)(GString *words, const json_t *event);
+    } TOPICS[] = {{"era", say_era}, {"query", say_query}, {"label", say_label}, {"mode", say_mode}};
+    const char *topic = rf_string_at(event, "topic");
+    GString *words = g_string_new(NULL);
+    g_string_append_printf(words, "%-6s ", topic);
+    for (size_t t = 0; t < G_N_ELEMENTS(TOPICS); t++)
+        if (g_strcmp0(topic, TOPICS[t].topic) == 0)
+            TOPICS[t].say(words, event);
+    return g_string_free(words, false);
+}

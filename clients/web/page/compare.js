@@ -1,0 +1,141 @@
+/** Compare: the test rows' distributions against those of each reference class. */
+
+import { call, latestOnly } from "./api.js";
+import { fill, h } from "./dom.js";
+import { bar, commands, emptyState, figure, moduleLink, panel, riskBadge, table } from "./parts.js";
+import { counted, number, percent } from "./words.js";
+
+/** Places among the 21 quantiles. */
+const [LOW, LOWER_QUARTILE, MEDIAN, UPPER_QUARTILE, HIGH] = [1, 5, 10, 15, 19];
+const COMMON_VALUES = 3;
+
+const element = h("div", "stack");
+
+/** @param {number} value */
+const squash = (value) => Math.sign(value) * Math.log1p(Math.abs(value));
+
+/**
+ * A box from the lower to the upper quartile, with whiskers from 5% to 95%, for each group.
+ * @param {[string, Distribution][]} groups the test rows first
+ */
+function boxPlots(groups) {
+  const ends = groups.flatMap(([, { quantiles }]) =>
+    quantiles?.length ? [quantiles[LOW], quantiles[HIGH]] : [],
+  );
+  const [least, most] = [Math.min(...ends), Math.max(...ends)];
+  /** @param {number} value */
+  const at = (value) =>
+    most > least ? (squash(value) - squash(least)) / (squash(most) - squash(least)) : 0.5;
+  const rows = groups.flatMap(([name, { quantiles: q }], index) => {
+    const own = index ? "" : "own";
+    if (!q?.length) return [h("span", own, name), h("small", "", "no values"), h("span", "")];
+    const marks = [
+      h("span", { class: "whisker", "--from": at(q[LOW]), "--to": at(q[HIGH]) }),
+      h("span", { class: "box", "--from": at(q[LOWER_QUARTILE]), "--to": at(q[UPPER_QUARTILE]) }),
+      h("span", { class: "median", "--at": at(q[MEDIAN]) }),
+    ];
+    const spread = `The middle half is from ${number(q[LOWER_QUARTILE])} to ${number(q[UPPER_QUARTILE])}`;
+    const track = h("span", { class: `track ${own}`, role: "img", title: spread }, ...marks);
+    return [h("span", own, name), track, h("strong", own, number(q[MEDIAN]))];
+  });
+  const axis =
+    ends.length > 0 &&
+    h("small", "axis", h("span", "", number(least)), h("span", "", number(most)));
+  return h("div", "rivals", ...rows, axis);
+}
+
+/** @param {[string, Distribution][]} groups the test rows first */
+function shareBars(groups) {
+  const rows = groups.flatMap(([name, { shares }], index) =>
+    Object.entries(shares ?? {})
+      .sort((a, b) => b[1] - a[1])
+      .slice(0, COMMON_VALUES)
+      .flatMap(([value, share]) => [
+        h("span", index ? "" : "own", `${name}: ${value}`),
+        bar(share),
+        h("strong", "", percent(share)),
+      ]),
+  );
+  return h("div", "rivals", ...rows);
+}
+
+/** @param {ComparedMeasure} measure */
+function measurePlot(measure) {
+  /** @type {[string, Distribution][]} */
+  const groups = [["test", measure.test], ...Object.entries(measure.reference)];
+  const outside =
+    measure.outside > 0 && h("small", "warning", `⚠ ${number(measure.outside)} out of range`);
+  const plot = measure.type === "numeric" ? boxPlots(groups) : shareBars(groups);
+  return h("div", "compared", h("div", "panel-head", h("h3", "name", measure.name), outside), plot);
+}
+
+/**
+ * How far the test rows' median lies from the middle of the reference class that is most like it.
+ * @param {ComparedMeasure} measure
+ */
+function oddness({ percentiles }) {
+  const gaps = Object.values(percentiles ?? {}).flatMap((at) =>
+    at == null ? [] : Math.abs(at - 50),
+  );
+  return gaps.length ? Math.min(...gaps) : 0;
+}
+
+/** @param {Comparison["modules"]} modules */
+function riskiest(modules) {
+  const rows = modules.map(({ id, risk, nearest: [nearest], outside }) => [
+    riskBadge(risk),
+    moduleLink(id),
+    nearest && h("span", "name", h("span", "chip", nearest.class ?? "unlabelled"), " ", nearest.id),
+    outside.join(", ") || "–",
+  ]);
+  return panel(
+    "The riskiest test rows",
+    null,
+    table(["Risk", "Module", "Nearest reference", "Out of range"], rows),
+  );
+}
+
+/** @param {Comparison} comparison */
+function draw({ test, reference, classes, predicted, target, measures, modules }) {
+  if (!reference || !test) {
+    const steps = commands(
+      ["riffle feed known.csv --as reference", "Labelled modules from other systems"],
+      ["riffle feed ours.csv --as test", "Your own modules"],
+    );
+    const purpose = h(
+      "p",
+      "",
+      "See where your modules stand among modules whose quality is known.",
+    );
+    return fill(
+      element,
+      emptyState(`No ${reference ? "test" : "reference"} rows yet`, purpose, steps),
+    );
+  }
+  const split = Object.entries(classes).map(([name, rows]) => `${number(rows)} ${name}`);
+  const flagged = predicted[target] ?? 0;
+  const beyond = measures.filter((measure) => measure.outside > 0).length;
+  const key =
+    "Most unusual first. Box: the middle half. Line: 5% to 95%. Figure: the median. Log scale.";
+  const plots = measures.toSorted((a, b) => oddness(b) - oddness(a)).map(measurePlot);
+  fill(
+    element,
+    h(
+      "div",
+      "figures",
+      figure(test, "test rows", "your own modules"),
+      figure(reference, "reference rows", split.join(", ")),
+      figure(flagged, `predicted ${target}`, `${percent(flagged / test)} of the test rows`),
+      figure(beyond, `of ${counted(measures.length, "measure")}`, "leave the reference's range"),
+    ),
+    panel("Distributions", h("small", "", key), h("div", "multiples", ...plots)),
+    riskiest(modules),
+  );
+}
+
+/** @type {View} */
+export const compareView = {
+  title: "Compare",
+  element,
+  refresh: latestOnly(() => call("compare"), draw),
+};

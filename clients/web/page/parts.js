@@ -1,0 +1,127 @@
+/** Pieces that several views use. */
+
+import { h } from "./dom.js";
+import { choose, chosen, linkWith } from "./route.js";
+import { number, percent, sentence } from "./words.js";
+
+/** @typedef {import("./dom.js").Child} Child */
+
+export const RISK_STEPS = 5;
+
+/**
+ * @param {string} title
+ * @param {Child} aside stands at the right of the title
+ * @param {Child[]} body
+ */
+export const panel = (title, aside, ...body) =>
+  h("section", "panel", h("div", "panel-head", h("h2", "", title), aside), ...body);
+
+/**
+ * Text in which `commands` stand between backticks.
+ * @param {string} text
+ */
+export const prose = (text) =>
+  h("p", "", ...text.split("`").map((part, i) => (i % 2 ? h("code", "", part) : part)));
+
+/**
+ * @param {string} title
+ * @param {Child[]} body
+ */
+export const emptyState = (title, ...body) =>
+  h("section", "panel empty", h("h2", "", title), ...body);
+
+/** @param {[command: string, purpose: string][]} steps */
+export const commands = (...steps) =>
+  h(
+    "dl",
+    "commands",
+    ...steps.flatMap(([command, purpose]) => [
+      h("dt", "", h("code", "", command)),
+      h("dd", "", purpose),
+    ]),
+  );
+
+/** @param {number} share */
+export const bar = (share) => h("span", { class: "bar", "--share": share, "aria-hidden": "true" });
+
+/** @param {Ratio} risk */
+export const riskClass = (risk) =>
+  risk == null ? "risk-none" : `risk-${Math.min(Math.floor(risk * RISK_STEPS), RISK_STEPS - 1)}`;
+
+/** @param {Ratio} risk */
+export const riskBadge = (risk) =>
+  h("span", { class: `risk ${riskClass(risk)}`, title: "Risk" }, percent(risk));
+
+/** @param {Mode} mode */
+export const modeChip = (mode) =>
+  h("span", `chip ${mode}`, `${mode === "management" ? "●" : "○"} ${mode}`);
+
+/**
+ * The way to management, and the evidence in words.
+ * @param {Status} status
+ */
+export const progress = ({ mode, evidence }) =>
+  h(
+    "div",
+    "progress",
+    h("progress", { value: evidence.progress, "aria-label": "Progress toward management" }),
+    h(
+      "strong",
+      "",
+      mode === "management" ? "✓ Trusted" : `${percent(evidence.progress)} to management`,
+    ),
+    h("p", "", sentence(evidence.summary)),
+  );
+
+/**
+ * @param {number} value
+ * @param {string} name
+ * @param {string} note
+ */
+export const figure = (value, name, note) =>
+  h("div", "figure", h("strong", "", number(value)), h("span", "", name), h("small", "", note));
+
+/**
+ * A link that opens a module. The last part of its id stands out.
+ * @param {string} id
+ * @param {string} key tells this link from others to the same module
+ */
+export const moduleLink = (id, key = id) =>
+  h("a", { class: "name", href: linkWith({ module: id }), "data-key": key }, ...idParts(id));
+
+/** @param {string} id */
+export function idParts(id) {
+  const cut = id.lastIndexOf(id.includes("/") ? "/" : ".") + 1;
+  const isFile = !id.includes("/") && id.indexOf(".") === cut - 1;
+  return isFile ? [id] : [h("span", "folder", id.slice(0, cut)), h("wbr", ""), id.slice(cut)];
+}
+
+/**
+ * Buttons that set one of the address's choices. The first is the default.
+ * @param {string} name
+ * @param {ByName<string>} titles by value
+ */
+export function switcher(name, titles) {
+  const current = chosen(name) ?? Object.keys(titles)[0];
+  const buttons = Object.entries(titles).map(([value, title]) => {
+    const properties = { "aria-pressed": String(value === current), "data-key": name + value };
+    return h("button", { ...properties, onclick: () => choose({ [name]: value }) }, title);
+  });
+  return h("div", { class: "switcher", role: "group", "aria-label": name }, ...buttons);
+}
+
+/**
+ * @param {string[]} headings one that starts with ">" has its column aligned right
+ * @param {Child[][]} rows
+ */
+export function table(headings, rows) {
+  /** @param {number} column */
+  const alignment = (column) => (headings[column].startsWith(">") ? "right" : "");
+  const head = headings.map((text, c) => h("th", alignment(c), text.replace(/^>/, "")));
+  const body = rows.map((row) => h("tr", "", ...row.map((cell, c) => h("td", alignment(c), cell))));
+  return h(
+    "div",
+    "table",
+    h("table", "", h("thead", "", h("tr", "", ...head)), h("tbody", "", ...body)),
+  );
+}

@@ -1,0 +1,148 @@
+import json
+import re
+import signal
+import sys
+
+import pytest
+from support.modules import SOURCE, define, holding, project, put
+
+
+def shown(screen):
+    return re.search(r"^ (src/m\d\.c)$", screen.wait_for("Why:"), re.MULTILINE)[1]
+
+
+@pytest.fixture
+def one_function(riffle, serve):
+    """A project of one function, in a file whose name a shell or an editor could misread."""
+    server = serve()
+    define(server)
+    riffle.write("-x $(touch run).c", SOURCE)
+    put(server, ["parse"], paths=["-x $(touch run).c"], lines=[120])
+    return server
+
+
+def test_one_key_labels_skips_and_undoes(serve, terminal):
+    server = project(serve())
+    screen = terminal("label", "--labeler", "first")
+    first = shown(screen)
+    assert "0% to management" in screen.text
+    screen.press("b", then="1 labelled")
+    assert holding(server) == {first: ("bad", "first")}
+    second = shown(screen)
+    screen.press("s", then=f"Skipped {second}")
+    third = shown(screen)
+    assert len({first, second, third}) == 3
+
+    screen.press("u", then="Undid the skip")
+    screen.press("u", then="0 labelled")
+    assert (shown(screen), holding(server)) == (first, {})
+    screen.press("u", then="Nothing to undo")
+    screen.press("gg", then="2 labelled")
+    assert holding(server) == {first: ("good", "first"), second: ("good", "first")}
+    assert shown(screen) == third
+    screen.press("q", then="You labelled 2 and skipped 0")
+    screen.finish()
+
+
+@pytest.mark.parametrize("ending", ["q", "\x03", "\x04", signal.SIGTERM, signal.SIGHUP])
+def test_leaving_gives_the_leases_back_and_restores_the_terminal(serve, terminal, ending):
+    server = project(serve())
+    screen = terminal("label")
+    shown(screen)
+    assert server.call("status")["leased"] == 1
+    assert not screen.is_cooked()
+    (screen.process.send if isinstance(ending, str) else screen.process.kill)(ending)
+    screen.finish()
+    assert server.call("status")["leased"] == 0
+
+
+def test_two_labelers_never_share_a_module(serve, terminal):
+    project(serve(), count=1)
+    first = terminal("label", "--labeler", "first")
+    shown(first)
+    second = terminal("label", "--labeler", "second")
+    second.wait_for("leased to others")
+    first.press("q")
+    assert shown(second) == "src/m0.c"
+    second.press("g", then="No module is left")
+
+
+def test_labelling_goes_on_while_servers_come_and_go(serve, terminal):
+    server = project(serve())
+    screen = terminal("label")
+    shown(screen)
+    server.kill()
+    screen.press("g", then="1 labelled")
+    server = serve()
+    screen.press("b", then="2 labelled")
+    assert sorted(label for label, _ in holding(server).values()) == ["bad", "good"]
+
+
+def test_an_answer_goes_to_the_version_that_was_shown(serve, terminal):
+    server = project(serve(), count=1)
+    screen = terminal("label")
+    shown(screen)
+    put(server, ["src/m0.c"], columns={"loc": [999], "branches": [9]})
+    screen.press("b", then="999")
+    assert [one["label"] for one in server.call("module", id="src/m0.c")["versions"]] == [
+        "bad",
+        None,
+    ]
+
+
+def test_arrows_and_pasted_text_are_not_answers(serve, terminal):
+    server = project(serve())
+    screen = terminal("label")
+    shown(screen)
+    screen.press("\033[B\033OB\033[1;5B\033b\033[200~good bugs\033[201~u", then="Nothing to undo")
+    assert holding(server) == {}
+
+
+def test_the_source_opens_at_the_modules_line_and_scrolls(one_function, terminal):
+    screen = terminal("label")
+    assert "-x $(touch run).c:120" in screen.wait_for("120 ▶ int line_120 = 120;")
+    screen.press("\033[H", then="1 │ /* opening */")
+    screen.press("\033[F", then="int line_200")
+    screen.process.setwinsize(8, 30)
+    screen.press("?q")
+    screen.finish()
+
+
+def test_the_editor_gets_the_path_as_one_absolute_argument(one_function, riffle, terminal):
+    script = f"#!{sys.executable}\nimport json, sys\njson.dump(sys.argv[1:], open('got', 'w'))\n"
+    editor = riffle.write("vim", script + "open(sys.argv[-1], 'w').write('rewritten')\n")
+    editor.chmod(0o755)
+    screen = terminal("label", EDITOR=f"{editor} --wait")
+    screen.wait_for("line_120")
+    screen.press("e", then="rewritten")
+    path = str(riffle.folder.resolve() / "-x $(touch run).c")
+    assert json.loads((riffle.folder / "got").read_text()) == ["--wait", "+120", path]
+    assert not (riffle.folder / "run").exists()
+    screen.press("q")
+    screen.finish()
+
+
+def test_control_characters_are_harmless_and_no_color_is_respected(riffle, serve, terminal):
+    server = serve()
+    define(server)
+    riffle.write("a.c", "\033]0;title\a \u202e \x9b31m\n")
+    put(server, ["id\033[31m\n"], paths=["a.c"])
+    screen = terminal("label", NO_COLOR="1")
+    text = screen.wait_for(r"\x1b]0;title\x07 \u202e \x9b31m")
+    assert r"id\x1b[31m\x0a" in text
+    assert not re.search(rb"\033(\[[0-9;]*m|\])", screen.output)
+
+
+def test_any_of_many_classes_has_a_key(serve, terminal):
+    server = serve()
+    define(server, [f"kind {number}" for number in range(1, 121)])
+    put(server, ["src/m0.c"])
+    screen = terminal("label", "--labeler", "first", size=(80, 100))
+    screen.wait_for("[117] kind 117")
+    screen.press("11", then="Class 11_")
+    screen.press("7", then="1 labelled")
+    assert holding(server) == {"src/m0.c": ("kind 117", "first")}
+
+
+def test_without_a_terminal_it_says_what_to_do(riffle):
+    assert "needs a terminal" in riffle.run("label", status=2).stderr
