@@ -15,7 +15,7 @@ static void *fit(const rf_lesson *lesson) {
     self->encoding = rf_encoding_new(lesson);
     rf_block block = rf_frame_block(lesson->frame);
     g_autoptr(rf_inputs) inputs = rf_encoding_apply(self->encoding, &block);
-    size_t hidden = CLAMP((inputs->width + lesson->class_count) / 2, FEWEST_UNITS, MOST_UNITS);
+    size_t hidden = CLAMP((lesson->columns + lesson->class_count) / 2, FEWEST_UNITS, MOST_UNITS);
     self->network = rf_network_train(lesson, inputs, hidden);
     return self;
 }

@@ -5,12 +5,17 @@
 
 enum { HELD_OUT_ONE_IN = 4, FEWEST_HELD_OUT = 10, TRIAL_PASSES = 40, FINAL_PASSES = 80 };
 enum { SHUFFLE_STREAM = 1, START_STREAM };
+enum { DECAY_FACTOR = 5, MOST_STEPS = 4 };
 
-static const double DECAYS[] = {10, 2, 0.4, 0.08, 0.016};
+static const double FIRST_DECAY = 10;
+static const double DECAY_OF_FEW_ROWS = 0.08;
 static const double TOLERANCE = 1e-4;
 
-/* The search ends at a decay whose held-out loss is this many times the least so far. */
+/* Weaker decays are tried until one's held-out loss is this many times the least so far. */
 static const double OVERFITTED = 1.01;
+
+/* A stronger decay than the first can silence the network, so it must gain more than luck would. */
+static const double CLEARLY_BETTER = 0.9;
 
 typedef struct {
     rf_network network;
@@ -51,25 +56,40 @@ static rf_network untrained(const rf_lesson *lesson, size_t width, size_t hidden
     return self;
 }
 
-/* Replaces the network with the one that does best on the held-out rows, and returns its decay. */
-static double try_decays(rf_network *best, const rf_lesson *lesson, const rf_drill *taught,
-                         const rf_drill *held_out) {
-    double least = INFINITY;
-    double best_decay = DECAYS[0];
-    for (size_t i = 0; i < G_N_ELEMENTS(DECAYS); i++) {
-        rf_network trial = untrained(lesson, best->width, best->hidden);
-        g_autofree double *weights = trial.weights;
-        improve(&trial, taught, DECAYS[i], TRIAL_PASSES);
-        double loss = rf_network_loss(&trial, held_out, NULL);
-        if (loss > OVERFITTED * least)
-            break;
-        if (loss < least) {
-            least = loss;
-            best_decay = DECAYS[i];
-            memcpy(best->weights, weights, rf_network_size(best) * sizeof *weights);
-        }
+typedef struct {
+    const rf_lesson *lesson;
+    const rf_drill *taught, *held_out;
+    rf_network *best;
+    double loss, decay; /* of the best */
+} search;
+
+/* Trains afresh, and keeps the result if its held-out loss, which it returns, is below `bar`. */
+static double try_decay(search *self, double decay, double bar) {
+    rf_network trial = untrained(self->lesson, self->best->width, self->best->hidden);
+    improve(&trial, self->taught, decay, TRIAL_PASSES);
+    double loss = rf_network_loss(&trial, self->held_out, NULL);
+    if (loss < bar) {
+        self->loss = loss;
+        self->decay = decay;
+        memcpy(self->best->weights, trial.weights, rf_network_size(&trial) * sizeof(double));
     }
-    return best_decay;
+    g_free(trial.weights);
+    return loss;
+}
+
+static double find_decay(search *self) {
+    double decay = FIRST_DECAY;
+    for (size_t step = 0; step <= MOST_STEPS; step++, decay /= DECAY_FACTOR) {
+        double least = self->loss;
+        if (try_decay(self, decay, least) > OVERFITTED * least)
+            break;
+    }
+    decay = FIRST_DECAY;
+    for (size_t step = 0; step < MOST_STEPS && self->decay == decay; step++) {
+        decay *= DECAY_FACTOR;
+        try_decay(self, decay, CLEARLY_BETTER * self->loss);
+    }
+    return self->decay;
 }
 
 rf_network rf_network_train(const rf_lesson *lesson, const rf_inputs *inputs, size_t hidden) {
@@ -78,12 +98,12 @@ rf_network rf_network_train(const rf_lesson *lesson, const rf_inputs *inputs, si
         rows[r] = r;
     rf_random_shuffle(&(rf_random){lesson->options->seed, SHUFFLE_STREAM, 0}, rows, lesson->rows);
     rf_network network = untrained(lesson, inputs->width, hidden);
-    double decay = DECAYS[G_N_ELEMENTS(DECAYS) - 2];
+    double decay = DECAY_OF_FEW_ROWS;
     size_t held = lesson->rows / HELD_OUT_ONE_IN;
     if (held >= FEWEST_HELD_OUT) {
         g_autoptr(rf_drill) held_out = rf_drill_new(lesson, inputs, rows, held);
         g_autoptr(rf_drill) taught = rf_drill_new(lesson, inputs, rows + held, lesson->rows - held);
-        decay = try_decays(&network, lesson, taught, held_out);
+        decay = find_decay(&(search){lesson, taught, held_out, &network, INFINITY, FIRST_DECAY});
     }
     g_autoptr(rf_drill) all = rf_drill_new(lesson, inputs, rows, lesson->rows);
     improve(&network, all, decay, FINAL_PASSES);

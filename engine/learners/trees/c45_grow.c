@@ -30,7 +30,8 @@ static double information(double part, double whole) {
 }
 
 static candidate best_cut(const rf_splits *splits, double weight) {
-    double least = CLAMP(0.1 * splits->weight / splits->lesson->class_count, LEAST_BRANCH_WEIGHT, 25);
+    double least =
+        CLAMP(0.1 * splits->weight / splits->lesson->class_count, LEAST_BRANCH_WEIGHT, 25);
     size_t first = 0;
     size_t end = splits->runs;
     while (first < end && splits->yes_weight[first] < least - SLACK)
@@ -48,7 +49,7 @@ static candidate best_cut(const rf_splits *splits, double weight) {
     return (candidate){gain, gain / spread, run};
 }
 
-static candidate branch_by_value(const rf_splits *splits, double weight) {
+static candidate branch_by_value(const rf_splits *splits, double weight, size_t class_count) {
     size_t heavy_branches = 0;
     double gain = splits->impurity / weight;
     double spread = information(weight - splits->weight, weight);
@@ -59,6 +60,9 @@ static candidate branch_by_value(const rf_splits *splits, double weight) {
     }
     /* A test that gains nothing is still allowed: the next one may, as with exclusive or. */
     gain = MAX(gain, 1e-12);
+    /* But a great many branches gain by chance alone, so they pay a nat for each free chance. */
+    if (splits->runs > RF_MANY_VALUES)
+        gain -= (double)(splits->runs - 1) * (class_count - 1) / weight;
     return heavy_branches < 2 ? (candidate){0} : (candidate){gain, gain / spread, 0};
 }
 
@@ -74,7 +78,7 @@ static size_t choose_column(grower *self, const rf_c45_node *node, const rf_sort
     for (size_t c = 0; c < rows->columns; c++) {
         rf_splits_measure(self->splits, rows, c, classes, class_count);
         self->candidates[c] = rf_lesson_is_discrete(self->lesson, c)
-                                  ? branch_by_value(self->splits, node->weight)
+                                  ? branch_by_value(self->splits, node->weight, class_count)
                                   : best_cut(self->splits, node->weight);
         if (self->candidates[c].gain > 0) {
             gains += self->candidates[c].gain;
@@ -175,7 +179,8 @@ static void grow_branches(grower *self, rf_c45_node *node, const rf_sorted *rows
 }
 
 static void grow(grower *self, rf_c45_node *node, const rf_sorted *rows, size_t level) {
-    node->errors = node->weight - node->tally[rf_heaviest_class(node->tally, self->lesson->class_count)];
+    node->errors =
+        node->weight - node->tally[rf_heaviest_class(node->tally, self->lesson->class_count)];
     if (node->errors < 1e-3 || node->weight < 2 * LEAST_BRANCH_WEIGHT - SLACK ||
         level == DEEPEST_LEVEL)
         return;
