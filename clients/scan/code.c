@@ -32,7 +32,9 @@ const char *rf_code_extension(const char *path) {
 /* Compiles the pattern at its first use. Text need not be UTF-8. */
 static bool matches(GRegex **compiled, const char *pattern, rf_text text) {
     if (g_once_init_enter(compiled))
-        g_once_init_leave(compiled, g_regex_new(pattern, G_REGEX_RAW | G_REGEX_CASELESS, 0, NULL));
+        g_once_init_leave(
+            compiled,
+            g_regex_new(pattern, G_REGEX_RAW | G_REGEX_CASELESS | G_REGEX_OPTIMIZE, 0, NULL));
     return g_regex_match_full(*compiled, text.bytes, (gssize)text.length, 0, 0, NULL, NULL);
 }
 

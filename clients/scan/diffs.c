@@ -1,6 +1,6 @@
 #include "clients/scan/diffs.h"
 
-enum { KEY_BYTES = 160, LEAST_JOB_COMMITS = 50, MOST_JOB_COMMITS = 1000 };
+enum { KEY_BYTES = 160, LEAST_JOB_COMMITS = 100, MOST_JOB_COMMITS = 2500 };
 
 /* With its parent, because a commit at the end of a shallow history seems to add every file. */
 static const char *key_of(const rf_commit_place *commit, char key[KEY_BYTES]) {

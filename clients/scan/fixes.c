@@ -17,7 +17,8 @@ static bool compile(const char *option, const char *pattern, GRegex **regex, GEr
     g_autoptr(GError) cause = NULL;
     if (!g_utf8_validate(pattern, -1, NULL))
         return rf_fail(error, RF_ERROR_USAGE, "%s is not UTF-8 text", option);
-    *regex = g_regex_new(pattern, G_REGEX_CASELESS | G_REGEX_MULTILINE, 0, &cause);
+    *regex =
+        g_regex_new(pattern, G_REGEX_CASELESS | G_REGEX_OPTIMIZE | G_REGEX_MULTILINE, 0, &cause);
     return *regex || rf_fail(error, RF_ERROR_USAGE, "%s: %s", option, cause->message);
 }
 
