@@ -21,7 +21,7 @@ struct rf_buckets {
     double *lows;
     uint16_t *slots;
     char *bins;
-    rf_track_record *records;
+    double right;
 };
 
 static size_t bin_bytes(const rf_buckets *self) {
@@ -44,15 +44,12 @@ void rf_buckets_free(rf_buckets *self) {
     g_free(self->lows);
     g_free(self->slots);
     g_free(self->bins);
-    g_free(self->records);
     g_free(self);
 }
 
 static void reserve(rf_buckets *self, size_t room, size_t class_count) {
     size_t old_bytes = bin_bytes(self);
-    self->records = g_renew(rf_track_record, self->records, class_count);
-    for (; self->class_count < class_count; self->class_count++)
-        self->records[self->class_count] = (rf_track_record){0};
+    self->class_count = class_count;
     char *bins = g_malloc0_n(room, bin_bytes(self));
     for (size_t slot = 0; slot < self->count; slot++)
         memcpy(bins + slot * bin_bytes(self), self->bins + slot * old_bytes, old_bytes);
@@ -70,18 +67,10 @@ static double weight_of_bin(const rf_buckets *self, const bin *own) {
     return weight;
 }
 
-static void enter_in_record(rf_buckets *self, const bin *own, double sign) {
-    self->records[own->class].said += sign * weight_of_bin(self, own);
-    self->records[own->class].right += sign * own->weights[own->class];
-}
-
 static inline void assign(rf_buckets *self, bin *own, rf_class class, bool full) {
-    own->full = full;
-    if (own->class == class)
-        return;
-    enter_in_record(self, own, -1);
+    self->right += own->weights[class] - own->weights[own->class];
     own->class = class;
-    enter_in_record(self, own, 1);
+    own->full = full;
 }
 
 /* Starts a bucket at `first`, and finds the place at which it is full, or else the last. */
@@ -146,9 +135,9 @@ static void merge_neighbours(rf_buckets *self) {
     self->bins = bins;
     self->count = kept;
     self->most = MOST_MERGED;
-    memset(self->records, 0, self->class_count * sizeof *self->records);
+    self->right = 0;
     for (size_t place = 0; place < kept; place++)
-        enter_in_record(self, bin_at(self, place), 1);
+        self->right += bin_at(self, place)->weights[0];
     mend(self, 0, kept);
 }
 
@@ -197,8 +186,7 @@ void rf_buckets_learn(rf_buckets *self, const double *cells, const rf_examples *
         size_t place = place_for(self, cells[r]);
         bin *own = bin_at(self, place);
         own->weights[examples->classes[r]] += weight;
-        self->records[own->class].said += weight;
-        self->records[own->class].right += weight * (own->class == examples->classes[r]);
+        self->right += weight * (own->class == examples->classes[r]);
         if (self->count > self->most)
             merge_neighbours(self);
         else if (!mends_once)
@@ -206,6 +194,10 @@ void rf_buckets_learn(rf_buckets *self, const double *cells, const rf_examples *
     }
     if (mends_once)
         mend(self, 0, self->count);
+}
+
+double rf_buckets_right(const rf_buckets *self) {
+    return self->right;
 }
 
 size_t rf_buckets_value_count(const rf_buckets *self) {
@@ -235,17 +227,13 @@ double rf_buckets_next_cut(const rf_buckets *self, double value) {
     return INFINITY;
 }
 
-const rf_track_record *rf_buckets_records(const rf_buckets *self) {
-    return self->records;
-}
-
 void rf_buckets_save(const rf_buckets *self, rf_writer *out) {
     RF_WRITE(out, self->most);
     rf_write_count(out, self->count);
     RF_WRITE_ARRAY(out, self->lows, self->count);
     RF_WRITE_ARRAY(out, self->slots, self->count);
     rf_write(out, self->bins, self->count * bin_bytes(self));
-    RF_WRITE_ARRAY(out, self->records, self->class_count);
+    RF_WRITE(out, self->right);
 }
 
 void rf_buckets_load(rf_buckets *self, size_t class_count, rf_reader *in) {
@@ -256,5 +244,5 @@ void rf_buckets_load(rf_buckets *self, size_t class_count, rf_reader *in) {
     RF_READ_ARRAY(in, self->lows, count);
     RF_READ_ARRAY(in, self->slots, count);
     rf_read(in, self->bins, count * bin_bytes(self));
-    RF_READ_ARRAY(in, self->records, class_count);
+    RF_READ(in, self->right);
 }

@@ -9,11 +9,6 @@
 /* The rule is exact until a column has more distinct values than this. */
 enum { RF_EXACT_VALUES = 8192 };
 
-/* The rows for which the rule says one class: their weight, and that of those that have it. */
-typedef struct {
-    double said, right;
-} rf_track_record;
-
 typedef struct rf_buckets rf_buckets;
 
 rf_buckets *rf_buckets_new(void);
@@ -23,6 +18,9 @@ void rf_buckets_free(rf_buckets *self);
 void rf_buckets_learn(rf_buckets *self, const double *cells, const rf_examples *examples,
                       size_t class_count);
 
+/* The weight of the rows learned that the rule gets right. */
+double rf_buckets_right(const rf_buckets *self);
+
 /* The number of values, or of runs of merged ones. The calls below need at least one. */
 size_t rf_buckets_value_count(const rf_buckets *self);
 
@@ -30,9 +28,6 @@ rf_class rf_buckets_class(const rf_buckets *self, double value);
 
 /* The least value above `value` for which the rule says another class, or INFINITY. */
 double rf_buckets_next_cut(const rf_buckets *self, double value);
-
-/* One for each class. */
-const rf_track_record *rf_buckets_records(const rf_buckets *self);
 
 void rf_buckets_save(const rf_buckets *self, rf_writer *out);
 void rf_buckets_load(rf_buckets *self, size_t class_count, rf_reader *in);

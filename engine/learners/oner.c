@@ -1,4 +1,5 @@
-/* Holte's OneR: the rule on the one column that makes the fewest errors. */
+/* Holte's OneR: the rule on the one column that makes the fewest errors. A rule gives a class
+ * and no more, so its chances are 1 and 0. */
 #include "engine/learners/buckets.h"
 #include "engine/learners/value_counts.h"
 
@@ -51,19 +52,15 @@ static bool is_candidate(const rule *own) {
            (own->buckets || own->values.rows >= least_rows_a_value * distinct);
 }
 
-static double weight_right(const oner *self, const rule *own) {
-    double right = own->right_by_counts;
-    const rf_track_record *records = own->buckets ? rf_buckets_records(own->buckets) : NULL;
-    for (size_t k = 0; records && k < self->classes.count; k++)
-        right += records[k].right;
-    return right;
+static double weight_right(const rule *own) {
+    return own->right_by_counts + (own->buckets ? rf_buckets_right(own->buckets) : 0);
 }
 
 static void choose_column(oner *self) {
     double most = -1;
     self->best = RF_NONE;
     for (size_t c = 0; c < self->rule_count; c++) {
-        double right = is_candidate(&self->rules[c]) ? weight_right(self, &self->rules[c]) : -1;
+        double right = is_candidate(&self->rules[c]) ? weight_right(&self->rules[c]) : -1;
         self->best = right > most ? c : self->best;
         most = MAX(most, right);
     }
@@ -102,54 +99,34 @@ static void learn(void *state, const rf_examples *examples) {
     choose_column(self);
 }
 
-/* What the rule says for a cell, and the weight of each class among the rows behind that. For a
- * cell of a kind that it has not seen, those are all rows. */
-static rf_class apply(const oner *self, const rule *own, double cell, double *weights) {
-    const rf_class_weights *classes = &self->classes;
-    if (own && own->buckets && !isnan(cell)) {
-        rf_class class = rf_buckets_class(own->buckets, cell);
-        rf_track_record record = rf_buckets_records(own->buckets)[class];
-        double others = classes->total - classes->of[class];
-        /* Its errors are put down to the other classes in proportion to their weights. */
-        double wrong = others > 0 ? MAX(record.said - record.right, 0) / others : 0;
-        for (size_t k = 0; k < classes->count; k++)
-            weights[k] = k == class ? MAX(record.right, 0) : wrong * classes->of[k];
-        return class;
-    }
+/* What a rule says for a cell. For one of a kind that it has not seen, or with no rule, that is the
+ * most frequent class. */
+static rf_class apply(const oner *self, const rule *own, double cell) {
+    if (own && own->buckets && !isnan(cell))
+        return rf_buckets_class(own->buckets, cell);
     const double *line = NULL;
     if (own)
         line = isnan(cell) ? rf_value_counts_of(&own->missing, 0)
                            : rf_value_counts_of(&own->values, cell);
-    memcpy(weights, line ? line : classes->of, classes->count * sizeof *weights);
-    return rf_heaviest_class(weights, classes->count);
+    return rf_heaviest_class(line ? line : self->classes.of, self->classes.count);
 }
 
 static void predict(void *state, const rf_block *block, const rf_answers *answers) {
     const oner *self = state;
-    const rf_class_weights *classes = &self->classes;
-    if (!classes->count) {
+    if (!self->classes.count) {
         rf_answers_abstain(answers, self->schema->class_count, block->rows);
         return;
     }
     const rule *own = self->best == RF_NONE ? NULL : &self->rules[self->best];
     for (size_t r = 0; r < block->rows; r++) {
-        double weights[RF_MAX_CLASSES];
-        double cell = own ? rf_block_column(block, self->best)[r] : NAN;
-        answers->classes[r] = apply(self, own, cell, weights);
-        /* One more row, shared as all rows are, keeps a pure bucket from claiming certainty. */
-        double total = 0;
-        for (size_t k = 0; k < classes->count; k++) {
-            weights[k] += classes->of[k] / classes->total;
-            total += weights[k];
-        }
+        answers->classes[r] = apply(self, own, own ? rf_block_column(block, self->best)[r] : NAN);
         for (size_t k = 0; k < self->schema->class_count; k++)
-            answers->chances[k * answers->stride + r] = k < classes->count ? weights[k] / total : 0;
+            answers->chances[k * answers->stride + r] = k == answers->classes[r];
     }
 }
 
 static const char *class_name_for(const oner *self, const rule *own, double cell) {
-    double weights[RF_MAX_CLASSES];
-    return rf_names_get(self->schema->classes, apply(self, own, cell, weights));
+    return rf_names_get(self->schema->classes, apply(self, own, cell));
 }
 
 /* Each of these two returns the number of branches, of which it writes only the first. */
@@ -200,8 +177,8 @@ static void describe(void *state, GString *words) {
         g_string_append_printf(words, "  and %zu more\n", branches - BRANCHES_DESCRIBED);
     if (own->missing.rows)
         g_string_append_printf(words, "  missing -> %s\n", class_name_for(self, own, NAN));
-    g_string_append_printf(words, "Right on %.10g of the %.10g rows learned.\n",
-                           weight_right(self, own), self->classes.total);
+    g_string_append_printf(words, "Right on %.10g of the %.10g rows learned.\n", weight_right(own),
+                           self->classes.total);
 }
 
 static void save(const void *state, rf_writer *out) {

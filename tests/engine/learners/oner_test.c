@@ -50,8 +50,7 @@ Test(oner, L4_an_unseen_value_gets_the_most_frequent_class) {
     g_autoptr(rf_learner) learner = rf_specimen_teach(table, "oner", 5, 5);
     g_autoptr(rf_answers) answers = rf_specimen_answers(table, learner);
     cr_assert(answers->classes[5] == RF_BAD && answers->classes[6] == RF_BAD);
-    cr_assert_float_eq(rf_risk_of(answers, 5), 0.6, 1e-15);
-    cr_assert_float_eq(rf_risk_of(answers, 0), 0.6 / 3, 1e-15);
+    cr_assert(rf_risk_of(answers, 0) == 0 && rf_risk_of(answers, 5) == 1);
 }
 
 Test(oner, the_rule_mended_row_by_row_is_the_rule_made_at_once) {
