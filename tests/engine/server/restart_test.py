@@ -66,7 +66,7 @@ def test_a_killed_server_gives_the_queries_and_scores_of_one_that_never_stopped(
 
 
 class Load:
-    """Two feeds with many puts in flight, and a labeler, who remember what was acknowledged."""
+    """Two feeds with many puts in flight, and labelers, who remember what was acknowledged."""
 
     def __init__(self):
         self.acknowledged = {"named": 0, "nameless": 0}
@@ -88,12 +88,12 @@ class Load:
         elif kind == "ask" and reply["queries"]:
             module = reply["queries"][0]["id"]
             assert module not in self.labels
-            answer = {"ids": [module], "labels": [truth(module)]}
-            send(socket, "label", labeler="first", **answer, tag=["label", module])
+            answer = {"labeler": detail, "ids": [module], "labels": [truth(module)]}
+            send(socket, "label", **answer, tag=[module, detail])
         else:
-            if kind == "label":
-                self.labels[detail] = truth(detail)
-            send(socket, "ask", labeler="first", tag=["ask", None])
+            if kind != "ask":
+                self.labels[kind] = truth(kind)
+            send(socket, "ask", labeler=detail, tag=["ask", detail])
 
     def run_until_dead(self, service, chance):
         """The kill comes a random while after a random number of replies."""
@@ -103,7 +103,8 @@ class Load:
             for feed, last in self.acknowledged.items():
                 for seq in range(last + 1, last + 5):
                     self.put(socket, feed, seq)
-            send(socket, "ask", labeler="first", tag=["ask", None])
+            for labeler in ("first", "second", "third", "fourth"):
+                send(socket, "ask", labeler=labeler, tag=["ask", labeler])
             while socket.poll(5) or service.process.poll() is None:
                 if socket.poll(0):
                     self.take(socket, receive(socket))
