@@ -75,12 +75,15 @@ static void estimate(double *counts, size_t contexts, size_t states, size_t clas
 static void find_states(network *self, const rf_lesson *lesson, size_t column) {
     node *own = &self->nodes[column];
     const double *cells = rf_lesson_column(lesson, column);
-    if (rf_lesson_is_discrete(lesson, column))
+    if (rf_lesson_is_discrete(lesson, column)) {
         own->values = rf_vocabulary_new(cells, lesson->rows);
-    else
-        own->bins = rf_discretize("entropy-distinct", &(rf_observations){cells, lesson->rows, lesson->weights,
-                                                                lesson->classes, lesson->class_count});
-    self->variables[column].state_count = own->values ? own->values->count : own->bins->count;
+        self->variables[column].state_count = own->values->count;
+        return;
+    }
+    rf_observations observed = {cells, lesson->rows, lesson->weights, lesson->classes,
+                                lesson->class_count};
+    own->bins = rf_discretize("entropy-distinct", &observed);
+    self->variables[column].state_count = own->bins->count;
 }
 
 static void *fit(const rf_lesson *lesson) {
@@ -103,8 +106,8 @@ static void *fit(const rf_lesson *lesson) {
             continue;
         self->nodes[c].logs = rf_count_family(variables, child, lesson);
         for (size_t k = 0; k < self->class_count; k++)
-            estimate(self->nodes[c].logs + k, rf_context_count(variables, child), child->state_count,
-                     self->class_count);
+            estimate(self->nodes[c].logs + k, rf_context_count(variables, child),
+                     child->state_count, self->class_count);
         self->variables[c] = *child;
         self->variables[c].states = NULL;
     }

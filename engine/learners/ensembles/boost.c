@@ -1,5 +1,6 @@
 /* `boost`: AdaBoost by reweighting. It is SAMME (Zhu, Zou, Rosset and Hastie, 2009), which for two
- * classes is Freund and Schapire's AdaBoost.M1, and for more asks only that a member beat chance. */
+ * classes is Freund and Schapire's AdaBoost.M1, and for more asks only that a member beat chance.
+ */
 #include "engine/learners/ensembles/member.h"
 #include "engine/learners/fitted/fitted.h"
 #include "engine/learners/trees/stump.h"
@@ -16,7 +17,7 @@ typedef struct {
 
 /* The member's classes for the lesson's rows. The caller frees them. */
 static rf_class *classes_given(rf_learner *member, const rf_lesson *lesson) {
-    rf_class *classes = g_new(rf_class, lesson->rows);
+    rf_class *classes = g_new0(rf_class, lesson->rows);
     g_autofree double *chances = g_new(double, lesson->legend.schema->class_count *RF_BLOCK_ROWS);
     rf_block all = rf_frame_block(lesson->frame);
     for (size_t first = 0; first < all.rows; first += RF_BLOCK_ROWS) {
@@ -66,8 +67,9 @@ static void *fit(const rf_lesson *lesson) {
     rf_examples examples = rf_frame_examples(lesson->frame);
     examples.weights = weights;
     for (bool more = true; more && self->count < ROUNDS;) {
-        rf_learner *member = name ? rf_member_new(name, self->legend.schema, lesson->options, &examples)
-                                  : rf_stump_new(lesson, &rows, weights);
+        rf_learner *member =
+            name ? rf_member_new(name, self->legend.schema, lesson->options, &examples)
+                 : rf_stump_new(lesson, &rows, weights);
         more = admit(self, member, lesson, weights);
     }
     g_free(rows.entries);

@@ -101,7 +101,8 @@ static double errors_with(const rf_lesson *lesson, const rf_c45_node *node, piec
     for (size_t b = 0; b < count; b++) {
         g_autofree piece *copy = NULL;
         const rf_c45_node *branch = &node->branches[b];
-        pieces own = join(group(extra, starts, b), group(extra, starts, count), branch->share, &copy);
+        pieces own =
+            join(group(extra, starts, b), group(extra, starts, count), branch->share, &copy);
         errors += errors_with(lesson, branch, own);
     }
     return errors;
@@ -111,14 +112,14 @@ static double errors_with(const rf_lesson *lesson, const rf_c45_node *node, piec
 static double errors_if_raised(const rf_lesson *lesson, const rf_c45_node *node, size_t raised,
                                pieces rows, const size_t *starts) {
     size_t known = starts[node->branch_count];
-    g_autofree piece *others = g_new(piece, rows.count + 1);
+    g_autofree piece *others = g_new0(piece, rows.count + 1);
     memcpy(others, rows.items, starts[raised] * sizeof(piece));
     memcpy(others + starts[raised], rows.items + starts[raised + 1],
            (known - starts[raised + 1]) * sizeof(piece));
     g_autofree piece *copy = NULL;
-    pieces extra = join((pieces){others, known - group(rows, starts, raised).count},
-                        group(rows, starts, node->branch_count), 1 - node->branches[raised].share,
-                        &copy);
+    pieces extra =
+        join((pieces){others, known - group(rows, starts, raised).count},
+             group(rows, starts, node->branch_count), 1 - node->branches[raised].share, &copy);
     return errors_with(lesson, &node->branches[raised], extra);
 }
 

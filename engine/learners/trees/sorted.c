@@ -55,7 +55,7 @@ static void peel(const rf_entry *list, size_t count, const uint32_t *group_of_ro
 void rf_sorted_divide(const rf_sorted *self, const uint32_t *group_of_row, const size_t *starts,
                       size_t group_count, const rf_sorted *to) {
     size_t others = self->rows - starts[1];
-    g_autofree rf_entry *rest = g_new(rf_entry, others + 1);
+    g_autofree rf_entry *rest = g_new0(rf_entry, others + 1);
     g_autofree rf_entry **next = g_new(rf_entry *, group_count);
     for (size_t c = 0; c < self->columns; c++) {
         rf_entry *divided = rf_sorted_list(to, c);

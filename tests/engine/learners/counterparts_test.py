@@ -14,7 +14,7 @@ needs_weka = pytest.mark.skipif(not WEKA.exists(), reason="needs Weka")
 
 
 def drawn(seed, classes, rows=500):
-    """Four measures, one of them in steps, and a class that depends on three of them and on luck."""
+    """Four measures, the last in steps, and a class that depends on three of them and on luck."""
     random = np.random.default_rng(seed)
     cells = random.normal(size=(rows, 4)).round(4)
     cells[:, 3] = random.integers(3, size=rows)
