@@ -21,6 +21,15 @@ enum {
 static const unsigned DISTINCT[] = {0x0072b2, 0xd55e00, 0x009e73, 0xcc79a7,
                                     0xe69f00, 0x56b4e9, 0x000000};
 static const unsigned GRADED[] = {0xe8c51c, 0x5ec962, 0x21918c, 0x3b528b, 0x440154};
+/* Paths from a point's centre: circle, triangle, square, diamond, inverted triangle and cross. */
+static const char *const SHAPES[] = {
+    "m-5 0a5 5 0 0 0 10 0a5 5 0 0 0-10 0",
+    "m0-6.5l6 10.5h-12",
+    "m-4.5-4.5h9v9h-9",
+    "m0-6.5l6 6.5-6 6.5-6-6.5",
+    "m0 6.5l6-10.5h-12",
+    "m-2-6h4v4h4v4h-4v4h-4v-4h-4v-4h4",
+};
 static const char *const DASHES[] = {"6 4", "2 3", "8 3 2 3"};
 
 typedef struct {
@@ -137,13 +146,14 @@ static void add_frame(const canvas *self) {
               "text-anchor=\"middle\" transform=\"rotate(-90)\"", self->plot->y_label);
 }
 
-static void add_point(GString *out, double x, double y, unsigned colour, const char *tip) {
+static void add_point(GString *out, double x, double y, unsigned colour, size_t shape,
+                      const char *tip) {
     g_string_append_printf(out,
-                           "<circle cx=\"%.1f\" cy=\"%.1f\" r=\"5\" fill=\"#%06x\" "
-                           "fill-opacity=\"0.85\" stroke=\"#fff\"><title>",
-                           x, y, colour);
+                           "<path d=\"M%.1f %.1f%sz\" fill=\"#%06x\" fill-opacity=\"0.85\" "
+                           "stroke=\"#fff\" stroke-width=\"0.7\"><title>",
+                           x, y, SHAPES[shape % G_N_ELEMENTS(SHAPES)], colour);
     rf_markup_add_text(out, tip);
-    g_string_append(out, "</title></circle>\n");
+    g_string_append(out, "</title></path>\n");
 }
 
 /* Writes the name of the next legend entry, and leaves the pen where its key goes. */
@@ -179,11 +189,12 @@ static void add_series(canvas *self, const rf_plot_series *series, unsigned colo
     double key_y;
     add_legend_entry(self, series->name, &key_x, &key_y);
     if (series->scattered || series->count == 1) {
-        add_point(self->out, key_x + KEY_WIDTH - 11, key_y, colour, series->name);
+        add_point(self->out, key_x + KEY_WIDTH - 11, key_y, colour, 0, series->name);
         for (size_t i = 0; i < series->count; i++)
             if (!isnan(series->x[i]) && !isnan(series->y[i]))
                 add_point(self->out, pixel(&self->x, series->x[i]), pixel(&self->y, series->y[i]),
-                          colour, series->tips ? series->tips[i] : series->name);
+                          colour, series->shapes ? series->shapes[i] : 0,
+                          series->tips ? series->tips[i] : series->name);
         return;
     }
     g_autofree char *style = g_strdup_printf(
@@ -196,8 +207,8 @@ static void add_series(canvas *self, const rf_plot_series *series, unsigned colo
 }
 
 static void add_baseline(canvas *self, const rf_plot_baseline *baseline, const char *dashes) {
-    g_autofree char *style =
-        g_strdup_printf("stroke=\"#57606a\" stroke-width=\"1.2\" stroke-dasharray=\"%s\"", dashes);
+    g_autofree char *style = g_strdup_printf(
+        "stroke=\"#57606a\" stroke-dasharray=\"%s\" pointer-events=\"none\"", dashes);
     double key_x;
     double key_y;
     add_legend_entry(self, baseline->name, &key_x, &key_y);
@@ -206,6 +217,16 @@ static void add_baseline(canvas *self, const rf_plot_baseline *baseline, const c
         add_line(self->out, pixel(&self->x, baseline->x), TOP, 0, BOTTOM - TOP, style);
     if (!isnan(baseline->y))
         add_line(self->out, LEFT, pixel(&self->y, baseline->y), RIGHT - LEFT, 0, style);
+}
+
+static void add_shape_keys(canvas *self, const char *const *names) {
+    self->legend_x = WIDTH;
+    for (size_t i = 0; names[i]; i++) {
+        double key_x;
+        double key_y;
+        add_legend_entry(self, names[i], &key_x, &key_y);
+        add_point(self->out, key_x + KEY_WIDTH - 11, key_y, 0x8c959f, i, names[i]);
+    }
 }
 
 void rf_svg_plot(const rf_plot *plot, GString *out) {
@@ -218,8 +239,10 @@ void rf_svg_plot(const rf_plot *plot, GString *out) {
             add_band(&self, &plot->series[s], colour_of(plot, s));
     for (size_t s = 0; s < plot->series_count; s++)
         add_series(&self, &plot->series[s], colour_of(plot, s));
+    if (plot->shape_names)
+        add_shape_keys(&self, plot->shape_names);
     if (plot->graded)
-        self.legend_x = WIDTH; /* the scale of colours keeps its line to itself */
+        self.legend_x = WIDTH; /* the baselines start a line of the legend */
     for (size_t b = 0; b < plot->baseline_count; b++)
         add_baseline(&self, &plot->baselines[b], DASHES[b % G_N_ELEMENTS(DASHES)]);
 

@@ -12,6 +12,7 @@ typedef struct {
     const double *low, *high; /* a band around a line; or NULL */
     const char *const *tips;  /* shown when the pointer rests on a point; or NULL */
     bool scattered;           /* points, not a line */
+    const size_t *shapes;     /* of each point, as a place in the plot's `shape_names`; or NULL */
 } rf_plot_series;
 
 /* A dashed line across the plot at `y`, and one up it at `x`. Either may be NAN. */
@@ -27,7 +28,8 @@ typedef struct {
     size_t series_count;
     const rf_plot_baseline *baselines;
     size_t baseline_count;
-    bool graded; /* the series have an order, which their colours show */
+    bool graded;                    /* the series have an order, which their colours show */
+    const char *const *shape_names; /* what the shapes of points mean; ends with NULL; or NULL */
 } rf_plot;
 
 /* Appends one <svg> element. */

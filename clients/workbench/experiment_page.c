@@ -59,6 +59,8 @@ typedef struct {
     GArray *series;
     GPtrArray *names, *tips;
     double *x, *y;
+    size_t *shapes;
+    const char **learners; /* ends with NULL */
 } scatter;
 
 static void add_series(scatter *self, const json_t *report, const char *score, long long n) {
@@ -69,6 +71,9 @@ static void add_series(scatter *self, const json_t *report, const char *score, l
         if (rf_integer_at(row, "n") != n)
             continue;
         size_t at = self->tips->len;
+        self->shapes[at] = 0;
+        while (g_strcmp0(self->learners[self->shapes[at]], rf_string_at(row, "learner")) != 0)
+            self->shapes[at]++;
         self->x[at] = figure_of(row, score, "variance");
         self->y[at] = figure_of(row, score, "median");
         g_ptr_array_add(self->tips,
@@ -86,7 +91,8 @@ static void add_series(scatter *self, const json_t *report, const char *score, l
                              self->x + first,
                              self->y + first,
                              .tips = (const char *const *)self->tips->pdata + first,
-                             .scattered = true};
+                             .scattered = true,
+                             .shapes = self->shapes + first};
     g_array_append_val(self->series, series);
 }
 
@@ -96,7 +102,12 @@ static void add_plot(GString *out, const json_t *report, const char *score, cons
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) tips = g_ptr_array_new_full(count, g_free);
     g_autofree double *places = g_new(double, 2 * count);
-    scatter points = {series, names, tips, places, places + count};
+    g_autofree size_t *shapes = g_new(size_t, count);
+    const json_t *by_learner = json_object_get(report, "fewest_by_learner");
+    g_autofree const char **learners = g_new0(const char *, json_array_size(by_learner) + 1);
+    for (size_t l = 0; l < json_array_size(by_learner); l++)
+        learners[l] = rf_string_at(json_array_get(by_learner, l), "learner");
+    scatter points = {series, names, tips, places, places + count, shapes, learners};
     for (long long n = 1; n <= rf_integer_at(report, "measures"); n++)
         add_series(&points, report, score, n);
 
@@ -111,7 +122,8 @@ static void add_plot(GString *out, const json_t *report, const char *score, cons
     g_autofree char *x_label = g_strdup_printf("variance of %s over the folds", score);
     g_autofree char *y_label = g_strdup_printf("median %s", score);
     rf_svg_plot(&(rf_plot){title, x_label, y_label, (const void *)series->data, series->len,
-                           baselines, G_N_ELEMENTS(baselines), .graded = true},
+                           baselines, G_N_ELEMENTS(baselines), .graded = true,
+                           .shape_names = learners},
                 out);
 }
 

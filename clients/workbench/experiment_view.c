@@ -47,6 +47,7 @@ static void add_choice(GString *words, const json_t *report, const json_t *choic
         g_string_append_printf(words, "all %lld", n);
     else
         g_string_append_printf(words, "%lld by %s", n, rf_string_at(choice, "ranker"));
+    g_string_append_printf(words, " for %s", rf_string_at(choice, "learner"));
 }
 
 char *rf_experiment_findings(const json_t *report) {
@@ -56,7 +57,7 @@ char *rf_experiment_findings(const json_t *report) {
                          ? "Every treatment loses to some. Fewest measures that lose least: "
                          : "Fewest measures that lose nothing: ");
     add_choice(words, report, fewest);
-    g_string_append_printf(words, ", with %s", rf_string_at(fewest, "learner"));
+
     size_t i;
     json_t *entry;
     json_array_foreach (json_object_get(fewest, "names"), i, entry) {
@@ -65,7 +66,7 @@ char *rf_experiment_findings(const json_t *report) {
     }
     g_string_append(words, ").\nFewest with which a learner does as well as it does with all:");
     json_array_foreach (json_object_get(report, "fewest_by_learner"), i, entry) {
-        g_string_append_printf(words, "%s %s ", i ? ";" : "", rf_string_at(entry, "learner"));
+        g_string_append(words, i ? "; " : " ");
         add_choice(words, report, entry);
     }
     return g_string_free(g_string_append_c(words, '.'), false);

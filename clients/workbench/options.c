@@ -1,10 +1,19 @@
 #include "clients/workbench/options.h"
 
+#include <malloc.h>
+
 #include "clients/cli/output.h"
 #include "engine/discretizers/discretizer.h"
 
 static void show_progress(size_t done, size_t total) {
     rf_progress("Folds done", done, (double)done / (double)total);
+}
+
+/* Each fold frees what the next will ask for. Handed back to the kernel, it would be faulted in
+ * anew. */
+static void keep_freed_memory(void) {
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_TRIM_THRESHOLD, 256 << 20);
 }
 
 static const char *discretizer_of(const rf_study_options *given) {
@@ -17,6 +26,7 @@ rf_study_table *rf_study_open(const rf_call *call, const rf_study_options *given
         g_set_error(error, RF_ERROR, RF_ERROR_USAGE, "--min-weight must be 0 or more");
         return NULL;
     }
+    keep_freed_memory();
     request.costs = given->costs;
     rf_study_table *table = rf_study_table_new(call, &request, error);
     if (!table)

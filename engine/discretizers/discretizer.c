@@ -65,7 +65,7 @@ rf_bins *rf_discretizer_fit(const rf_discretizer *self, const rf_observations *c
     if (self->kind->fixed)
         return self->kind->fit(self, NULL);
     g_autofree uint32_t *order = g_new(uint32_t, column->count + 1);
-    g_autofree double *values = g_new(double, column->count + 1);
+    g_autofree double *values = g_new0(double, column->count + 1);
     g_autofree double *weights = g_new(double, column->count + 1);
     g_autofree rf_class *classes = g_new0(rf_class, column->count + 1);
     rf_argsort(column->values, column->count, order);

@@ -7,6 +7,9 @@
 
 /* The search ends after this many steps in a row without a gain, and keeps as many subsets. */
 enum { PATIENCE = 5 };
+/* Each place in the order costs a table for every other measure, so only so many are searched for.
+ */
+enum { MOST_ORDERED = 64 };
 static const double LEAST_GAIN = 1e-5;
 
 /* A subset, as its parent and one more column. */
@@ -114,8 +117,10 @@ static void add_locally_predictive(const search *self, const uint32_t *by_releva
 /* The chosen measures and then the rest, each time the one that leaves the highest merit. */
 static void order_greedily(const search *self, const bool *chosen, rf_measure_ranking *ranking) {
     g_autofree double *overlaps = g_new0(double, self->count);
+    g_autofree uint32_t *by_relevance = g_memdup2(ranking->order, self->count * sizeof(uint32_t));
     subset so_far = {0};
-    for (size_t place = 0; place < self->count; place++) {
+    size_t place = 0;
+    for (; place < CLAMP(MOST_ORDERED, ranking->selected, self->count); place++) {
         subset best = {.merit = -1};
         for (size_t c = 0; c < self->count; c++) {
             if (isnan(overlaps[c]) || (place < ranking->selected && !chosen[c]))
@@ -129,6 +134,9 @@ static void order_greedily(const search *self, const bool *chosen, rf_measure_ra
         if (place < ranking->selected)
             ranking->merit = best.merit;
     }
+    for (size_t i = 0; i < self->count; i++)
+        if (!isnan(overlaps[by_relevance[i]]))
+            ranking->order[place++] = by_relevance[i];
 }
 
 static void select_subset(rf_evidence *evidence, rf_measure_ranking *ranking) {

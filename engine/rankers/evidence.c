@@ -41,7 +41,7 @@ static rf_levels levels_from(const double *cells, size_t rows, size_t value_coun
     rf_argsort(rarity, value_count, order);
     for (size_t i = 0; i < value_count; i++)
         level_of[order[i]] = MIN(i, MOST_LEVELS - 1);
-    rf_levels levels = {g_new(uint16_t, rows + 1), MIN(value_count, MOST_LEVELS)};
+    rf_levels levels = {g_new0(uint16_t, rows + 1), MIN(value_count, MOST_LEVELS)};
     for (size_t r = 0; r < rows; r++)
         levels.of_row[r] = isnan(cells[r]) ? levels.count : level_of[(uint32_t)cells[r]];
     return levels;

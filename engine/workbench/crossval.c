@@ -126,7 +126,7 @@ json_t *rf_crossval_run(const rf_crossval *self, const rf_study *study, GError *
     if (self->describes || self->draws)
         add_models(self, study, learners);
     json_t *report = rf_folds_document(study);
-    json_int_t tested = (json_int_t)(study->rows.block.rows * study->repeats);
+    json_int_t tested = (json_int_t)study->rows.block.rows * (json_int_t)study->repeats;
     json_object_update_new(
         report, json_pack("{si sI so}", "eras", 0, "tested", tested, "learners", learners));
     if (self->costs)

@@ -8,7 +8,7 @@ TestSuite(svg_plot, .timeout = 60);
 static GString *drawn(const char *title, rf_plot_series series) {
     GString *svg = g_string_new(NULL);
     rf_plot_baseline baseline = {title, NAN, series.y[0]};
-    rf_svg_plot(&(rf_plot){title, title, title, &series, 1, &baseline, 1, false}, svg);
+    rf_svg_plot(&(rf_plot){title, title, title, &series, 1, &baseline, 1, .graded = false}, svg);
     g_autoptr(GMarkupParseContext) parser =
         g_markup_parse_context_new(&(GMarkupParser){0}, 0, NULL, NULL);
     cr_expect(g_markup_parse_context_parse(parser, svg->str, -1, NULL) &&
