@@ -16,6 +16,8 @@ export const answersElement = panel("History", whose, failure, list);
 
 /** @type {string[]} */
 let classes = [];
+/** What the list was last drawn from, as JSON. */
+let drawnFor = "";
 
 /**
  * @param {"label" | "undo"} operation
@@ -29,6 +31,7 @@ async function change(operation, fields) {
   );
   // The keys are for labelling again, and no longer for the list.
   if (document.activeElement instanceof HTMLSelectElement) document.activeElement.blur();
+  drawnFor = "";
   await refreshList();
 }
 
@@ -85,7 +88,9 @@ const refreshList = latestOnly(
   },
   ({ labels, me, n }) => {
     // Redrawing would close a list of classes under the hand of whoever has opened it.
-    if (document.activeElement instanceof HTMLSelectElement) return;
+    const latest = JSON.stringify([labels, me, classes, location.hash]);
+    if (latest === drawnFor || document.activeElement instanceof HTMLSelectElement) return;
+    drawnFor = latest;
     const more = { onclick: () => choose({ n: String(n + 4 * PAGE_ROWS) }), "data-key": "more" };
     fill(whose, switcher("whose", { all: "Everyone", mine: "Mine" }));
     fill(

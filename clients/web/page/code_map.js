@@ -1,14 +1,23 @@
 /** The code base by folder, sized by lines and coloured by risk. */
 
+import { call, latestOnly } from "./api.js";
 import { fill, h, moveFocus } from "./dom.js";
 import { panel, RISK_STEPS, riskClass } from "./parts.js";
-import { linkWith } from "./route.js";
-import { squarify } from "./treemap.js";
+import { chosen, linkWith } from "./route.js";
+import { squarify, sum } from "./treemap.js";
 import { counted, number, percent } from "./words.js";
+
+/** @typedef {import("./treemap.js").Box} Box */
+
+const LEAST_OPENED_SHARE = 0.04;
+const MOST_OPENED = 10;
+/** An opened folder's frame, in pixels. */
+const [TITLE, RIM] = [21, 3];
 
 /** @type {ByName<number>} */
 const STEPS = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 };
-const HINT = "Area is size, and colour is risk. Open a folder to narrow the list.";
+const HINT =
+  "Area is size, and colour is risk, of labelled modules too. Open a folder to narrow the list.";
 
 const trail = h("div", { class: "trail", role: "navigation", "aria-label": "Folder" });
 const caption = h("small", "caption", HINT);
@@ -22,7 +31,7 @@ export const mapElement = panel("Map", h("div", "scale", ...steps), trail, tiles
 
 /** @type {Folders | undefined} */
 let shown;
-new ResizeObserver(() => shown && drawMap(shown)).observe(tiles);
+new ResizeObserver(draw).observe(tiles);
 tiles.addEventListener("mouseleave", () => fill(caption, HINT));
 tiles.addEventListener("keydown", (event) => {
   if (!(event.key in STEPS)) return;
@@ -31,12 +40,15 @@ tiles.addEventListener("keydown", (event) => {
   event.stopPropagation();
 });
 
+/** @param {FolderEntry} entry */
+const weightOf = (entry) => Math.max(entry.size || entry.modules, 1);
+
 /**
  * @param {FolderEntry} entry
- * @param {import("./treemap.js").Box} box
- * @param {number} index only the first is a stop for Tab; arrows reach the rest
+ * @param {Box} box
+ * @param {boolean} isOpened
  */
-function tile(entry, box, index) {
+function tile(entry, box, isOpened) {
   const isFolder = entry.under != null;
   const facts = isFolder
     ? `${counted(entry.modules, "module")}, mean risk ${percent(entry.risk)}, highest ${percent(entry.highest)}`
@@ -44,9 +56,9 @@ function tile(entry, box, index) {
   const description = `${entry.name}: size ${number(entry.size)}, ${facts}`;
   const describe = () => fill(caption, description);
   const properties = {
-    class: `tile ${riskClass(entry.risk)}`,
+    class: `tile ${isOpened ? "opened" : riskClass(entry.risk)}`,
     href: linkWith(isFolder ? { under: entry.under } : { module: entry.id }),
-    tabindex: index ? -1 : 0,
+    tabindex: -1,
     "aria-label": description,
     "data-key": isFolder ? `under ${entry.under}` : `module ${entry.id}`,
     ...Object.fromEntries(
@@ -78,13 +90,67 @@ function drawTrail(under) {
   );
 }
 
-/** @param {Folders} folders */
-export function drawMap(folders) {
-  shown = folders;
-  if (!tiles.clientWidth) return;
-  const weights = folders.entries.map((entry) => Math.max(entry.size || entry.modules, 1));
-  const boxes = squarify(weights, tiles.clientWidth, tiles.clientHeight);
-  fill(tiles, ...folders.entries.map((entry, i) => tile(entry, boxes[i], i)));
-  fill(omitted, folders.omitted > 0 && `${number(folders.omitted)} smaller ones are left out.`);
-  drawTrail(folders.under ?? "");
+/**
+ * The tiles of some entries within a box. A folder whose entries are known frames theirs.
+ * @param {FolderEntry[]} entries
+ * @param {Box} frame
+ * @returns {HTMLElement[]}
+ */
+function layOut(entries, frame) {
+  const boxes = squarify(entries.map(weightOf), frame.width, frame.height);
+  return entries.flatMap((entry, i) => {
+    const { width, height } = boxes[i];
+    const [x, y] = [frame.x + boxes[i].x, frame.y + boxes[i].y];
+    const inside = {
+      x: x + RIM,
+      y: y + TITLE,
+      width: width - 2 * RIM,
+      height: height - TITLE - RIM,
+    };
+    const inner = Math.min(inside.width, inside.height) > 2 * TITLE ? entry.inner : undefined;
+    return [tile(entry, { x, y, width, height }, inner != null), ...layOut(inner ?? [], inside)];
+  });
 }
+
+function draw() {
+  if (!shown || !tiles.clientWidth) return;
+  const all = layOut(shown.entries, {
+    x: 0,
+    y: 0,
+    width: tiles.clientWidth,
+    height: tiles.clientHeight,
+  });
+  // The map is one stop for Tab, and arrows reach the rest.
+  if (all.length) all[0].tabIndex = 0;
+  fill(tiles, ...all);
+  fill(omitted, shown.omitted > 0 && `${number(shown.omitted)} smaller ones are left out.`);
+  drawTrail(shown.under);
+}
+
+/**
+ * Reads the entries of the largest folders too, so that one big folder does not hide all else.
+ * @param {FolderEntry[]} entries
+ */
+async function openLargest(entries) {
+  const least = LEAST_OPENED_SHARE * sum(entries.map(weightOf));
+  const waiting = [...entries];
+  for (let opened = 0; opened < MOST_OPENED; opened++) {
+    waiting.sort((a, b) => weightOf(b) - weightOf(a));
+    const folder = waiting.find((entry) => entry.under && !entry.inner && weightOf(entry) >= least);
+    if (!folder) return;
+    folder.inner = (await call("folders", { under: folder.under })).entries;
+    waiting.push(...folder.inner);
+  }
+}
+
+export const refreshMap = latestOnly(
+  async () => {
+    const folders = await call("folders", { under: chosen("under") });
+    await openLargest(folders.entries);
+    return folders;
+  },
+  (folders) => {
+    shown = folders;
+    draw();
+  },
+);

@@ -8,6 +8,7 @@ import { number, score, sentence } from "./words.js";
 
 const HEIGHT = 250;
 const COLOURS = 6;
+const TRAILING_ROWS = 60;
 const LISTED_SWITCHES = 3;
 
 /** Lines differ in their dashes as well as in colour. */
@@ -36,27 +37,52 @@ new ResizeObserver(() => plot?.setSize({ width: plotArea.clientWidth, height: HE
 const colour = (name) => getComputedStyle(document.body).getPropertyValue(`--${name}`);
 
 /**
- * A learner's score up to the end of each span, since a span of a few rows alone says little. AUC
- * does not add up, so it is the spans' mean, weighted by their pairs of a target and another row.
+ * A score over several spans. AUC does not add up, so it is the spans' mean, weighted by their
+ * pairs of a target row and another.
+ * @param {Scores[]} spans
+ * @param {ScoreName} name
+ */
+function pooled(spans, name) {
+  /** @param {(scores: Scores) => number} part */
+  const total = (part) => spans.reduce((sum, scores) => sum + part(scores), 0);
+  /** @param {Scores} scores */
+  const pairs = ({ a, b, c, d, auc }) => (auc == null ? 0 : (b + d) * (a + c));
+  const pd = total(({ d }) => d) / total(({ b, d }) => b + d);
+  const pf = total(({ c }) => c) / total(({ a, c }) => a + c);
+  const auc = total((scores) => pairs(scores) * (scores.auc ?? 0)) / total(pairs);
+  const value = { pd, pf, auc, g: (2 * pd * (1 - pf)) / (pd + 1 - pf) }[name];
+  return Number.isNaN(value) ? null : value;
+}
+
+/**
+ * A learner's score at each span. A short span says little, so it takes in those before it.
  * @param {ProjectReport} report
  * @param {string} learner
  * @param {ScoreName} name
  */
-function runningScores(report, learner, name) {
-  const sum = { a: 0, b: 0, c: 0, d: 0, pairs: 0, ordered: 0 };
-  return report.history.map((span) => {
-    const scores = span.learners[learner]?.classes[report.target];
-    if (!scores) return null;
-    for (const count of /** @type {const} */ (["a", "b", "c", "d"])) sum[count] += scores[count];
-    const pairs = scores.auc == null ? 0 : (scores.b + scores.d) * (scores.a + scores.c);
-    sum.pairs += pairs;
-    sum.ordered += pairs * (scores.auc ?? 0);
-    const [pd, pf] = [sum.d / (sum.b + sum.d), sum.c / (sum.a + sum.c)];
-    const value = { pd, pf, g: (2 * pd * (1 - pf)) / (pd + 1 - pf), auc: sum.ordered / sum.pairs }[
-      name
-    ];
-    return Number.isNaN(value) ? null : value;
+function trailingScores({ history, target }, learner, name) {
+  return history.map((_, last) => {
+    let [first, rows] = [last, history[last].tested];
+    while (first > 0 && rows < TRAILING_ROWS) rows += history[--first].tested;
+    const spans = history.slice(first, last + 1);
+    return pooled(
+      spans.flatMap((span) => span.learners[learner]?.classes[target] ?? []),
+      name,
+    );
   });
+}
+
+/**
+ * A CSS background that looks like a series' line.
+ * @param {number} index
+ */
+function swatch(index) {
+  const ink = colour(`series-${index % COLOURS}`);
+  let end = 0;
+  const stops = DASHES[index % DASHES.length].map(
+    (length, i) => `${i % 2 ? "#0000" : ink} ${end}px ${(end += length)}px`,
+  );
+  return stops.length ? `repeating-linear-gradient(90deg, ${stops})` : ink;
 }
 
 /**
@@ -107,7 +133,7 @@ function options(report, learners) {
     height: HEIGHT,
     padding: [22, 12, 0, 0],
     cursor: { y: false, drag: { x: false } },
-    legend: { markers: { dash: (_, i) => ["solid", "dotted", "dashed"][Math.min(i - 1, 2)] } },
+    legend: { markers: { width: 0, fill: (_, series) => swatch(series - 1) } },
     scales: { x: { time: false, range: [0, lastEra] }, y: { range: [0, 1] } },
     axes: [
       {
@@ -148,13 +174,13 @@ export function drawHistory(report) {
     return;
   }
   const eras = report.history.map((span) => span.last_era);
-  const lines = learners.map((learner) => runningScores(report, learner, name));
+  const lines = learners.map((learner) => trailingScores(report, learner, name));
   plot = new uPlot(options(report, learners), [eras, ...lines], plotArea);
   const switches = report.switches
     .slice(-LISTED_SWITCHES)
     .map(({ era, mode, reason }) =>
       h("p", "", modeChip(mode), ` Era ${number(era)}. ${sentence(reason)}`),
     );
-  const basis = `Over all rows tested up to each era, chosen ones too. g balances finding ${report.target} modules against false alarms.`;
+  const basis = `Each point covers the latest ${TRAILING_ROWS} or more tested rows, chosen ones too. g balances finding ${report.target} modules against false alarms.`;
   fill(notes, ...switches, h("small", "", basis));
 }

@@ -67,10 +67,13 @@ function fail(error) {
   drawnFor = "";
 }
 
+/** Whether a click is under way, which a redrawing would lose. */
+const isHandled = () => document.querySelector("a:active, button:active") != null;
+
 /** No event tells of unlabelled rows that arrive, so the page follows `status`. */
 async function poll() {
   try {
-    if (!document.hidden || !status) {
+    if (!(document.hidden || isHandled()) || !status) {
       status = await call("status");
       const latest = JSON.stringify(status);
       if (latest !== drawnFor) await draw();

@@ -1,7 +1,7 @@
 /** Next: the modules to look at, as a ranked list beside the map. */
 
 import { call, latestOnly } from "./api.js";
-import { drawMap, mapElement } from "./code_map.js";
+import { mapElement, refreshMap } from "./code_map.js";
 import { fill, h, moveFocus } from "./dom.js";
 import { idParts, panel, riskBadge, switcher } from "./parts.js";
 import { choose, chosen, linkWith } from "./route.js";
@@ -74,8 +74,6 @@ const refreshList = latestOnly(() => {
   const n = Number(chosen("n")) || PAGE_ROWS;
   return call("next", { n, by: chosen("by"), search: chosen("search"), under: chosen("under") });
 }, drawList);
-
-const refreshMap = latestOnly(() => call("folders", { under: chosen("under") }), drawMap);
 
 /** @type {View} */
 export const nextView = {

@@ -51,7 +51,7 @@ function drawStatus(status) {
       : "none",
     moment(feed.time),
   ]);
-  fill(feeds, panel("Feeds", null, table(["Feed", ">Rows", "Gaps", ">Last heard"], rows)));
+  fill(feeds, panel("Feeds", null, table(["Feed", ">Rows", ">Gaps", ">Last heard"], rows)));
 }
 
 /**

@@ -64,6 +64,8 @@ interface FolderEntry {
   size: number | null;
   risk: Ratio;
   highest: Ratio;
+  /** Added by the map, for a folder that it has opened. */
+  inner?: FolderEntry[];
 }
 
 interface Folders {

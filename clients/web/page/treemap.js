@@ -13,7 +13,7 @@ function worstRatio(areas, side) {
 }
 
 /** @param {number[]} values */
-const sum = (values) => values.reduce((total, value) => total + value, 0);
+export const sum = (values) => values.reduce((total, value) => total + value, 0);
 
 /**
  * Boxes that fill a rectangle, with areas in proportion to positive weights, best largest first.
