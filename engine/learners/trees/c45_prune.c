@@ -54,7 +54,7 @@ static double add_up(const rf_lesson *lesson, pieces rows, double *tally) {
 static size_t *divide(const rf_lesson *lesson, const rf_c45_node *node, pieces rows) {
     const double *cells = rf_lesson_column(lesson, node->question.column);
     size_t *starts = g_new0(size_t, node->branch_count + 3);
-    g_autofree uint32_t *branches = g_new(uint32_t, rows.count + 1);
+    g_autofree uint32_t *branches = g_new0(uint32_t, rows.count + 1);
     for (size_t i = 0; i < rows.count; i++) {
         branches[i] = rf_c45_branch_for(node, cells[rows.items[i].row]);
         starts[branches[i] + 2]++;
