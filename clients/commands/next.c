@@ -19,7 +19,9 @@ static const GOptionEntry OPTIONS[] = {
 };
 
 static void print_lines(const json_t *reply) {
-    rf_write_locations(stdout, reply);
+    g_auto(GStrv) lines = rf_location_lines(reply);
+    for (char **line = lines; *line; line++)
+        rf_print("%s\n", *line);
 }
 
 static void print_sarif(const json_t *reply) {

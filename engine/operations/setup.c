@@ -44,8 +44,12 @@ bool rf_handle_define(rf_turn *turn, GError **error) {
 bool rf_handle_schema(rf_turn *turn, G_GNUC_UNUSED GError **error) {
     const rf_schema *schema = turn->ledger->schema;
     json_t *document = rf_schema_document(schema);
-    if (!schema->goal)
-        json_object_set_new(json_object_get(document, "goal"), "name", json_string("defective"));
+    if (!schema->goal) {
+        g_autoptr(GString) name = g_string_new("defective");
+        while (rf_names_find(schema->column_names, rf_text_of(name->str)) != RF_NONE)
+            g_string_append_c(name, '_');
+        json_object_set_new(json_object_get(document, "goal"), "name", json_string(name->str));
+    }
     json_object_update_new(turn->reply, document);
     rf_turn_reply(turn, "{sb so}", "goal_given", schema->goal != NULL, "settings",
                   json_deep_copy(turn->ledger->settings));

@@ -1,0 +1,8 @@
+/* A project's schema, as its engine gives it. */
+#pragma once
+
+#include "clients/connection/connection.h"
+#include "proto/schema.h"
+
+/* Its `goal` is NULL while the project has only the default classes. */
+rf_schema *rf_project_schema(rf_connection *connection, GError **error);
