@@ -33,7 +33,8 @@ def read(path):
 def flags_by_era(model, cells, bad, era, window):
     flags = []
     for first in range(era, len(cells), era):
-        held = slice(max(0, first - window), first)
+        # Newest first: of rows at equal distance, scikit-learn tends to keep the first.
+        held = np.arange(max(0, first - window), first)[::-1]
         scaler = StandardScaler().fit(cells[held])
         model.fit(scaler.transform(cells[held]), bad[held])
         flags.append(model.predict(scaler.transform(cells[first : first + era])))
