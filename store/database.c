@@ -17,7 +17,7 @@ struct rf_database {
     bool is_draft;        /* it is being created */
     MDB_env *environment; /* or NULL */
     ino_t inode;          /* of the file that is open */
-    size_t map_bytes;
+    size_t file_bytes, map_bytes;
     bool audited; /* since the file was last replaced, or failed */
 };
 
@@ -50,10 +50,12 @@ static int open_with_room(rf_database *self, size_t room_bytes) {
     if (stat(self->path, &file) != 0 && !self->is_draft)
         return errno;
     size_t wanted = file.st_size + room_bytes;
-    if (self->environment && file.st_ino == self->inode && wanted <= self->map_bytes)
+    bool same_file = file.st_ino == self->inode && (size_t)file.st_size >= self->file_bytes;
+    self->file_bytes = file.st_size;
+    if (self->environment && same_file && wanted <= self->map_bytes)
         return 0;
     g_clear_pointer(&self->environment, mdb_env_close);
-    self->audited &= file.st_ino == self->inode;
+    self->audited &= same_file;
     self->inode = file.st_ino;
     self->map_bytes = (wanted / SPARE_MAP_BYTES + 2) * SPARE_MAP_BYTES;
 

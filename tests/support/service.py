@@ -99,7 +99,7 @@ def rows(seq, count, feed="feed", labelled=False):
     return {"feed": feed, "seq": seq, "ids": ids, "columns": columns, "labels": labels}
 
 
-def learned_project(riffle, count=6000):
+def learned_project(riffle, count=600):
     """Leaves a project with so many labels that it has a snapshot, and returns its report."""
     with Service(riffle) as service:
         service.call("define", **DEFINITION)

@@ -27,7 +27,7 @@ def test_a_sound_project_passes_even_while_it_is_served(riffle):
 
 
 def test_damaged_records_get_a_clear_message_and_are_left_as_they_are(riffle):
-    learned_project(riffle)
+    learned_project(riffle, 3000)
     sound = (riffle.folder / ".riffle/data.mdb").read_bytes()
     for damage in DAMAGES:
         riffle.write(".riffle/data.mdb", sound)
