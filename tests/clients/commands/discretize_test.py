@@ -40,17 +40,18 @@ def test_a_written_table_is_read_back_with_the_same_information(riffle):
 
 
 @pytest.mark.parametrize(
-    "spec, cuts, rows",
+    "spec, rows",
     [
-        ("0=none,1..2=few,*=many", [], [4, 2, 2]),
-        ("width:2", [4.5], [7, 1]),
-        ("frequency:2", [0.5], [4, 4]),
+        ("0=none,1..2=few,*=many", {"none": 4, "few": 2, "many": 2}),
+        ("width:2", {"(-inf..4.5]": 7, "(4.5..inf)": 1}),
+        ("frequency:2", {"(-inf..0.5]": 4, "(0.5..inf)": 4}),
     ],
 )
-def test_a_numeric_goal_is_cut(riffle, spec, cuts, rows):
+def test_a_numeric_goal_is_cut(riffle, spec, rows):
     path = saved(riffle, pd.DataFrame({"x": range(8), "bug": [0, 9, 0, 1, 2, 0, 3, 0]}))
     report = riffle.json("discretize", path, "--method", "none", "--goal-bins", spec)
-    assert (report["goal"]["cuts"], report["goal"]["rows"], report["columns"]) == (cuts, rows, {})
+    assert dict(zip(report["goal"]["names"], report["goal"]["rows"], strict=True)) == rows
+    assert not report["columns"]
 
 
 @pytest.mark.parametrize(
