@@ -1,16 +1,13 @@
 #include "store/store.h"
 
 #include <errno.h>
-#include <sys/mman.h>
 #include <unistd.h>
 #include <xxhash.h>
 
+#include "store/footprint.h"
 #include "store/guard.h"
 
 G_STATIC_ASSERT(G_BYTE_ORDER == G_LITTLE_ENDIAN);
-
-/* So much of the map is read before its pages are given back. */
-enum { RESIDENT_BYTES = 2 << 20 };
 
 struct rf_store {
     char *records_path, *snapshot_path;
@@ -175,28 +172,6 @@ bool rf_store_audit(rf_store *self, GError **error) {
     return rf_database_audit(self->records, error);
 }
 
-/* The part of the map that has been read since it was last given back. */
-typedef struct {
-    uintptr_t low, high;
-    size_t bytes;
-} footprint;
-
-static void give_back(footprint *self) {
-    uintptr_t low = self->low - self->low % getpagesize();
-    if (self->bytes)
-        madvise((void *)low, self->high - low, MADV_DONTNEED);
-    self->bytes = 0;
-}
-
-static void step_on(footprint *self, MDB_val value) {
-    uintptr_t low = (uintptr_t)value.mv_data, high = low + value.mv_size;
-    self->low = self->bytes ? MIN(self->low, low) : low;
-    self->high = self->bytes ? MAX(self->high, high) : high;
-    self->bytes += value.mv_size;
-    if (self->bytes >= RESIDENT_BYTES)
-        give_back(self);
-}
-
 static bool visit_content(void *data) {
     errand *task = data;
     return task->visit(task->visit_data, task->content.mv_data, task->content.mv_size,
@@ -209,7 +184,7 @@ static int visit_records(const rf_transaction *in, void *data) {
     int code = get_end(in, false, task, &end);
     if (code || (code = mdb_cursor_open(in->handle, in->table, &task->cursor)))
         return code;
-    footprint resident = {0};
+    rf_footprint resident = {0};
     size_t bytes = 0;
     for (MDB_cursor_op move = MDB_SET; task->place.count < end.count; move = MDB_NEXT) {
         if (bytes >= task->enough_bytes)
@@ -221,9 +196,9 @@ static int visit_records(const rf_transaction *in, void *data) {
             return MDB_CORRUPTED;
         task->place.count++;
         bytes += task->content.mv_size;
-        step_on(&resident, task->content);
+        rf_footprint_add(&resident, task->content.mv_data, task->content.mv_size);
     }
-    give_back(&resident);
+    rf_footprint_clear(&resident);
     task->failed_record = 0;
     return task->place.count < end.count || same_place(task->place, end) ? 0 : MDB_CORRUPTED;
 }

@@ -114,14 +114,16 @@ def test_a_failure_in_a_flood_of_puts_acknowledges_only_what_is_stored(project, 
     assert project.json("status") == in_memory
 
 
-def test_reading_goes_on_when_learning_that_was_put_off_cannot_be_recorded(project):
-    amendment = {"feed": "late", "seq": 1, "ids": rows(1, 30)["ids"], "columns": {"age": [1] * 30}}
-    # The second commit holds the amendment; the idle server's own then fail.
-    fault = strace(project, "-e", "trace=fdatasync", "-e", "inject=fdatasync:error=ENOSPC:when=3+")
+def test_reading_goes_on_while_every_sync_fails(project):
+    fault = strace(project, "-e", "trace=fdatasync", "-e", "inject=fdatasync:error=ENOSPC")
     with Service(project, under=fault) as service:
-        service.call("define", columns=[{"name": "age", "type": "numeric", "extractor": "git"}])
-        service.call("put", **amendment)
-        report = service.call("report")
-        assert service.request("ask", labeler="first")["error"] == "storage"
-        assert service.call("report") == report
-    assert project.json("report") == report
+        before = views(service)
+        socket = connect(zmq.DEALER, service.endpoint("bind"))
+        for _ in range(20):
+            send(socket, "label", labeler="first", ids=["feed/2/0"], labels=["bad"])
+            send(socket, "status")
+        for _ in range(20):
+            assert receive(socket)["error"] == "storage"
+            assert receive(socket) == before[0]
+        assert views(service) == before
+    assert project.json("status") == before[0]
