@@ -96,9 +96,10 @@ void rf_desk_refresh(rf_desk *self) {
     if (self->notice_kind == RF_NOTICE_FAILED)
         g_clear_pointer(&self->notice, g_free);
     rf_desk_show(self, json_incref(self->query));
+    if (rf_string_at(self->card, "label"))
+        rf_desk_show(self, NULL);
 }
 
-/* The model's own view comes only now, so that it cannot sway the answer. */
 static void confirm(rf_desk *self, const char *class_name) {
     const char *id = rf_string_at(self->query, "id");
     double risk = rf_number_at(self->card, "risk");

@@ -32,7 +32,8 @@ void rf_desk_undo(rf_desk *self);
 /* Shows this query, which it takes, or for NULL the next one. */
 void rf_desk_show(rf_desk *self, json_t *query);
 
-/* Reads the status and the shown module afresh. With none shown, it asks for one. */
+/* Reads the status and the shown module afresh. With none shown, or one that has been labelled
+ * meanwhile, it asks for another. */
 void rf_desk_refresh(rf_desk *self);
 
 void rf_desk_notify(rf_desk *self, rf_notice_kind kind, const char *format, ...)

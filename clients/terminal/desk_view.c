@@ -5,8 +5,12 @@
 #include "clients/terminal/standing.h"
 
 enum {
-    MEASURE_WIDTH = 39,
-    WIDEST_MEASURE = 60,
+    NARROWEST_NAME = 10,
+    WIDEST_NAME = 32,
+    FIGURES_WIDTH = 25, /* of a measure's value, bar and percentile */
+    BAR_WIDTH = 8,
+    KEY_WIDTH = 8,
+    MOST_COLUMNS = 3,
     NOTABLE_ROWS = 3,
     CONTEXT_LINES = 2,
     FOOT_ROWS = 4,
@@ -39,20 +43,21 @@ static void draw_heading(rf_canvas *canvas, const json_t *query, const json_t *c
 static void draw_measure(rf_canvas *canvas, const json_t *measure, int width) {
     const json_t *value = json_object_get(measure, "value");
     double number = json_number_value(value), percentile = rf_number_at(measure, "percentile");
-    int bar_width = width >= WIDEST_MEASURE ? 14 : 8, name_width = width - bar_width - 16;
+    int name_width = width - FIGURES_WIDTH;
     rf_canvas_cell(canvas, RF_PLAIN, name_width, rf_string_at(measure, "name"));
     if (json_is_string(value)) {
         rf_canvas_put(canvas, RF_PLAIN, " ");
         rf_canvas_cell(canvas, RF_STRONG, width - name_width - 3, json_string_value(value));
     } else if (json_is_number(value)) {
-        rf_canvas_put(canvas, RF_STRONG, " %7.*g ", fabs(number) >= 1000 ? 7 : 3, number);
+        bool is_large = fabs(number) >= 100 && fabs(number) < 1e7;
+        rf_canvas_put(canvas, RF_STRONG, is_large ? " %7.0f " : " %7.3g ", number);
     } else {
         rf_canvas_put(canvas, RF_FAINT, " missing");
     }
     if (json_is_number(value) && !isnan(percentile)) {
-        rf_canvas_bar(canvas, percentile >= 90 ? RF_CAUTION : RF_ACCENT, bar_width,
+        rf_canvas_bar(canvas, percentile >= 90 ? RF_CAUTION : RF_ACCENT, BAR_WIDTH,
                       percentile / 100);
-        rf_canvas_put(canvas, RF_PLAIN, " %2.0f%%", floor(percentile));
+        rf_canvas_put(canvas, RF_PLAIN, " %2.0f%%", fmin(floor(percentile), 99));
     }
 }
 
@@ -67,21 +72,33 @@ static void draw_class(rf_canvas *canvas, const json_t *class, int width) {
     rf_canvas_cell(canvas, RF_STRONG, end - canvas->column - 2, rf_string_at(class, "name"));
 }
 
-static int columns_of(const rf_canvas *canvas) {
-    return CLAMP(canvas->width / MEASURE_WIDTH, 1, 2);
+/* Measures or classes, laid out in as many columns as their names allow. */
+typedef struct {
+    const json_t *items;
+    void (*draw)(rf_canvas *canvas, const json_t *item, int width);
+    int width, columns, rows;
+} table;
+
+static table lay_out(const rf_canvas *canvas, const json_t *card, bool of_classes) {
+    table self = {json_object_get(card, of_classes ? "classes" : "measures"),
+                  of_classes ? draw_class : draw_measure, 0, 0, 0};
+    int count = json_array_size(self.items), longest = NARROWEST_NAME;
+    for (int i = 0; i < count; i++)
+        longest = MAX(longest,
+                      (int)rf_display_width(rf_string_at(json_array_get(self.items, i), "name")));
+    self.width =
+        MIN(MIN(longest, WIDEST_NAME) + (of_classes ? KEY_WIDTH : FIGURES_WIDTH), canvas->width);
+    self.columns = MIN(canvas->width / self.width, MOST_COLUMNS);
+    self.rows = (count + self.columns - 1) / self.columns;
+    return self;
 }
 
-static int rows_for(const rf_canvas *canvas, const json_t *items) {
-    return ((int)json_array_size(items) + columns_of(canvas) - 1) / columns_of(canvas);
-}
-
-/* One row of a table of measures or of classes. */
-static void draw_row(rf_canvas *canvas, const json_t *items, int row,
-                     void (*draw)(rf_canvas *, const json_t *, int)) {
-    int columns = columns_of(canvas), width = MIN(canvas->width / columns, WIDEST_MEASURE);
-    for (int c = 0; c < columns && json_array_get(items, row * columns + c); c++) {
-        rf_canvas_pad(canvas, c * width);
-        draw(canvas, json_array_get(items, row * columns + c), width);
+static void draw_row(rf_canvas *canvas, const table *self, int row) {
+    for (int c = 0; c < self->columns; c++) {
+        const json_t *item = json_array_get(self->items, row * self->columns + c);
+        rf_canvas_pad(canvas, c * self->width);
+        if (item)
+            self->draw(canvas, item, self->width);
     }
     rf_canvas_end_row(canvas);
 }
@@ -107,10 +124,10 @@ static void draw_spans(rf_canvas *canvas, const json_t *spans, long hidden) {
 }
 
 static void draw_source(rf_canvas *canvas, const json_t *card, rf_desk_view *view) {
-    const json_t *measures = json_object_get(card, "measures");
-    for (int row = 0; row < MIN(NOTABLE_ROWS, rows_for(canvas, measures)); row++)
-        if (canvas->row + FOOT_ROWS < canvas->height * 2 / 3)
-            draw_row(canvas, measures, row, draw_measure);
+    table measures = lay_out(canvas, card, false);
+    rf_canvas_rule(canvas, "value and percentile");
+    for (int row = 0; row < MIN(NOTABLE_ROWS, measures.rows); row++)
+        draw_row(canvas, &measures, row);
     const json_t *source = json_object_get(card, "source");
     const json_t *lines = json_object_get(source, "lines");
     long long first = rf_integer_at(source, "first"), total = rf_integer_at(source, "total");
@@ -140,18 +157,17 @@ static bool classes_fit(const rf_canvas *canvas, const json_t *classes) {
 
 /* Every measure, after the classes' keys if the foot has no room for those. */
 static void draw_details(rf_canvas *canvas, const json_t *card, rf_desk_view *view) {
-    const json_t *measures = json_object_get(card, "measures");
-    const json_t *classes = json_object_get(card, "classes");
-    int class_rows = classes_fit(canvas, classes) ? 0 : rows_for(canvas, classes) + 1;
-    int shown, count = class_rows + rows_for(canvas, measures);
+    table measures = lay_out(canvas, card, false), classes = lay_out(canvas, card, true);
+    int class_rows = classes_fit(canvas, classes.items) ? 0 : classes.rows + 1;
+    int shown, count = class_rows + measures.rows;
     int top = open_pane(canvas, view, 0, count, &shown);
     rf_canvas_rule(canvas,
                    top + shown < count ? "value and percentile · ↓ more" : "value and percentile");
     for (int row = top; row < top + shown; row++) {
         if (row < class_rows)
-            draw_row(canvas, classes, row, draw_class);
+            draw_row(canvas, &classes, row);
         else
-            draw_row(canvas, measures, row - class_rows, draw_measure);
+            draw_row(canvas, &measures, row - class_rows);
     }
 }
 

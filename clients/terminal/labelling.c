@@ -9,7 +9,13 @@
 #include "clients/terminal/screen.h"
 #include "clients/terminal/signals.h"
 
-enum { TICK_MS = 250, RETRY_US = 1000000, FAR_ROWS = 1000000, SHIFT_COLUMNS = 20 };
+enum {
+    TICK_MS = 250,
+    PATIENCE_MS = 5000,
+    RETRY_US = 1000000,
+    FAR_ROWS = 1000000,
+    SHIFT_COLUMNS = 20
+};
 
 static void edit(rf_desk *desk) {
     const char *file = rf_string_at(desk->card, "file");
@@ -131,6 +137,7 @@ bool rf_label_interactively(const rf_call *call, GError **error) {
     g_autoptr(rf_connection) connection = rf_connection_new(&call->address, error);
     if (!connection)
         return false;
+    rf_connection_set_patience(connection, PATIENCE_MS);
     rf_catch_stop_signals();
     g_autoptr(rf_desk) desk = rf_desk_new(connection, call->labeler, ".", error);
     if (!desk)

@@ -7,6 +7,7 @@ import { number, place } from "./words.js";
 const SPAN_CLASSES = ["", "comment", "literal", "keyword"];
 const BLOCK_LINES = 50;
 const CONTEXT_LINES = 2;
+const LATER_MS = 150;
 
 /** @type {ByName<number>} in lines */
 const SCROLLS = { j: 3, k: -3 };
@@ -20,7 +21,8 @@ export function heading(card) {
 /** @param {Measure[]} measures */
 export function measureList(measures) {
   const items = measures.map(({ name, value, percentile }) => {
-    const rank = typeof value === "number" && percentile != null ? Math.floor(percentile) : null;
+    const rank =
+      typeof value === "number" && percentile != null ? Math.min(Math.floor(percentile), 99) : null;
     return h(
       "li",
       rank != null && rank >= 90 ? "high" : "",
@@ -38,21 +40,35 @@ export function measureList(measures) {
 }
 
 /**
- * Lines come in blocks, which the browser lays out only when they scroll into view.
+ * @param {Source} source
+ * @param {number} start the place of the block's first line in the source
+ * @param {number | null} marked
+ */
+const blockLines = (source, start, marked) =>
+  source.lines.slice(start, start + BLOCK_LINES).map((spans, offset) => {
+    const line = source.first + start + offset;
+    const parts = spans.map(([kind, text]) => (kind ? h("span", SPAN_CLASSES[kind], text) : text));
+    return h("div", { "data-line": line, class: line === marked && "marked" }, ...parts);
+  });
+
+/**
+ * Lines come in blocks. Those out of sight are filled a moment later, and laid out only when they
+ * scroll into view, so that a long file is as quick to appear as a short one.
  * @param {Card} card
  */
 export function sourcePane({ source, line }) {
   if (!source) return null;
+  const home = Math.min((line ?? 0) - source.first, source.lines.length);
   const blocks = [];
   for (let start = 0; start < source.lines.length; start += BLOCK_LINES) {
-    const lines = source.lines.slice(start, start + BLOCK_LINES).map((spans, offset) => {
-      const own = source.first + start + offset;
-      const parts = spans.map(([kind, text]) =>
-        kind ? h("span", SPAN_CLASSES[kind], text) : text,
-      );
-      return h("div", { "data-line": own, class: own === line && "marked" }, ...parts);
+    const block = h("div", {
+      class: "block",
+      "--lines": Math.min(source.lines.length - start, BLOCK_LINES),
     });
-    blocks.push(h("div", { class: "block", "--lines": lines.length }, ...lines));
+    const write = () => block.append(...blockLines(source, start, line));
+    if (Math.abs(start - home) <= BLOCK_LINES + CONTEXT_LINES) write();
+    else setTimeout(() => block.isConnected && write(), LATER_MS);
+    blocks.push(block);
   }
   const last = source.first + source.lines.length - 1;
   const cut =
@@ -65,7 +81,7 @@ export function sourcePane({ source, line }) {
     "data-key": "source",
   };
   const pane = h("div", properties, ...blocks, cut && h("small", "", cut));
-  queueMicrotask(() => line && scrollSource(pane, line - source.first - CONTEXT_LINES));
+  queueMicrotask(() => line && scrollSource(pane, home - CONTEXT_LINES));
   return pane;
 }
 

@@ -11,6 +11,8 @@ import { counted, number, percent } from "./words.js";
 
 const LEAST_OPENED_SHARE = 0.04;
 const MOST_OPENED = 10;
+/** From this many on, the top level is shown while its folders are read. */
+const MANY_MODULES = 20000;
 /** An opened folder's frame, in pixels. */
 const [TITLE, RIM] = [21, 3];
 
@@ -70,8 +72,8 @@ function tile(entry, box, isOpened) {
   return h(
     "a",
     properties,
-    box.width > 52 && box.height > 38 && h("strong", "", entry.name, isFolder && " ›"),
-    box.width > 30 && box.height > 20 && h("span", "", percent(entry.risk)),
+    box.width > 42 && box.height > 33 && h("strong", "", entry.name, isFolder && " ›"),
+    box.width > 32 && box.height > 20 && h("span", "", percent(entry.risk)),
   );
 }
 
@@ -143,14 +145,16 @@ async function openLargest(entries) {
   }
 }
 
-export const refreshMap = latestOnly(
-  async () => {
-    const folders = await call("folders", { under: chosen("under") });
-    await openLargest(folders.entries);
-    return folders;
-  },
-  (folders) => {
-    shown = folders;
-    draw();
-  },
-);
+/** @param {Folders} folders */
+function show(folders) {
+  shown = folders;
+  draw();
+}
+
+export const refreshMap = latestOnly(async () => {
+  const folders = await call("folders", { under: chosen("under") });
+  const isSlow = sum(folders.entries.map((entry) => entry.modules)) > MANY_MODULES;
+  if (isSlow && folders.under !== shown?.under) show(folders);
+  await openLargest(folders.entries);
+  return folders;
+}, show);

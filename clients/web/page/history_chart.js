@@ -1,9 +1,10 @@
 /** Each learner's scores over the eras, with the switches of mode marked. */
 
+import uPlot from "uplot";
+
 import { fill, h } from "./dom.js";
 import { modeChip, switcher } from "./parts.js";
 import { chosen } from "./route.js";
-import uPlot from "./uplot.js";
 import { number, score, sentence } from "./words.js";
 
 const HEIGHT = 250;

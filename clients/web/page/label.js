@@ -5,10 +5,11 @@ import { call, labeler, messageOf, setLabeler, showTrouble } from "./api.js";
 import { classButtons, heading, keyButton, measureList, pressKey, sourcePane } from "./card.js";
 import { fill, h } from "./dom.js";
 import { panel, progress, prose } from "./parts.js";
-import { linkWith } from "./route.js";
+import { chosen, linkWith } from "./route.js";
 import { counted, number } from "./words.js";
 
 const NOTABLE = 6;
+const SLOW_MS = 400;
 const MARKS = { plain: "", done: "✓ ", failed: "⚠ " };
 
 const [front, buttons, standing] = ["front", "answers", ""].map((name) => h("div", name));
@@ -20,6 +21,8 @@ const sheet = h("section", "panel sheet", front, h("div", "foot", notice, button
 let desk;
 let busy = false;
 let stopped = false;
+/** Whether a module has been open in full, where it may have been labelled. */
+let opened = false;
 
 /**
  * @param {Desk["notice_kind"]} kind
@@ -38,18 +41,20 @@ function notify(kind, text) {
 async function act(action, fields = {}) {
   if (busy) return;
   busy = true;
-  sheet.ariaBusy = "true";
+  const slow = setTimeout(() => notify("plain", "Waiting for the engine…"), SLOW_MS);
   try {
     name.value = await labeler();
     desk = await call(`desk/${action}`, { labeler: name.value, ...fields });
     stopped = action === "leave";
     draw(desk);
-    refreshAnswers(desk.status).catch(showTrouble);
+    // The module is painted before the history is even asked for.
+    const { status } = desk;
+    requestAnimationFrame(() => setTimeout(() => refreshAnswers(status).catch(showTrouble)));
   } catch (error) {
     notify("failed", (action === "answer" ? "Not saved: " : "") + messageOf(error));
   } finally {
     busy = false;
-    sheet.ariaBusy = "false";
+    clearTimeout(slow);
   }
 }
 
@@ -84,7 +89,10 @@ function draw(shown) {
   const { card, query } = shown;
   drawFront(shown);
   drawStanding(shown.status);
-  notify(shown.notice_kind, shown.notice);
+  notify(
+    shown.notice_kind,
+    shown.notice ?? (card && "Which class is it? One key answers, and u takes that back."),
+  );
   fill(
     buttons,
     ...(card
@@ -131,7 +139,9 @@ export const labelView = {
   ),
   async refresh(status) {
     // A module on the screen stays there, whatever else changes, until it is answered.
-    if (!desk?.query && !stopped) return act("open");
+    const hasReturned = opened && !chosen("module");
+    opened = chosen("module") != null;
+    if ((!desk?.query || hasReturned) && !stopped) return act("open");
     drawStanding(status);
     await refreshAnswers(status);
   },

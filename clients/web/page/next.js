@@ -7,7 +7,8 @@ import { idParts, panel, riskBadge, switcher } from "./parts.js";
 import { choose, chosen, linkWith } from "./route.js";
 import { counted, number, place } from "./words.js";
 
-const PAGE_ROWS = 25;
+/** On a narrow screen the map comes after the list, which must not push it far down. */
+const PAGE_ROWS = matchMedia("(max-width: 900px)").matches ? 8 : 25;
 const TYPING_PAUSE_MS = 120;
 
 /** @type {ByName<number>} */

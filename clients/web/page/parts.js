@@ -93,7 +93,9 @@ export const moduleLink = (id, key = id) =>
 export function idParts(id) {
   const cut = id.lastIndexOf(id.includes("/") ? "/" : ".") + 1;
   const isFile = !id.includes("/") && id.indexOf(".") === cut - 1;
-  return isFile ? [id] : [h("span", "folder", id.slice(0, cut)), h("wbr", ""), id.slice(cut)];
+  if (isFile) return [id];
+  const steps = id.slice(0, cut).split(/(?<=[./])/);
+  return [h("span", "folder", ...steps.flatMap((step) => [step, h("wbr", "")])), id.slice(cut)];
 }
 
 /**

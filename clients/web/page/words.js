@@ -36,6 +36,6 @@ export const sentence = (phrase) =>
  * @param {Ranked} module
  */
 export function place({ id, path, line }) {
-  if (line) return `${path ?? id}:${line}`;
-  return path === id ? null : path;
+  if (path && !id.startsWith(path)) return line ? `${path}:${line}` : path;
+  return line ? `line ${line}` : null;
 }

@@ -44,6 +44,12 @@ def test_keys_label_skip_undo_and_stop(browser, serve, web):
     browser.press("s")
     browser.wait_for(".notice", f"Skipped {first}")
     assert shown(browser) == second != first
+    browser.press("e")
+    browser.wait_for("#module h1", second)
+    browser.press("g")
+    browser.wait_for("#module td", "holds")
+    browser.press(Keys.ESCAPE)
+    browser.until(lambda: shown(browser) != second)
     browser.press("q")
     browser.wait_for(".sheet", "Thank you")
     assert server.call("status")["leased"] == 0

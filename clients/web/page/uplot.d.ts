@@ -1,2 +1,0 @@
-// The build puts the package's module here as uplot.js.
-export { default } from "uplot";
