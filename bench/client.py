@@ -54,7 +54,7 @@ class Client:
         return reply
 
     def call(self, op: str, **fields: object) -> dict[str, Any]:
-        self.socket.send(msgpack.packb({"op": op, **fields}))
+        self.socket.send(msgpack.packb(dict(fields, op=op)))
         return self.receive()
 
     def define(self, table: pd.DataFrame) -> None:

@@ -15,7 +15,7 @@ from client import Client, peak_mb, put_frames
 from harness import Bench, Result, rate
 
 IN_FLIGHT = 32
-BAYES = {"learners": ["nb"], "era": 1000}
+BAYES: dict[str, Any] = {"learners": ["nb"], "era": 1000}
 
 
 @dataclass
