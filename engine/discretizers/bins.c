@@ -3,6 +3,8 @@
 #include <float.h>
 #include <math.h>
 
+enum { SEARCHES_AT_ONCE = 128 };
+
 rf_bins *rf_bins_new(const double *cuts, size_t count) {
     rf_bins *self = g_new0(rf_bins, 1);
     self->cuts = g_new(double, count + 1);
@@ -23,19 +25,26 @@ void rf_bins_free(rf_bins *self) {
     g_free(self);
 }
 
-/* A binary search whose steps depend on the number of cuts alone, so no branch is mispredicted. */
-static size_t span_of(const rf_bins *self, double value) {
-    size_t first = 0;
-    for (size_t left = self->cut_count + 1; left > 1; left -= left / 2)
-        first += (size_t)(self->cuts[first + left / 2 - 1] < value) * (left / 2);
-    return first;
+/* Binary searches whose steps depend on the number of cuts alone. No branch is mispredicted, and
+ * those of different values go side by side. */
+static void find_spans(const rf_bins *self, const double *values, size_t count, uint32_t *spans) {
+    memset(spans, 0, count * sizeof *spans);
+    for (uint32_t left = self->cut_count + 1; left > 1; left -= left / 2) {
+        const double *middles = self->cuts + left / 2 - 1;
+        for (size_t i = 0; i < count; i++)
+            spans[i] += (middles[spans[i]] < values[i]) * (left / 2);
+    }
 }
 
 void rf_bins_apply(const rf_bins *self, const double *values, size_t count, double *numbers) {
-    for (size_t i = 0; i < count; i++) {
-        size_t span = span_of(self, values[i]);
-        double number = self->bin_of_span ? self->bin_of_span[span] : (double)(int64_t)span;
-        numbers[i] = isnan(values[i]) ? NAN : number;
+    uint32_t spans[SEARCHES_AT_ONCE];
+    for (size_t first = 0; first < count; first += SEARCHES_AT_ONCE) {
+        size_t length = MIN(count - first, SEARCHES_AT_ONCE);
+        find_spans(self, values + first, length, spans);
+        for (size_t i = 0; i < length; i++) {
+            double number = self->bin_of_span ? self->bin_of_span[spans[i]] : spans[i];
+            numbers[first + i] = isnan(values[first + i]) ? NAN : number;
+        }
     }
 }
 
