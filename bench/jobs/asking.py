@@ -3,9 +3,8 @@
 import subprocess
 import time
 
-import msgpack
 import pandas as pd
-import zmq
+from client import Client
 from harness import Bench, median_and_p99, quickest
 from inputs import csv_file
 from sklearn.ensemble import RandomForestClassifier
@@ -15,25 +14,16 @@ ROUNDS = 300
 
 def time_rounds(endpoint: str, defective: pd.Series) -> list[float]:
     """The seconds of each round, from sending a label to having the next query."""
-    with zmq.Context() as context, context.socket(zmq.REQ) as socket:
-        socket.connect(endpoint)
-
-        def call(op: str, **fields: object) -> str:
-            """The id of the query in the reply, if it has one."""
-            socket.send(msgpack.packb({"op": op, "labeler": "bench", **fields}))
-            reply = msgpack.unpackb(socket.recv())
-            if not reply["ok"]:
-                raise RuntimeError(reply["message"])
-            return str(reply["queries"][0]["id"]) if op == "ask" else ""
-
-        module, latencies = call("ask"), []
-        for _ in range(ROUNDS):
-            label = "bad" if defective[module] else "good"
-            start = time.perf_counter()
-            call("label", ids=[module], labels=[label])
-            module = call("ask")
-            latencies.append(time.perf_counter() - start)
-        return latencies
+    client = Client(endpoint)
+    module = client.call("ask", labeler="bench")["queries"][0]["id"]
+    latencies = []
+    for _ in range(ROUNDS):
+        label = "bad" if defective[module] else "good"
+        start = time.perf_counter()
+        client.call("label", labeler="bench", ids=[module], labels=[label])
+        module = client.call("ask", labeler="bench")["queries"][0]["id"]
+        latencies.append(time.perf_counter() - start)
+    return latencies
 
 
 def time_forest(table: pd.DataFrame, repeats: int) -> float:

@@ -8,7 +8,7 @@
 #include "engine/evaluation/outlook.h"
 #include "engine/numeric/elementary.h"
 
-enum { FEWEST_LABELS = 20 };
+enum { FEWEST_LABELS = 20, FRUITLESS_LABELS = 300 };
 
 /* To reach management, the log odds on the model must reach PROOF against π, and LEAD against the
  * one risk that fits the labels best in hindsight. Without the second, labelling only the riskiest
@@ -226,24 +226,40 @@ static double doubt_of(const rf_competence *self) {
     return doubt;
 }
 
+/* That of the condition which is furthest from being met. */
+static double progress_of(const trial *self) {
+    double odds = self->proof.sum / PROOF, labels = (double)self->proof.labels / FEWEST_LABELS;
+    double lead = (MAX(lead_of(self), -2) + 3) / (LEAD + 3);
+    return CLAMP(MIN(MIN(odds, labels), lead), 0, 0.99);
+}
+
+/* Says whether further labels have stopped paying, and if so adds why to the summary. */
+static bool note_plateau(const rf_competence *self, GString *summary) {
+    const rf_outlook *outlook = &self->outlook;
+    const tally *proof = &self->trial.proof;
+    size_t length = summary->len;
+    if (rf_competence_mode(self) == RF_MANAGEMENT && outlook->movement <= SETTLED_MOVEMENT)
+        g_string_append_printf(summary,
+                               "; further labels have stopped paying, as the last %" PRIu64
+                               " changed only %.1f%% of the ranking",
+                               outlook->span, 100 * outlook->movement);
+    if (proof->labels >= FRUITLESS_LABELS && proof->sum < 0)
+        g_string_append(summary, "; further labels have stopped paying, as these measures seem to "
+                                 "say little about the goal");
+    return summary->len > length;
+}
+
 json_t *rf_competence_document(const rf_competence *self) {
     bool proven = rf_competence_mode(self) == RF_MANAGEMENT;
     const tally *proof = &self->trial.proof;
     const rf_outlook *outlook = &self->outlook;
-    double progress = MIN(proof->sum / PROOF, (double)proof->labels / FEWEST_LABELS);
-    progress = MIN(progress, 1 - (LEAD - MAX(lead_of(&self->trial), -PROOF)) / (LEAD + PROOF + 1));
-    progress = proven ? 1 : CLAMP(progress, 0, 0.99);
-    bool plateau = proven && outlook->movement <= SETTLED_MOVEMENT;
+    double progress = proven ? 1 : progress_of(&self->trial);
     g_autofree char *standing =
         proven ? g_strdup_printf("proven, and %s after %" PRIu64 " labels",
                                  doubt_of(self) < 0.5 ? "holding" : "lately in doubt", self->labels)
                : commissioning_summary(self);
     g_autoptr(GString) summary = g_string_new(standing);
-    if (plateau)
-        g_string_append_printf(summary,
-                               "; further labels have stopped paying, as the last %" PRIu64
-                               " changed only %.0f%% of the ranking",
-                               outlook->span, 100 * outlook->movement);
+    bool plateau = note_plateau(self, summary);
     return json_pack("{ss,sf,sI,sb,so,so,so,so}", "summary", summary->str, "progress", progress,
                      "labels", (json_int_t)self->labels, "plateau", plateau, "odds",
                      rf_json_number(proven ? NAN : rf_exp(proof->sum)), "doubt",

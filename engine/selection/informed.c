@@ -35,16 +35,11 @@ typedef struct {
 
 enum { TAKEN, TWIN, FRESH };
 
-static double *features_of(const rf_pool *pool, const rf_block *block, rf_belief *belief) {
-    const rf_learner *learner = pool->learner;
-    return learner->kind->believe ? learner->kind->believe(learner->state, block, belief) : NULL;
-}
-
 static double *features_of_rows(const rf_pool *pool, const uint32_t *rows, size_t count) {
     g_autoptr(rf_frame) frame = rf_pool_gather(pool, rows, count);
     rf_block block = rf_frame_block(frame);
     rf_belief unused;
-    return features_of(pool, &block, &unused);
+    return rf_pool_believe(pool, &block, &unused);
 }
 
 /* 1/W: the variance with which a label tells of its module's score. */
@@ -195,7 +190,7 @@ static void choose(const rf_asking *asking, size_t count, rf_choice *choices) {
     g_autoptr(rf_frame) frame = rf_pool_gather(pool, audience, rows);
     rf_block block = rf_frame_block(frame);
     rf_belief belief;
-    g_autofree double *features = features_of(pool, &block, &belief);
+    g_autofree double *features = rf_pool_believe(pool, &block, &belief);
     if (!features) {
         rf_uncertainty_strategy.choose(asking, count, choices);
         return;

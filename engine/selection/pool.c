@@ -8,6 +8,11 @@ rf_answers *rf_pool_answers(const rf_pool *pool, const rf_block *block) {
     return answers;
 }
 
+double *rf_pool_believe(const rf_pool *pool, const rf_block *block, rf_belief *belief) {
+    const rf_learner *learner = pool->learner;
+    return learner->kind->believe ? learner->kind->believe(learner->state, block, belief) : NULL;
+}
+
 rf_frame *rf_pool_gather(const rf_pool *pool, const uint32_t *rows, size_t count) {
     rf_frame *frame = rf_frame_new(pool->schema->column_count);
     rf_sheet_gather(pool->sheet, rows, count, frame);

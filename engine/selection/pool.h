@@ -21,6 +21,9 @@ static inline double *rf_pool_risks_in(const rf_pool *pool, const rf_answers *an
     return answers->chances + pool->schema->target * answers->stride;
 }
 
+/* As the learner's `believe`; also NULL if it has no such function. */
+double *rf_pool_believe(const rf_pool *pool, const rf_block *block, rf_belief *belief);
+
 /* The listed rows of the sheet, in a frame that the caller frees. */
 rf_frame *rf_pool_gather(const rf_pool *pool, const uint32_t *rows, size_t count);
 

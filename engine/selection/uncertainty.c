@@ -37,9 +37,7 @@ static bool are_apart(const rf_schema *schema, const rf_frame *frame, size_t one
 static double threshold_of(const rf_pool *pool, const rf_block *block, const rf_answers *answers) {
     rf_belief belief;
     rf_block none = rf_block_slice(block, 0, 0);
-    const rf_learner *learner = pool->learner;
-    g_autofree double *features =
-        learner->kind->believe ? learner->kind->believe(learner->state, &none, &belief) : NULL;
+    g_autofree double *features = rf_pool_believe(pool, &none, &belief);
     if (features)
         return belief.threshold;
     double lowest_flagged = NAN, highest_cleared = NAN;

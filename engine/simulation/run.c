@@ -11,6 +11,7 @@ typedef struct {
     const rf_split *split;
     const rf_regime *regime;
     rf_engine *engine;
+    rf_series *columns; /* room for a batch's */
     rf_run *run;
     rf_point now;
 } project;
@@ -21,9 +22,10 @@ static bool tell(const project *self, rf_op op, json_t *fields, const rf_batch *
     return reply != NULL;
 }
 
-/* The frame's rows from `first` on that fit one message. The caller frees its columns. */
-static rf_batch batch_of(const rf_schema *schema, const rf_frame *frame, size_t first) {
-    rf_series *columns = g_new0(rf_series, schema->column_count + 1);
+/* The frame's rows from `first` on that fit one message. It is valid until the next. */
+static rf_batch batch_of(const project *self, const rf_frame *frame, size_t first) {
+    const rf_schema *schema = self->schema;
+    rf_series *columns = self->columns;
     for (size_t c = 0; c < schema->column_count; c++)
         columns[c] = (rf_series){schema->columns[c].name, rf_frame_column(frame, c) + first,
                                  schema->columns[c].values, 0};
@@ -43,8 +45,7 @@ static bool feed_pool(const project *self, GError **error) {
         ids[r] = rf_text_of(g_string_chunk_insert(texts, id));
     }
     for (size_t first = 0, seq = 1; first < pool->rows; seq++) {
-        rf_batch batch = batch_of(self->schema, pool, first);
-        g_autofree const rf_series *columns = batch.columns;
+        rf_batch batch = batch_of(self, pool, first);
         batch.ids = ids + first;
         json_t *fields = json_pack("{ss sI}", "feed", "simulation", "seq", (json_int_t)seq);
         if (!tell(self, RF_OP_PUT, fields, &batch, error))
@@ -99,8 +100,7 @@ static bool predict_held_out(const project *self, const rf_answers *answers, GEr
     const rf_schema *schema = self->schema;
     rf_answers_abstain(answers, schema->class_count, held_out->rows);
     for (size_t first = 0; first < held_out->rows;) {
-        rf_batch batch = batch_of(schema, held_out, first);
-        g_autofree const rf_series *columns = batch.columns;
+        rf_batch batch = batch_of(self, held_out, first);
         g_autoptr(json_t) reply =
             rf_engine_call(self->engine, RF_OP_PREDICT, json_object(), &batch, error);
         if (!reply)
@@ -159,7 +159,8 @@ bool rf_run_perform(rf_run *self, const rf_schema *schema, const rf_split *split
     *self = (rf_run){g_array_new(false, false, sizeof(rf_point)), json_array(),
                      g_new(double, split->held_out.rows->rows)};
     g_autoptr(rf_engine) engine = rf_engine_new();
-    project own = {schema, split, regime, engine, self, {0}};
+    g_autofree rf_series *columns = g_new(rf_series, schema->column_count + 1);
+    project own = {schema, split, regime, engine, columns, self, {0}};
     own.now.measures[RF_POINT_LINES] = split->pool.sizes ? 0 : NAN;
     json_t *settings =
         json_pack("{s[s] ss sI sI}", "learners", learner, "strategy", strategy, "seed",

@@ -50,7 +50,7 @@ static void add_numeric(rf_coordinates *self, const rf_block *basis, size_t colu
         squares += (logs[r] - logs[0]) * (logs[r] - logs[0]);
     }
     double mean = sum / present, variance = squares / present - mean * mean;
-    if (variance > 0)
+    if (present && variance > 0)
         append(self, column, NAN, logs[0] + mean, 1 / sqrt(variance));
 }
 

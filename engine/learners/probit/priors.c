@@ -16,7 +16,7 @@ static const struct {
     [RF_PRIOR_OPEN] = {"\"any measure may matter\"", -1, 0, {3, 2, 5, 4, 3}, {-4, -3, 0}},
     [RF_PRIOR_SHARP] = {"\"the measures decide\"", -1, 0, {20, 20, 60, 60, 60}, {-4, -3, 0}},
     /* Its mean is the reference rows', and its spread is how far this project may differ. */
-    [RF_PRIOR_REFERENCE] = {"the reference rows", 0, 0, {1.5, 0.1, 0.4, 2, 0}, {2, -0.5, 2}},
+    [RF_PRIOR_REFERENCE] = {"the reference rows", 0, 0, {1.5, 0.1, 0.4, 2, 0}, {1, -0.5, 1}},
 };
 
 const char *rf_prior_words(rf_prior prior) {

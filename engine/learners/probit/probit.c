@@ -130,10 +130,11 @@ static void survey(void *state, const rf_block *sample) {
     fit_everything(self);
 }
 
-/* NULL for an example that has no weight. */
+static bool has_weight(const rf_examples *examples, size_t row) {
+    return !examples->weights || examples->weights[row] > 0;
+}
+
 static rf_tier *tier_of(rf_probit *self, const rf_examples *examples, size_t row) {
-    if (examples->weights && examples->weights[row] == 0)
-        return NULL;
     bool reference = examples->marks && examples->marks[row] & RF_MARK_REFERENCE;
     return reference ? &self->reference : &self->local;
 }
@@ -146,7 +147,7 @@ static bool catch_up(rf_probit *self, rf_tier *tier, const rf_examples *examples
     }
     rf_fitting fitting = fitting_of(self, tier);
     for (size_t r = 0; r < examples->block.rows; r++)
-        if (tier_of(self, examples, r) == tier)
+        if (has_weight(examples, r) && tier_of(self, examples, r) == tier)
             rf_tier_update(tier, &fitting, examples, r);
     return false;
 }
@@ -154,10 +155,9 @@ static bool catch_up(rf_probit *self, rf_tier *tier, const rf_examples *examples
 static void learn(void *state, const rf_examples *examples) {
     rf_probit *self = state;
     for (size_t r = 0; r < examples->block.rows; r++) {
-        rf_tier *tier = tier_of(self, examples, r);
-        if (!tier)
+        if (!has_weight(examples, r))
             continue;
-        rf_reservoir_offer(&tier->examples, examples, r);
+        rf_reservoir_offer(&tier_of(self, examples, r)->examples, examples, r);
         self->seen[examples->classes[r]] = true;
         self->since_threshold++;
     }
@@ -172,7 +172,7 @@ static void learn(void *state, const rf_examples *examples) {
     }
     uint64_t reference_count = self->reference.examples.offered;
     bool fitted = catch_up(self, &self->reference, examples, false);
-    /* The local fit starts from the reference rows: all of them, at its first label. */
+    /* The local fit starts from the reference rows, so it is made again as they grow. */
     uint64_t lag = self->local.fitted ? self->borrowed / 8 : self->borrowed;
     fitted |= catch_up(self, &self->local, examples, reference_count > self->borrowed + lag);
     /* One label moves a young model far, and an old one hardly at all. */

@@ -132,3 +132,12 @@ Test(competence, a_long_steady_stream_settles_on_a_plateau_without_flapping) {
     cr_assert(strstr(rf_string_at(late, "summary"), "stopped paying"));
     cr_assert_leq(switches(trainer), 3);
 }
+
+Test(competence, many_labels_with_no_sign_of_skill_are_a_plateau_too) {
+    g_autoptr(rf_specimen) table = rf_codebase_drawn(400, (rf_causes){.base = -0.5}, 1);
+    g_autoptr(rf_trainer) trainer = trainer_for(table, "probit");
+    label(trainer, table, 0, 400, 0);
+    g_autoptr(json_t) state = evidence(trainer);
+    cr_assert(json_is_true(json_object_get(state, "plateau")));
+    cr_assert(strstr(rf_string_at(state, "summary"), "say little about the goal"));
+}
