@@ -103,7 +103,7 @@ def report_learning(bench: Bench, files: pd.DataFrame) -> None:
         peer = "`random` {:.3f}, size {:.3f}".format(*rivals)
         met = bool(ours >= rivals.max())
         bench.add(Result(f"AUC, {labels} labels", f"{ours:.3f}", peer, None, "no lower", met))
-    bench.add(Result("`g`, 30 labels", f"{mean['g']:.3f}", target=".70", met=mean["g"] >= 0.7))
+    bench.add(Result("`g`, 30 labels", f"{mean['g']:.4f}", target=".70", met=mean["g"] >= 0.7))
     proven = mean["proven"]
     bench.add(
         Result("In `management` by 100 labels", f"{proven:.0%}", "", None, "85%", proven >= 0.85)
