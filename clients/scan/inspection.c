@@ -2,7 +2,7 @@
 
 #include <glib/gstdio.h>
 
-enum { MOST_LESSONS = 4, FREE_BYTES = 500000 };
+enum { MOST_LESSONS = 4, FREE_BYTES = 100000 };
 
 /* Lesson i is the commit at reaches[i + 1], labelled by the commits up to reaches[i]. */
 typedef struct {
