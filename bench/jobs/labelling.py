@@ -21,6 +21,7 @@ from support.terminal import Terminal  # noqa: E402
 MODULES = 100_000
 LABELLED = 1_000
 KEYS = 40
+SETTLING_SECONDS = 3  # Chromium goes on starting after it first answers
 
 # What must have been drawn for each view to be of use.
 READY = {"overview": ".uplot", "next": ".tile", "label": ".source"}
@@ -125,6 +126,7 @@ def run(bench: Bench) -> None:
         os.sched_setaffinity(0, CORES)
         browser = Browser()
         stack.callback(browser.driver.quit)
+        time.sleep(SETTLING_SECONDS)
         measure(bench, browser, project, "no server")
         with bench.server(project):
             measure(bench, browser, project, "with a server")

@@ -60,7 +60,7 @@ class Browser:
         return self.until(lambda: [text for text in self.texts(selector) if wanted in text])[0]
 
     def press(self, keys):
-        self.driver.switch_to.active_element.send_keys(keys)
+        webdriver.ActionChains(self.driver).send_keys(keys).perform()
 
     def element(self, selector):
         self.wait_for(selector)

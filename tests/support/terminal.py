@@ -6,7 +6,6 @@ import time
 
 import pexpect
 import pyte
-
 from support.program import PROGRAM
 
 PATIENCE_SECONDS = 60

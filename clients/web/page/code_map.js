@@ -72,7 +72,10 @@ function tile(entry, box, isOpened) {
   return h(
     "a",
     properties,
-    box.width > 42 && box.height > 33 && h("strong", "", entry.name, isFolder && " ›"),
+    box.width > 32 &&
+      box.height > 33 &&
+      box.width * box.height > 1600 &&
+      h("strong", "", entry.name, isFolder && " ›"),
     box.width > 32 && box.height > 20 && h("span", "", percent(entry.risk)),
   );
 }

@@ -182,6 +182,6 @@ export function drawHistory(report) {
     .map(({ era, mode, reason }) =>
       h("p", "", modeChip(mode), ` Era ${number(era)}. ${sentence(reason)}`),
     );
-  const basis = `Each point covers the latest ${TRAILING_ROWS} or more tested rows, chosen ones too. g balances finding ${report.target} modules against false alarms.`;
+  const basis = `A point looks back over ${TRAILING_ROWS} or more tested rows, once there are so many, chosen ones too. g balances finding ${report.target} modules against false alarms.`;
   fill(notes, ...switches, h("small", "", basis));
 }

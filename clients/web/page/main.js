@@ -107,11 +107,16 @@ const PAGE_KEYS = {
 /** @param {KeyboardEvent} event */
 function press(event) {
   const { key, target } = event;
-  const isTyping = target instanceof HTMLInputElement || target instanceof HTMLSelectElement;
+  const isTyping = target instanceof HTMLInputElement;
   const isChord = event.metaKey || event.ctrlKey !== event.altKey;
   // A key that is held down must not answer for modules that no one has seen.
   const isHeld = event.repeat && /^[^jk]$/.test(key);
   if (isTyping || isChord || isHeld || keysDialog.open) return;
+  // In the history's list of classes, a letter meant for this module would correct another.
+  if (target instanceof HTMLSelectElement && /^\S$/.test(key)) {
+    target.blur();
+    event.preventDefault();
+  }
   if (chosen("module")) {
     if (pressInModule(key)) event.preventDefault();
   } else if (currentView().press?.(key) || key in PAGE_KEYS) {

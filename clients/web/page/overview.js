@@ -73,7 +73,7 @@ function rival(name, auc, interval) {
  * @param {boolean | null} beaten
  */
 function outcome(name, beaten) {
-  if (beaten == null) return h("span", "chip", `? ${name}: too early`);
+  if (beaten == null) return h("span", "chip", `beats ${name}? too early`);
   return beaten
     ? h("span", "chip management", `✓ beats ${name}`)
     : h("span", "chip commissioning", `≈ no proven lead over ${name}`);

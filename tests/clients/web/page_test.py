@@ -78,6 +78,9 @@ def test_two_labelers_get_different_modules_and_can_correct_each_other(browser, 
     browser.element(".given button").click()
     browser.wait_for(".given", "withdrawn")
     assert holding(server) == {second: ("good", "first-2")}
+    browser.element(".given select").send_keys("b")
+    browser.wait_for(".notice.done")
+    assert holding(server) == {second: ("good", "first-2"), first: ("bad", "first")}
 
 
 def test_the_empty_page_fills_and_follows_the_project_live(browser, serve, web):
@@ -122,6 +125,9 @@ def test_the_keyboard_alone_finds_opens_and_labels_a_module(browser, riffle, ser
     browser.press(Keys.ENTER)
     browser.press(Keys.ENTER)
     assert browser.wait_for("#module .marked") == "int line_120 = 120;"
+    browser.wait_for("#module .source", "opening")
+    pane, line = (browser.element(f"#module .{name}").rect for name in ("source", "marked"))
+    assert 0 < line["y"] - pane["y"] < 100
     assert set(browser.texts("#module .measure")) == {"loc", "branches"}
     browser.press("b")
     browser.wait_for("#module td", "holds")
@@ -139,7 +145,7 @@ def test_the_map_is_sized_by_lines_and_narrows_the_list(browser, serve, web):
     big, small = (browser.element(f".tile[aria-label^={name}]") for name in ("big", "small"))
     areas = [tile.rect["width"] * tile.rect["height"] for tile in (big, small)]
     assert areas[0] / areas[1] == pytest.approx(3, rel=0.02)
-    big.click()
+    big.send_keys(Keys.ENTER)
     browser.until(lambda: sorted(browser.texts(".ranking .name")) == ["big/a.c", "big/b.c"])
 
 
