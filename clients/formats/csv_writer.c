@@ -24,7 +24,7 @@ static void add_cell(GString *out, const char *text, bool guarded) {
 
 void rf_csv_add_text(GString *out, const char *text) {
     rf_text cell = rf_text_of(text ? text : "");
-    add_cell(out, cell.bytes, rf_is_formula(cell) || rf_is_guarded(cell));
+    add_cell(out, cell.bytes, rf_is_formula(cell) || rf_unguarded(cell).length < cell.length);
 }
 
 void rf_csv_add_exact_text(GString *out, const char *text) {

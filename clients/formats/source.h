@@ -1,6 +1,7 @@
 /* A table in a file or a pipe, read as blocks of columns, with what each column is for guessed. */
 #pragma once
 
+#include "engine/discretizers/bins.h"
 #include "engine/table/frame.h"
 #include "proto/batch.h"
 
@@ -10,10 +11,15 @@ typedef struct {
     char *goal, *target, *id, *size;
     char *weight;    /* the column of row weights, which is then no measure */
     char *goal_bins; /* a discretizer that turns a numeric goal into classes */
+    char *decimal;   /* "point" or "comma" */
+    char *per;       /* "file" or "function": what a module is in a parser's output */
     char **ignore, **discrete, **numeric;
     char **aside;           /* numeric columns that are read but are no measures, such as costs */
     const char *extractor;  /* of the columns */
-    const rf_schema *known; /* a project's schema, whose names, types and classes come first */
+    const rf_schema *known; /* a project's schema, whose names, types and classes come first;
+                               one whose goal has no name has only the default classes */
+    const char *home;       /* the folder that a file is named from, in ids made of row numbers */
+    bool reference;         /* the rows may have classes that are not the project's */
     bool unlabelled;        /* withhold the goal */
     bool needs_ids;         /* else no ids are made, and memory does not grow with the file */
     bool rewinds;           /* a pipe is spooled, so that rf_source_rewind works */
@@ -38,6 +44,15 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(rf_source, rf_source_free)
 /* Its columns and target are fixed. Classes and discrete values are added as they are read. */
 const rf_schema *rf_source_schema(const rf_source *self);
 
+/* The bins that make the goal's classes, or NULL. */
+const rf_bins *rf_source_goal_bins(const rf_source *self);
+
+/* Whether the classes are those of reference rows alone, which a project's goal must not get. */
+bool rf_source_goal_is_foreign(const rf_source *self);
+
+/* The ids of the rows read so far, with `needs_ids`. */
+const rf_names *rf_source_ids(const rf_source *self);
+
 /* What was guessed, as lines for people. */
 const char *rf_source_guesses(const rf_source *self);
 
@@ -49,5 +64,6 @@ bool rf_source_rewind(rf_source *self, GError **error);
 /* The share of the input that has been read, or NAN if its length is unknown. */
 double rf_source_progress(const rf_source *self);
 
-/* All the labelled rows that are left. `aside`, unless NULL, gets the columns set aside. */
+/* All the labelled rows that are left. `aside`, unless NULL, gets the columns set aside.
+ * No goal is guessed beside such columns, and without one all the rows are returned. */
 rf_frame *rf_source_read_labelled(rf_source *self, rf_frame **aside, GError **error);

@@ -1,6 +1,7 @@
 /* How people and spreadsheets spell a cell: spaces, missing values, numbers and guarded text. */
 #pragma once
 
+#include "proto/error.h"
 #include "proto/names.h"
 
 /* Without the spaces, breaking or not, at its ends. */
@@ -22,5 +23,11 @@ bool rf_is_formula(rf_text text);
 /* Whether the text, bare in a CSV cell, would be taken for anything but itself. */
 bool rf_needs_guard(rf_text text);
 
-/* Whether the text is an apostrophe before text that needs one. */
-bool rf_is_guarded(rf_text text);
+/* Without the apostrophe at its start, if that guards text that needs it. */
+rf_text rf_unguarded(rf_text text);
+
+/* Whether the text is UTF-8 with no NUL, and has at most `limit` bytes. */
+bool rf_check_text(rf_text text, size_t limit, GError **error);
+
+/* The start of any bytes, as UTF-8 for a message. The caller frees it. */
+char *rf_excerpt(rf_text text);

@@ -1,0 +1,247 @@
+#include "clients/formats/source.h"
+
+#include "clients/formats/cells.h"
+#include "clients/formats/goal.h"
+#include "clients/formats/ids.h"
+#include "clients/formats/layout.h"
+#include "clients/formats/lexicon.h"
+#include "clients/formats/measures.h"
+#include "clients/formats/notes.h"
+#include "clients/formats/spelling.h"
+#include "clients/formats/survey.h"
+
+struct rf_source {
+    rf_reader *reader;
+    rf_schema *schema;
+    rf_goal *goal; /* or NULL */
+    rf_ids *ids;   /* or NULL */
+    rf_notes *notes;
+    GPtrArray *lexicons; /* for each measure; NULL for a numeric one */
+    size_t rows_read;
+
+    /* The current block. */
+    rf_frame *measures, *aside;
+    rf_series *series;
+    rf_text id_texts[RF_BLOCK_ROWS];
+    double labels[RF_BLOCK_ROWS];
+};
+
+static bool find_goal(rf_source *self, const rf_source_options *options, GError **error) {
+    rf_reader *reader = self->reader;
+    const rf_file_column *column = rf_reader_find(reader, RF_USE_GOAL);
+    if (column && !options->unlabelled) {
+        self->goal = rf_goal_new(reader, column, self->schema, options, error);
+        return self->goal != NULL;
+    }
+    if (!column && (options->goal_bins || (options->target && !options->aside)))
+        return rf_fail(error, RF_ERROR_USAGE, "%s has no goal; name one with --goal",
+                       reader->input->name);
+    if (column)
+        g_string_append_printf(reader->remarks, "goal: %s, withheld\n", column->name);
+    else if (!options->aside && !options->unlabelled && !reader->format->is_parser)
+        g_string_append(reader->remarks,
+                        "goal: none, so the rows are unlabelled; name one with --goal\n");
+    return true;
+}
+
+static void make_room(rf_source *self) {
+    const rf_reader *reader = self->reader;
+    size_t aside_count = 0;
+    for (size_t c = 0; c < reader->width; c++)
+        if (reader->columns[c].use == RF_USE_ASIDE)
+            aside_count = MAX(aside_count, reader->columns[c].number + 1);
+    self->measures = rf_frame_new(self->schema->column_count);
+    self->aside = rf_frame_new(aside_count);
+    rf_frame_resize(self->measures, RF_BLOCK_ROWS + RF_NUMBERS_ROOM - RF_RECORD_ROWS);
+    rf_frame_resize(self->aside, self->measures->rows);
+    self->series = g_new(rf_series, self->schema->column_count);
+    for (size_t c = 0; c < self->schema->column_count; c++) {
+        const rf_column *column = &self->schema->columns[c];
+        rf_lexicon *lexicon = column->values ? rf_lexicon_new(reader->exact) : NULL;
+        for (size_t v = 0; lexicon && v < rf_names_count(column->values); v++)
+            rf_lexicon_add(lexicon, rf_names_text(column->values, v), v);
+        g_ptr_array_add(self->lexicons, lexicon);
+        self->series[c] =
+            (rf_series){column->name, rf_frame_column(self->measures, c), column->values, 0};
+    }
+}
+
+rf_source *rf_source_new(const char *path, const rf_source_options *options, GError **error) {
+    g_autoptr(rf_source) self = g_new0(rf_source, 1);
+    self->schema = rf_schema_new();
+    self->lexicons = g_ptr_array_new_with_free_func((GDestroyNotify)rf_lexicon_free);
+    rf_reader *reader = self->reader = rf_reader_new(path, options, error);
+    if (!reader || !rf_survey(reader, options->decimal, error) ||
+        !rf_decide_layout(reader, options, error))
+        return NULL;
+    if (options->needs_ids && !(self->ids = rf_ids_new(reader, path, options->home, error)))
+        return NULL;
+    if (!rf_define_measures(reader, self->schema, options, error) ||
+        !find_goal(self, options, error) || !rf_reader_rewind(reader, error))
+        return NULL;
+    if (!options->rewinds)
+        rf_input_stop_keeping(reader->input);
+    self->notes = rf_notes_new(reader, options->needs_ids);
+    make_room(self);
+    return g_steal_pointer(&self);
+}
+
+void rf_source_free(rf_source *self) {
+    if (!self)
+        return;
+    g_free(self->series);
+    rf_frame_free(self->aside);
+    rf_frame_free(self->measures);
+    g_ptr_array_unref(self->lexicons);
+    rf_notes_free(self->notes);
+    rf_ids_free(self->ids);
+    rf_goal_free(self->goal);
+    rf_schema_free(self->schema);
+    rf_reader_free(self->reader);
+    g_free(self);
+}
+
+const rf_schema *rf_source_schema(const rf_source *self) {
+    return self->schema;
+}
+
+const rf_bins *rf_source_goal_bins(const rf_source *self) {
+    return self->goal ? rf_goal_bins(self->goal) : NULL;
+}
+
+bool rf_source_goal_is_foreign(const rf_source *self) {
+    return self->goal && rf_goal_is_foreign(self->goal);
+}
+
+const rf_names *rf_source_ids(const rf_source *self) {
+    return rf_ids_names(self->ids);
+}
+
+const char *rf_source_guesses(const rf_source *self) {
+    return self->reader->remarks->str;
+}
+
+static bool add_value(rf_names *values, rf_text value, uint32_t *number, GError **error) {
+    if (!rf_check_text(value, RF_MAX_ID_BYTES, error))
+        return false;
+    if (rf_names_count(values) == RF_MAX_DISTINCT_VALUES)
+        return rf_fail(error, RF_ERROR_LIMIT,
+                       "more than the limit of %d distinct values; leave it out with --ignore",
+                       RF_MAX_DISTINCT_VALUES);
+    *number = rf_names_append(values, value);
+    return true;
+}
+
+static bool read_discrete(rf_source *self, const rf_file_column *column, double *cells,
+                          GError **error) {
+    const rf_reader *reader = self->reader;
+    rf_lexicon *lexicon = self->lexicons->pdata[column->number];
+    for (size_t row = 0; row < reader->records.rows; row++) {
+        rf_text value = rf_cell_value(reader, row, column);
+        uint32_t number = value.bytes ? rf_lexicon_find(lexicon, value) : RF_NONE;
+        if (value.bytes && number == RF_NONE) {
+            if (!rf_check_declared(reader, row, column, value, error))
+                return false;
+            if (!add_value(self->schema->columns[column->number].values, value, &number, error))
+                return rf_cell_blame(reader, row, column, error);
+            rf_lexicon_add(lexicon, value, number);
+        }
+        cells[row] = value.bytes ? (double)number : NAN;
+    }
+    return true;
+}
+
+static bool read_column(rf_source *self, const rf_file_column *column, size_t first,
+                        GError **error) {
+    switch (column->use) {
+    case RF_USE_NUMERIC:
+    case RF_USE_ASIDE: {
+        const rf_frame *frame = column->use == RF_USE_ASIDE ? self->aside : self->measures;
+        return rf_column_numbers(self->reader, column, rf_frame_column(frame, column->number) + first,
+                                 error);
+    }
+    case RF_USE_DISCRETE:
+        return read_discrete(self, column, rf_frame_column(self->measures, column->number) + first,
+                             error);
+    case RF_USE_GOAL:
+        return !self->goal || rf_goal_read(self->goal, self->measures->classes + first, error);
+    default:
+        return true;
+    }
+}
+
+static bool read_records(rf_source *self, size_t first, GError **error) {
+    const rf_reader *reader = self->reader;
+    for (size_t c = 0; c < reader->width; c++)
+        if (!read_column(self, &reader->columns[c], first, error))
+            return false;
+    return rf_notes_read(self->notes, first, error) &&
+           (!self->ids || rf_ids_read(self->ids, self->rows_read + first, error));
+}
+
+static rf_batch batch_of(rf_source *self, size_t count) {
+    rf_batch batch = {count, self->id_texts, self->series, self->schema->column_count, {{0}}};
+    for (size_t row = 0; row < count; row++) {
+        rf_class class = self->measures->classes[row];
+        self->id_texts[row] = rf_names_text(rf_source_ids(self), self->rows_read + row);
+        self->labels[row] = class == RF_NO_CLASS ? NAN : (double)class;
+    }
+    for (rf_note note = 0; note < RF_NOTE_COUNT; note++)
+        if (self->goal || note > RF_FAIR)
+            batch.notes[note] = rf_notes_series(self->notes, note);
+    if (self->goal)
+        batch.notes[RF_LABELS] = (rf_series){.values = self->labels, .words = self->schema->classes};
+    return batch;
+}
+
+bool rf_source_read(rf_source *self, rf_source_rows *rows, GError **error) {
+    const rf_records *records = &self->reader->records;
+    size_t count = 0;
+    do {
+        if (!rf_reader_read(self->reader, RF_BLOCK_ROWS - count, error) ||
+            !read_records(self, count, error))
+            return false;
+        count += records->rows;
+    } while (records->rows && count < RF_BLOCK_ROWS);
+    *rows = (rf_source_rows){
+        .block = {self->measures->cells, self->measures->stride, count},
+        .classes = self->goal ? self->measures->classes : NULL,
+        .weights = rf_notes_series(self->notes, RF_WEIGHTS).values,
+        .aside = {self->aside->cells, self->aside->stride, count},
+    };
+    if (self->ids)
+        rows->batch = batch_of(self, count);
+    self->rows_read += count;
+    return true;
+}
+
+bool rf_source_rewind(rf_source *self, GError **error) {
+    self->rows_read = 0;
+    return rf_reader_rewind(self->reader, error);
+}
+
+double rf_source_progress(const rf_source *self) {
+    return rf_input_progress(self->reader->input);
+}
+
+rf_frame *rf_source_read_labelled(rf_source *self, rf_frame **aside, GError **error) {
+    g_autoptr(rf_frame) labelled = rf_frame_new(self->measures->columns);
+    g_autoptr(rf_frame) beside = rf_frame_new(self->aside->columns);
+    rf_source_rows rows;
+    do {
+        if (!rf_source_read(self, &rows, error))
+            return NULL;
+        uint32_t picks[RF_BLOCK_ROWS];
+        size_t count = 0;
+        for (size_t row = 0; row < rows.block.rows; row++)
+            if (rows.classes ? rows.classes[row] != RF_NO_CLASS : self->aside->columns > 0)
+                picks[count++] = row;
+        const uint32_t *some = count < rows.block.rows ? picks : NULL;
+        rf_frame_append(labelled, &(rf_examples){rows.block, rows.classes, rows.weights, NULL}, some,
+                        count);
+        rf_frame_append(beside, &(rf_examples){.block = rows.aside}, some, count);
+    } while (rows.block.rows);
+    if (aside)
+        *aside = g_steal_pointer(&beside);
+    return g_steal_pointer(&labelled);
+}
