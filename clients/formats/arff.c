@@ -65,7 +65,7 @@ static bool unexpected(token found, const char *expected, GError **error) {
         return rf_fail(error, RF_ERROR_MALFORMED, "a quote is never closed");
     if (found.kind == END)
         return rf_fail(error, RF_ERROR_MALFORMED, "the line ends before %s", expected);
-    g_autofree char *shown = rf_excerpt(found.text);
+    g_autofree char *shown = rf_snippet(found.text);
     return rf_fail(error, RF_ERROR_MALFORMED, "expected %s, but found \"%s\"", expected, shown);
 }
 
@@ -110,20 +110,20 @@ static bool read_type(rf_file_column *column, lexer *line, GError **error) {
            unexpected(type, "a type: numeric, string, date or {values}", error);
 }
 
-static bool add_attribute(rf_reader *reader, lexer *line, size_t number, GError **error) {
+static bool add_attribute(rf_file *reader, lexer *line, size_t number, GError **error) {
     token name = next_token(line);
     if (!is_value(name))
         return unexpected(name, "a name", error) || rf_input_blame(reader->input, number, error);
-    rf_file_column *column = rf_reader_add_column(reader, name.text, number, error);
+    rf_file_column *column = rf_file_add_column(reader, name.text, number, error);
     return column &&
            (read_type(column, line, error) || rf_input_blame(reader->input, number, error));
 }
 
-static bool add_weight(rf_reader *reader, size_t number, GError **error) {
+static bool add_weight(rf_file *reader, size_t number, GError **error) {
     if (!reader->width)
         return rf_input_fail(reader->input, number, error, RF_ERROR_MALFORMED,
                              "no @attribute comes before @data");
-    rf_file_column *weight = rf_reader_add_column(reader, rf_text_of("{weight}"), number, error);
+    rf_file_column *weight = rf_file_add_column(reader, rf_text_of("{weight}"), number, error);
     if (!weight)
         return false;
     weight->holds = RF_HOLDS_NUMBERS;
@@ -133,7 +133,7 @@ static bool add_weight(rf_reader *reader, size_t number, GError **error) {
     return true;
 }
 
-static bool open_arff(rf_reader *reader, G_GNUC_UNUSED const rf_source_options *options,
+static bool open_arff(rf_file *reader, G_GNUC_UNUSED const rf_source_options *options,
                       GError **error) {
     reader->exact = true;
     while (true) {
@@ -157,11 +157,11 @@ static bool open_arff(rf_reader *reader, G_GNUC_UNUSED const rf_source_options *
     }
 }
 
-static rf_cell cell_of(const rf_reader *reader, token value) {
+static rf_cell cell_of(const rf_file *reader, token value) {
     return rf_cell_of(value.text, reader->input->text, value.kind == QUOTED ? RF_CELL_QUOTED : 0);
 }
 
-static bool split_dense(const rf_reader *reader, lexer *line, token value, rf_cell *cells,
+static bool split_dense(const rf_file *reader, lexer *line, token value, rf_cell *cells,
                         GError **error) {
     for (size_t c = 0; c + 1 < reader->width; c++) {
         if (c)
@@ -175,7 +175,7 @@ static bool split_dense(const rf_reader *reader, lexer *line, token value, rf_ce
     return true;
 }
 
-static bool split_sparse(const rf_reader *reader, lexer *line, rf_cell *cells, GError **error) {
+static bool split_sparse(const rf_file *reader, lexer *line, rf_cell *cells, GError **error) {
     for (size_t c = 0; c + 1 < reader->width; c++)
         cells[c] = (rf_cell){0, RF_CELL_OMITTED};
     double least = 0;
@@ -193,7 +193,7 @@ static bool split_sparse(const rf_reader *reader, lexer *line, rf_cell *cells, G
     return true;
 }
 
-static bool split_weight(const rf_reader *reader, lexer *line, rf_cell *cell, GError **error) {
+static bool split_weight(const rf_file *reader, lexer *line, rf_cell *cell, GError **error) {
     *cell = (rf_cell){0};
     token next = next_token(line);
     if (next.kind == OPEN) {
@@ -206,7 +206,7 @@ static bool split_weight(const rf_reader *reader, lexer *line, rf_cell *cell, GE
     return next.kind == END || unexpected(next, "the end of the row", error);
 }
 
-static bool split_row(rf_reader *reader, rf_text text, size_t number, GError **error) {
+static bool split_row(rf_file *reader, rf_text text, size_t number, GError **error) {
     rf_records *records = &reader->records;
     rf_cell *cells = records->cells + records->rows * records->width;
     lexer line = lexer_of(text);
@@ -220,7 +220,7 @@ static bool split_row(rf_reader *reader, rf_text text, size_t number, GError **e
            rf_input_blame(reader->input, number, error);
 }
 
-static bool read_rows(rf_reader *reader, size_t most, GError **error) {
+static bool read_rows(rf_file *reader, size_t most, GError **error) {
     rf_input *input = reader->input;
     rf_records *records = &reader->records;
     while (true) {

@@ -4,7 +4,7 @@
 #include "clients/formats/digits.h"
 #include "clients/formats/spelling.h"
 
-static rf_cell cell_at(const rf_reader *reader, size_t row, const rf_file_column *column) {
+static rf_cell cell_at(const rf_file *reader, size_t row, const rf_file_column *column) {
     return rf_records_cell(&reader->records, row, column - reader->columns);
 }
 
@@ -14,19 +14,19 @@ static rf_text omitted_value(const rf_file_column *column) {
     return rf_text_of(column->holds == RF_HOLDS_NUMBERS ? "0" : "");
 }
 
-static rf_text bare_text(const rf_reader *reader, rf_cell cell, const rf_file_column *column) {
+static rf_text bare_text(const rf_file *reader, rf_cell cell, const rf_file_column *column) {
     if (cell.size & RF_CELL_OMITTED)
         return omitted_value(column);
     rf_text text = rf_cell_text(cell, reader->records.text);
     return cell.size & RF_CELL_QUOTED && reader->exact ? text : rf_trimmed(text);
 }
 
-rf_text rf_cell_spelling(const rf_reader *reader, size_t row, const rf_file_column *column) {
+rf_text rf_cell_spelling(const rf_file *reader, size_t row, const rf_file_column *column) {
     rf_text text = bare_text(reader, cell_at(reader, row, column), column);
     return reader->separator ? rf_unguarded(text) : text;
 }
 
-rf_text rf_cell_value(const rf_reader *reader, size_t row, const rf_file_column *column) {
+rf_text rf_cell_value(const rf_file *reader, size_t row, const rf_file_column *column) {
     rf_cell cell = cell_at(reader, row, column);
     rf_text text = bare_text(reader, cell, column);
     bool missing = reader->exact && !reader->separator
@@ -37,7 +37,7 @@ rf_text rf_cell_value(const rf_reader *reader, size_t row, const rf_file_column 
     return reader->separator ? rf_unguarded(text) : text;
 }
 
-static bool read_number(const rf_reader *reader, size_t row, const rf_file_column *column,
+static bool read_number(const rf_file *reader, size_t row, const rf_file_column *column,
                         double *value) {
     rf_cell cell = cell_at(reader, row, column);
     rf_text text = rf_cell_text(cell, reader->records.text);
@@ -50,10 +50,11 @@ static bool read_number(const rf_reader *reader, size_t row, const rf_file_colum
     return rf_is_missing_word(text);
 }
 
-uint64_t rf_column_try_numbers(const rf_reader *reader, const rf_file_column *column,
+uint64_t rf_column_try_numbers(const rf_file *reader, const rf_file_column *column,
                                double *values) {
     uint64_t others = 0;
-    uint64_t left = rf_read_digits(&reader->records, column - reader->columns, column->mark, values);
+    uint64_t left =
+        rf_read_digits(&reader->records, column - reader->columns, column->mark, values);
     for (; left; left &= left - 1) {
         size_t row = __builtin_ctzll(left);
         if (!cell_at(reader, row, column).size)
@@ -64,7 +65,7 @@ uint64_t rf_column_try_numbers(const rf_reader *reader, const rf_file_column *co
     return others;
 }
 
-bool rf_column_numbers(const rf_reader *reader, const rf_file_column *column, double *values,
+bool rf_column_numbers(const rf_file *reader, const rf_file_column *column, double *values,
                        GError **error) {
     uint64_t others = rf_column_try_numbers(reader, column, values);
     if (!others)
@@ -76,21 +77,21 @@ bool rf_column_numbers(const rf_reader *reader, const rf_file_column *column, do
     return rf_cell_fail(reader, __builtin_ctzll(others), column, complaint, error);
 }
 
-bool rf_cell_blame(const rf_reader *reader, size_t row, const rf_file_column *column,
+bool rf_cell_blame(const rf_file *reader, size_t row, const rf_file_column *column,
                    GError **error) {
     g_prefix_error(error, "%s, line %zu, column \"%s\": ", reader->input->name,
                    reader->records.lines[row], column->name);
     return false;
 }
 
-bool rf_cell_fail(const rf_reader *reader, size_t row, const rf_file_column *column,
+bool rf_cell_fail(const rf_file *reader, size_t row, const rf_file_column *column,
                   const char *complaint, GError **error) {
-    g_autofree char *shown = rf_excerpt(rf_cell_spelling(reader, row, column));
+    g_autofree char *shown = rf_snippet(rf_cell_spelling(reader, row, column));
     g_set_error(error, RF_ERROR, RF_ERROR_INVALID, "\"%s\" %s", shown, complaint);
     return rf_cell_blame(reader, row, column, error);
 }
 
-bool rf_check_declared(const rf_reader *reader, size_t row, const rf_file_column *column,
+bool rf_check_declared(const rf_file *reader, size_t row, const rf_file_column *column,
                        rf_text value, GError **error) {
     return !column->declared || rf_names_find(column->declared, value) != RF_NONE ||
            rf_cell_fail(reader, row, column, "is not among the attribute's values", error);

@@ -17,17 +17,17 @@ static uint32_t number_of(rf_census *self, rf_lexicon *lexicon, rf_text value) {
     return number;
 }
 
-bool rf_census_take(rf_census *self, rf_reader *reader, const rf_file_column *column, size_t most,
+bool rf_census_take(rf_census *self, rf_file *reader, const rf_file_column *column, size_t most,
                     GError **error) {
     g_autoptr(rf_lexicon) lexicon = rf_lexicon_new(reader->exact);
     rf_census_clear(self);
     self->values = rf_names_new();
     for (size_t v = 0; column->declared && v < rf_names_count(column->declared); v++)
         number_of(self, lexicon, rf_names_text(column->declared, v));
-    if (!rf_reader_rewind(reader, error))
+    if (!rf_file_rewind(reader, error))
         return false;
     for (; most && !self->whole; most -= reader->records.rows) {
-        if (!rf_reader_read(reader, most, error))
+        if (!rf_file_read(reader, most, error))
             return false;
         self->whole = !reader->records.rows || rf_names_count(self->values) > RF_MAX_CLASSES;
         for (size_t row = 0; row < reader->records.rows; row++) {

@@ -80,8 +80,8 @@ static const row_shape *header_of(const opening *self) {
     return self->rows;
 }
 
-static bool choose_separator(rf_reader *reader, const char *separators, opening *best,
-                             rf_cell *cells, GError **error) {
+static bool choose_separator(rf_file *reader, const char *separators, opening *best, rf_cell *cells,
+                             GError **error) {
     rf_input *input = reader->input;
     rf_place start = rf_input_place(input);
     g_autoptr(GError) cause = NULL;
@@ -109,7 +109,7 @@ static bool choose_separator(rf_reader *reader, const char *separators, opening 
     return false;
 }
 
-static bool add_columns(rf_reader *reader, const opening *first, rf_cell *cells, GError **error) {
+static bool add_columns(rf_file *reader, const opening *first, rf_cell *cells, GError **error) {
     rf_input *input = reader->input;
     const row_shape *header = header_of(first);
     size_t line = header->place.line;
@@ -128,32 +128,32 @@ static bool add_columns(rf_reader *reader, const opening *first, rf_cell *cells,
         if (!c && header->commented)
             name = (rf_text){rf_trimmed(name).bytes + 1, rf_trimmed(name).length - 1};
         name = rf_trimmed(name);
-        if (!rf_reader_add_column(reader, rf_unguarded(name), line, error))
+        if (!rf_file_add_column(reader, rf_unguarded(name), line, error))
             return false;
     }
     return true;
 }
 
-static bool open_with(rf_reader *reader, const char *separators, GError **error) {
+static bool open_with(rf_file *reader, const char *separators, GError **error) {
     g_autofree rf_cell *cells = g_new(rf_cell, 2 * RF_WIDEST_ROW);
     opening first = {0};
     return choose_separator(reader, separators, &first, cells, error) &&
            add_columns(reader, &first, cells, error);
 }
 
-static bool open_csv(rf_reader *reader, G_GNUC_UNUSED const rf_source_options *options,
+static bool open_csv(rf_file *reader, G_GNUC_UNUSED const rf_source_options *options,
                      GError **error) {
     return open_with(reader, SEPARATORS, error);
 }
 
-static bool open_tsv(rf_reader *reader, G_GNUC_UNUSED const rf_source_options *options,
+static bool open_tsv(rf_file *reader, G_GNUC_UNUSED const rf_source_options *options,
                      GError **error) {
     return open_with(reader, "\t", error);
 }
 
 /* Keeps a row that the tokenizer found irregular, unless it is blank or a comment. Its cells may
  * differ in number from the header's by empty ones at the end of either. */
-static bool keep_row(rf_reader *reader, size_t count, size_t line, GError **error) {
+static bool keep_row(rf_file *reader, size_t count, size_t line, GError **error) {
     rf_records *records = &reader->records;
     rf_cell *cells = records->cells + records->rows * records->width;
     row_shape shape = shape_of(cells, count, reader->input->text, false);
@@ -172,7 +172,7 @@ static bool keep_row(rf_reader *reader, size_t count, size_t line, GError **erro
     return true;
 }
 
-static bool read_rows(rf_reader *reader, size_t most, GError **error) {
+static bool read_rows(rf_file *reader, size_t most, GError **error) {
     rf_records *records = &reader->records;
     rf_input *input = reader->input;
     while (true) {

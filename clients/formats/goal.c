@@ -9,7 +9,7 @@
 enum { MOST_NUMBERED_CLASSES = 12 };
 
 struct rf_goal {
-    rf_reader *reader;
+    rf_file *reader;
     const rf_file_column *column;
     rf_schema *schema;
     rf_lexicon *spellings;
@@ -35,7 +35,8 @@ static bool class_named(rf_goal *self, rf_text name, rf_class *class, GError **e
                                rf_names_get(self->schema->classes, *class));
     } else if (self->schema->class_count < RF_MAX_CLASSES) {
         /* Another goal's "yes" must not pass for this project's. */
-        g_autofree char *own = g_strdup_printf("%.100s=%.*s", self->column->key, RF_TEXT_ARGS(name));
+        g_autofree char *own =
+            g_strdup_printf("%.100s=%.*s", self->column->key, RF_TEXT_ARGS(name));
         bool renamed = self->foreign && rf_side_of(name) != RF_SIDE_NEITHER;
         *class = rf_schema_add_class(self->schema, renamed ? rf_text_of(own) : name);
     } else {
@@ -174,7 +175,7 @@ static bool is_open(const rf_goal *self, const rf_census *census, const rf_schem
 
 static bool find_classes(rf_goal *self, const rf_source_options *options, const rf_schema *known,
                          const char **why, GError **error) {
-    rf_reader *reader = self->reader;
+    rf_file *reader = self->reader;
     rf_schema *schema = self->schema;
     g_auto(rf_census) census = {0};
     if (!rf_census_take(&census, reader, self->column, reader->survey_rows, error) ||
@@ -205,9 +206,10 @@ static bool find_classes(rf_goal *self, const rf_source_options *options, const 
     }
     bool strange = known && !options->reference && !self->counts && census.rows;
     for (size_t v = 0; strange && v < rf_names_count(census.values); v++)
-        strange = rf_lexicon_find(self->spellings, rf_names_text(census.values, v)) >=
-                  known->class_count;
-    if (!strange || (!sided && rf_same_word(rf_text_of(self->column->name), known->goal) && rf_names_count(census.values) == 1))
+        strange =
+            rf_lexicon_find(self->spellings, rf_names_text(census.values, v)) >= known->class_count;
+    if (!strange || (!sided && rf_same_word(rf_text_of(self->column->name), known->goal) &&
+                     rf_names_count(census.values) == 1))
         return true;
     g_autofree char *theirs = rf_names_join(census.values);
     g_autofree char *ours = rf_names_join(known->classes);
@@ -218,11 +220,11 @@ static bool find_classes(rf_goal *self, const rf_source_options *options, const 
 }
 
 static bool gather_numbers(rf_goal *self, GArray *numbers, GError **error) {
-    if (!rf_reader_rewind(self->reader, error))
+    if (!rf_file_rewind(self->reader, error))
         return false;
     do {
         double values[RF_NUMBERS_ROOM];
-        if (!rf_reader_read(self->reader, RF_RECORD_ROWS, error) ||
+        if (!rf_file_read(self->reader, RF_RECORD_ROWS, error) ||
             !rf_column_numbers(self->reader, self->column, values, error))
             return false;
         g_array_append_vals(numbers, values, self->reader->records.rows);
@@ -275,11 +277,12 @@ static void describe(const rf_goal *self, const char *why) {
     if (self->foreign)
         g_string_append(out, "target: none; these classes serve `riffle compare` alone\n");
     else if (schema->target != RF_NO_CLASS)
-        g_string_append_printf(out, "target: %s%s%s\n", rf_names_get(schema->classes, schema->target),
-                               why ? ", " : "", why ? why : "");
+        g_string_append_printf(out, "target: %s%s%s\n",
+                               rf_names_get(schema->classes, schema->target), why ? ", " : "",
+                               why ? why : "");
 }
 
-rf_goal *rf_goal_new(rf_reader *reader, const rf_file_column *column, rf_schema *schema,
+rf_goal *rf_goal_new(rf_file *reader, const rf_file_column *column, rf_schema *schema,
                      const rf_source_options *options, GError **error) {
     const rf_schema *known = options->known && options->known->goal ? options->known : NULL;
     g_autoptr(rf_goal) self = g_new(rf_goal, 1);
@@ -310,15 +313,15 @@ void rf_goal_free(rf_goal *self) {
 }
 
 static bool read_counts(rf_goal *self, rf_class *classes, GError **error) {
-    const rf_reader *reader = self->reader;
+    const rf_file *reader = self->reader;
     double values[RF_NUMBERS_ROOM];
     uint64_t others = rf_column_try_numbers(reader, self->column, values);
     for (size_t row = 0; row < reader->records.rows; row++) {
         rf_side side = values[row] > 0 ? RF_SIDE_DEFECTIVE : RF_SIDE_CLEAN;
         if (G_UNLIKELY(!(values[row] >= 0))) {
             bool is_word = others >> row & 1;
-            side = is_word ? rf_side_of(rf_cell_spelling(reader, row, self->column))
-                           : RF_SIDE_NEITHER;
+            side =
+                is_word ? rf_side_of(rf_cell_spelling(reader, row, self->column)) : RF_SIDE_NEITHER;
             if (values[row] < 0 || (is_word && side == RF_SIDE_NEITHER))
                 return rf_cell_fail(reader, row, self->column,
                                     is_word ? "is not a number"
@@ -332,7 +335,7 @@ static bool read_counts(rf_goal *self, rf_class *classes, GError **error) {
 }
 
 static bool read_bins(rf_goal *self, rf_class *classes, GError **error) {
-    const rf_reader *reader = self->reader;
+    const rf_file *reader = self->reader;
     double values[RF_NUMBERS_ROOM];
     double bins[RF_RECORD_ROWS];
     if (!rf_column_numbers(reader, self->column, values, error))
@@ -347,7 +350,7 @@ static bool read_bins(rf_goal *self, rf_class *classes, GError **error) {
 }
 
 bool rf_goal_read(rf_goal *self, rf_class *classes, GError **error) {
-    const rf_reader *reader = self->reader;
+    const rf_file *reader = self->reader;
     if (self->bins)
         return read_bins(self, classes, error);
     if (self->counts)
@@ -365,8 +368,4 @@ bool rf_goal_read(rf_goal *self, rf_class *classes, GError **error) {
 
 bool rf_goal_is_foreign(const rf_goal *self) {
     return self->foreign;
-}
-
-const rf_bins *rf_goal_bins(const rf_goal *self) {
-    return self->bins;
 }

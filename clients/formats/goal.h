@@ -6,7 +6,7 @@
 typedef struct rf_goal rf_goal;
 
 /* Gives the schema its goal, classes and target, and tells of them in the reader's remarks. */
-rf_goal *rf_goal_new(rf_reader *reader, const rf_file_column *column, rf_schema *schema,
+rf_goal *rf_goal_new(rf_file *reader, const rf_file_column *column, rf_schema *schema,
                      const rf_source_options *options, GError **error);
 void rf_goal_free(rf_goal *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(rf_goal, rf_goal_free)
@@ -16,6 +16,3 @@ bool rf_goal_read(rf_goal *self, rf_class *classes, GError **error);
 
 /* Whether the classes are those of reference rows alone, which a project's goal must not get. */
 bool rf_goal_is_foreign(const rf_goal *self);
-
-/* NULL unless the goal is binned. */
-const rf_bins *rf_goal_bins(const rf_goal *self);

@@ -10,7 +10,7 @@
 #include "clients/formats/spelling.h"
 
 struct rf_ids {
-    const rf_reader *reader;
+    const rf_file *reader;
     const rf_file_column *id, *function;
     char *stem;
     rf_names *names;
@@ -19,7 +19,7 @@ struct rf_ids {
 };
 
 /* A pipe has no name, so it goes by its content: other content must not take its ids. */
-static char *stem_of_content(rf_reader *reader, GError **error) {
+static char *stem_of_content(rf_file *reader, GError **error) {
     rf_input *input = reader->input;
     XXH3_state_t state;
     XXH3_64bits_reset(&state);
@@ -45,8 +45,8 @@ static char *stem_of_file(const char *real, const char *home) {
     return g_strdup_printf("%s@%08x", name, (unsigned)XXH3_64bits(real, strlen(real)));
 }
 
-rf_ids *rf_ids_new(rf_reader *reader, const char *path, const char *home, GError **error) {
-    const rf_file_column *id = rf_reader_find(reader, RF_USE_ID);
+rf_ids *rf_ids_new(rf_file *reader, const char *path, const char *home, GError **error) {
+    const rf_file_column *id = rf_file_find(reader, RF_USE_ID);
     g_autofree char *real = g_str_equal(path, "-") ? NULL : realpath(path, NULL);
     char *stem = real && g_file_test(real, G_FILE_TEST_IS_REGULAR) ? stem_of_file(real, home)
                  : id                                              ? g_strdup("stdin")
@@ -59,7 +59,7 @@ rf_ids *rf_ids_new(rf_reader *reader, const char *path, const char *home, GError
     rf_ids *self = g_new(rf_ids, 1);
     *self = (rf_ids){reader,
                      id,
-                     rf_reader_find(reader, RF_USE_FUNCTION),
+                     rf_file_find(reader, RF_USE_FUNCTION),
                      stem,
                      rf_names_new(),
                      g_hash_table_new(NULL, NULL),
@@ -91,7 +91,8 @@ static rf_text given_id(rf_ids *self, size_t row, size_t number) {
     rf_text id = self->id ? rf_cell_spelling(self->reader, row, self->id) : (rf_text){0};
     if (!id.length)
         return numbered(self, rf_text_of(self->stem), ':', number + 1);
-    rf_text function = self->function ? rf_cell_spelling(self->reader, row, self->function) : (rf_text){0};
+    rf_text function =
+        self->function ? rf_cell_spelling(self->reader, row, self->function) : (rf_text){0};
     if (!function.length)
         return id;
     g_string_append_len(start_from(self, id, ':'), function.bytes, function.length);
@@ -104,7 +105,8 @@ static bool add_distinct(rf_ids *self, rf_text id, size_t number, GError **error
     uint32_t earlier = rf_names_intern(self->names, id);
     if (earlier == number)
         return true;
-    size_t count = MAX(GPOINTER_TO_SIZE(g_hash_table_lookup(self->repeats, GUINT_TO_POINTER(earlier))), 1U);
+    size_t count =
+        MAX(GPOINTER_TO_SIZE(g_hash_table_lookup(self->repeats, GUINT_TO_POINTER(earlier))), 1U);
     do
         id = numbered(self, rf_names_text(self->names, earlier), '#', ++count);
     while (rf_names_intern(self->names, id) != number);
@@ -113,7 +115,7 @@ static bool add_distinct(rf_ids *self, rf_text id, size_t number, GError **error
 }
 
 bool rf_ids_read(rf_ids *self, size_t first, GError **error) {
-    const rf_reader *reader = self->reader;
+    const rf_file *reader = self->reader;
     for (size_t row = 0; row < reader->records.rows; row++) {
         size_t number = first + row;
         rf_text id = given_id(self, row, number);

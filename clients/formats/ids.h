@@ -7,7 +7,7 @@ typedef struct rf_ids rf_ids;
 
 /* `path` is the reader's, and `home` the folder that it is named from (NULL for the working one).
  * It may move the reader. */
-rf_ids *rf_ids_new(rf_reader *reader, const char *path, const char *home, GError **error);
+rf_ids *rf_ids_new(rf_file *reader, const char *path, const char *home, GError **error);
 void rf_ids_free(rf_ids *self);
 
 /* Names the reader's records, the first of which is row `first`, counted from 0. Rows that were

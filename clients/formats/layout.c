@@ -6,14 +6,15 @@
 
 enum { MOST_GUESSED_CLASSES = 12, FEW_VALUES = 20, FEW_REPEATS = 3 };
 
-rf_file_column *rf_column_named(const rf_reader *reader, const char *name, const char *option,
+rf_file_column *rf_column_named(const rf_file *reader, const char *name, const char *option,
                                 GError **error) {
     rf_file_column *best = NULL;
     int best_match = 0;
     for (size_t c = 0; c < reader->width; c++) {
         rf_file_column *column = &reader->columns[c];
         int match = g_str_equal(name, column->name) + rf_same_word(rf_text_of(name), column->name);
-        if (match > best_match || (match && match == best_match && column->distinct > best->distinct)) {
+        if (match > best_match ||
+            (match && match == best_match && column->distinct > best->distinct)) {
             best = column;
             best_match = match;
         }
@@ -32,7 +33,7 @@ rf_file_column *rf_column_named(const rf_reader *reader, const char *name, const
     return NULL;
 }
 
-static bool assign(rf_reader *reader, const char *name, rf_use use, const char *option,
+static bool assign(rf_file *reader, const char *name, rf_use use, const char *option,
                    rf_file_column **assigned, GError **error) {
     rf_file_column *column = name ? rf_column_named(reader, name, option, error) : NULL;
     *assigned = column;
@@ -41,8 +42,8 @@ static bool assign(rf_reader *reader, const char *name, rf_use use, const char *
     if (column->option && column->use != use)
         return rf_fail(error, RF_ERROR_USAGE, "\"%s\" is named by both %s and %s", column->name,
                        column->option, option);
-    for (rf_file_column *other; (use == RF_USE_GOAL || use == RF_USE_ID) &&
-                                (other = rf_reader_find(reader, use));)
+    for (rf_file_column *other;
+         (use == RF_USE_GOAL || use == RF_USE_ID) && (other = rf_file_find(reader, use));)
         other->use = RF_USE_NOTHING;
     column->use = use;
     column->option = option;
@@ -51,7 +52,7 @@ static bool assign(rf_reader *reader, const char *name, rf_use use, const char *
 }
 
 /* An item that is no column's name may be several names, parted by commas. */
-static bool assign_list(rf_reader *reader, char **items, rf_use use, const char *option,
+static bool assign_list(rf_file *reader, char **items, rf_use use, const char *option,
                         GError **error) {
     uint32_t count = 0;
     for (; items && *items; items++) {
@@ -67,7 +68,7 @@ static bool assign_list(rf_reader *reader, char **items, rf_use use, const char 
     return true;
 }
 
-static bool follow_options(rf_reader *reader, const rf_source_options *options, GError **error) {
+static bool follow_options(rf_file *reader, const rf_source_options *options, GError **error) {
     if (!assign_list(reader, options->numeric, RF_USE_NUMERIC, "--numeric", error) ||
         !assign_list(reader, options->discrete, RF_USE_DISCRETE, "--discrete", error))
         return false;
@@ -95,7 +96,7 @@ static bool follow_options(rf_reader *reader, const rf_source_options *options, 
     return true;
 }
 
-static void follow_project(rf_reader *reader, const rf_schema *known) {
+static void follow_project(rf_file *reader, const rf_schema *known) {
     g_autoptr(GHashTable) by_folded = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autofree bool *taken = g_new0(bool, known->column_count);
     for (size_t k = 0; k < known->column_count; k++)
@@ -106,7 +107,7 @@ static void follow_project(rf_reader *reader, const rf_schema *known) {
         rf_file_column *column = &reader->columns[turn % reader->width];
         g_autofree char *folded = g_utf8_casefold(column->name, -1);
         uint32_t exact = rf_names_find(known->column_names, rf_text_of(column->name));
-        const rf_column *match = exact != RF_NONE       ? &known->columns[exact]
+        const rf_column *match = exact != RF_NONE        ? &known->columns[exact]
                                  : turn >= reader->width ? g_hash_table_lookup(by_folded, folded)
                                                          : NULL;
         if (!match || column->known || taken[match - known->columns])
@@ -138,7 +139,7 @@ static int rank_as_goal(const rf_file_column *column, const rf_schema *known) {
     return defects ? 1000 + defects : names_modules ? 0 : rf_suggests(column->key, RF_NAMES_GOAL);
 }
 
-static bool holds_class_names(rf_reader *reader, const rf_file_column *column, bool *holds,
+static bool holds_class_names(rf_file *reader, const rf_file_column *column, bool *holds,
                               GError **error) {
     *holds = false;
     if (column->use != RF_USE_UNDECIDED || column->holds != RF_HOLDS_TEXT || column->reason ||
@@ -152,13 +153,14 @@ static bool holds_class_names(rf_reader *reader, const rf_file_column *column, b
     if (!rf_census_take(&census, reader, column, rows, error))
         return false;
     size_t count = rf_names_count(census.values);
-    *holds = (count && !census.sides[RF_SIDE_NEITHER]) ||
-             (count > 1 && (column->declared ? count <= RF_MAX_CLASSES
-                                             : count <= MOST_GUESSED_CLASSES && count < census.rows));
+    *holds =
+        (count && !census.sides[RF_SIDE_NEITHER]) ||
+        (count > 1 && (column->declared ? count <= RF_MAX_CLASSES
+                                        : count <= MOST_GUESSED_CLASSES && count < census.rows));
     return true;
 }
 
-static bool guess_goal(rf_reader *reader, const rf_source_options *options, GError **error) {
+static bool guess_goal(rf_file *reader, const rf_source_options *options, GError **error) {
     rf_file_column *best = NULL;
     rf_file_column *last = NULL;
     int best_rank = 1;
@@ -203,7 +205,7 @@ static int rank_as_id(const rf_file_column *column, bool first) {
                : 0;
 }
 
-static rf_file_column *best_named(const rf_reader *reader, rf_meaning meaning, rf_holds holds) {
+static rf_file_column *best_named(const rf_file *reader, rf_meaning meaning, rf_holds holds) {
     rf_file_column *best = NULL;
     for (size_t c = 0; c < reader->width; c++) {
         rf_file_column *column = &reader->columns[c];
@@ -214,13 +216,14 @@ static rf_file_column *best_named(const rf_reader *reader, rf_meaning meaning, r
     return best;
 }
 
-static void guess_id(rf_reader *reader) {
+static void guess_id(rf_file *reader) {
     rf_file_column *best = NULL;
     int best_rank = 0;
     for (size_t c = 0; c < reader->width; c++) {
         rf_file_column *column = &reader->columns[c];
         int rank = column->use == RF_USE_UNDECIDED ? rank_as_id(column, c == 0) : 0;
-        if (rank > best_rank || (rank > 1000 && rank == best_rank && column->distinct >= best->distinct)) {
+        if (rank > best_rank ||
+            (rank > 1000 && rank == best_rank && column->distinct >= best->distinct)) {
             best = column;
             best_rank = rank;
         }
@@ -233,9 +236,9 @@ static void guess_id(rf_reader *reader) {
         function->use = RF_USE_FUNCTION;
 }
 
-static void guess_note(const rf_reader *reader, rf_note note, rf_meaning meaning, rf_holds holds) {
+static void guess_note(const rf_file *reader, rf_note note, rf_meaning meaning, rf_holds holds) {
     rf_file_column *column = best_named(reader, meaning, holds);
-    if (column && !rf_reader_find_note(reader, note)) {
+    if (column && !rf_file_find_note(reader, note)) {
         column->use = RF_USE_NOTE;
         column->note = note;
     }
@@ -256,15 +259,15 @@ static const char *reason_to_leave_out(const rf_file_column *column) {
     return names ? "not a measure" : column->reason;
 }
 
-bool rf_decide_layout(rf_reader *reader, const rf_source_options *options, GError **error) {
+bool rf_decide_layout(rf_file *reader, const rf_source_options *options, GError **error) {
     if (!follow_options(reader, options, error))
         return false;
     if (options->known)
         follow_project(reader, options->known);
-    bool guesses_goal = !reader->laid_out && !options->aside && !rf_reader_find(reader, RF_USE_GOAL);
+    bool guesses_goal = !reader->laid_out && !options->aside && !rf_file_find(reader, RF_USE_GOAL);
     if (guesses_goal && !guess_goal(reader, options, error))
         return false;
-    if (!rf_reader_find(reader, RF_USE_ID))
+    if (!rf_file_find(reader, RF_USE_ID))
         guess_id(reader);
     if (!reader->laid_out) {
         guess_note(reader, RF_PATHS, RF_NAMES_PATH, RF_HOLDS_TEXT);

@@ -10,7 +10,7 @@ typedef struct {
 } suspect;
 
 /* Numbers as they are, and words as 0 for clean and 1 for defective. Returns false for others. */
-static bool read_amounts(const rf_reader *reader, const rf_file_column *column, double *amounts) {
+static bool read_amounts(const rf_file *reader, const rf_file_column *column, double *amounts) {
     uint64_t words = rf_column_try_numbers(reader, column, amounts);
     for (; words; words &= words - 1) {
         size_t row = __builtin_ctzll(words);
@@ -22,7 +22,7 @@ static bool read_amounts(const rf_reader *reader, const rf_file_column *column, 
     return true;
 }
 
-static bool stays_within(suspect *self, const rf_reader *reader, const double *goal) {
+static bool stays_within(suspect *self, const rf_file *reader, const double *goal) {
     double amounts[RF_NUMBERS_ROOM];
     if (!read_amounts(reader, self->column, amounts))
         return false;
@@ -35,7 +35,7 @@ static bool stays_within(suspect *self, const rf_reader *reader, const double *g
     return true;
 }
 
-static size_t list_suspects(const rf_reader *reader, const rf_file_column *goal, suspect *list) {
+static size_t list_suspects(const rf_file *reader, const rf_file_column *goal, suspect *list) {
     size_t count = 0;
     for (size_t c = 0; c < reader->width; c++) {
         rf_file_column *column = &reader->columns[c];
@@ -49,16 +49,16 @@ static size_t list_suspects(const rf_reader *reader, const rf_file_column *goal,
     return count;
 }
 
-bool rf_leave_out_leaks(rf_reader *reader, GError **error) {
-    const rf_file_column *goal = rf_reader_find(reader, RF_USE_GOAL);
+bool rf_leave_out_leaks(rf_file *reader, GError **error) {
+    const rf_file_column *goal = rf_file_find(reader, RF_USE_GOAL);
     g_autofree suspect *suspects = g_new(suspect, reader->width);
     size_t count = goal ? list_suspects(reader, goal, suspects) : 0;
     bool any_clean = false;
-    if (!rf_reader_rewind(reader, error))
+    if (!rf_file_rewind(reader, error))
         return false;
     while (count) {
         double amounts[RF_NUMBERS_ROOM];
-        if (!rf_reader_read(reader, RF_RECORD_ROWS, error))
+        if (!rf_file_read(reader, RF_RECORD_ROWS, error))
             return false;
         if (!reader->records.rows)
             break;

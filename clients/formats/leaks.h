@@ -5,4 +5,4 @@
 
 /* Leaves out each guessed measure that is not all zero and never exceeds a goal that counts, and
  * each that is named like a goal and tells of defects only where the goal does. */
-bool rf_leave_out_leaks(rf_reader *reader, GError **error);
+bool rf_leave_out_leaks(rf_file *reader, GError **error);

@@ -7,7 +7,7 @@ static bool is_measure(const rf_file_column *column) {
     return column->use == RF_USE_NUMERIC || column->use == RF_USE_DISCRETE;
 }
 
-static const char *extractor_of(const rf_reader *reader, const rf_file_column *column,
+static const char *extractor_of(const rf_file *reader, const rf_file_column *column,
                                 const rf_source_options *options) {
     if (options->extractor)
         return options->extractor;
@@ -17,7 +17,7 @@ static const char *extractor_of(const rf_reader *reader, const rf_file_column *c
                          : RF_DEFAULT_EXTRACTOR;
 }
 
-static bool add_measure(const rf_reader *reader, rf_file_column *column, rf_schema *schema,
+static bool add_measure(const rf_file *reader, rf_file_column *column, rf_schema *schema,
                         const rf_source_options *options, GError **error) {
     const char *name = column->known ? column->known->name : column->name;
     size_t position = column - reader->columns + 1;
@@ -30,16 +30,19 @@ static bool add_measure(const rf_reader *reader, rf_file_column *column, rf_sche
                        "out with --ignore %zu",
                        reader->input->name, position, name, position);
     rf_column_type type = column->use == RF_USE_NUMERIC ? RF_NUMERIC : RF_DISCRETE;
-    column->number = rf_schema_add_column(schema, name, type, extractor_of(reader, column, options));
-    for (size_t v = 0; type == RF_DISCRETE && column->declared && v < rf_names_count(column->declared); v++)
+    column->number =
+        rf_schema_add_column(schema, name, type, extractor_of(reader, column, options));
+    for (size_t v = 0;
+         type == RF_DISCRETE && column->declared && v < rf_names_count(column->declared); v++)
         rf_names_append(schema->columns[column->number].values, rf_names_text(column->declared, v));
     return true;
 }
 
-static void choose_size(const rf_reader *reader, rf_schema *schema,
+static void choose_size(const rf_file *reader, rf_schema *schema,
                         const rf_source_options *options) {
     const rf_schema *known = options->known;
-    const rf_file_column *given = options->size ? rf_column_named(reader, options->size, "", NULL) : NULL;
+    const rf_file_column *given =
+        options->size ? rf_column_named(reader, options->size, "", NULL) : NULL;
     bool settled = known && known->size_column != RF_NONE;
     int best_rank = 0;
     for (size_t c = 0; c < reader->width; c++) {
@@ -76,7 +79,7 @@ static void describe_measures(const rf_schema *schema, const rf_schema *known, G
 }
 
 /* A column's name, with its position if the name does not tell which it is. */
-static void append_column(GString *out, const rf_reader *reader, const rf_file_column *column) {
+static void append_column(GString *out, const rf_file *reader, const rf_file_column *column) {
     size_t namesakes = 0;
     for (size_t c = 0; c < reader->width; c++)
         namesakes += g_str_equal(reader->columns[c].name, column->name);
@@ -86,26 +89,26 @@ static void append_column(GString *out, const rf_reader *reader, const rf_file_c
                                column - reader->columns + 1);
 }
 
-static void describe_use(const rf_reader *reader, const char *start, const rf_file_column *column) {
+static void describe_use(const rf_file *reader, const char *start, const rf_file_column *column) {
     if (!column)
         return;
     append_column(g_string_append(reader->remarks, start), reader, column);
-    const rf_file_column *function = rf_reader_find(reader, RF_USE_FUNCTION);
+    const rf_file_column *function = rf_file_find(reader, RF_USE_FUNCTION);
     if (column->use == RF_USE_ID && function)
         g_string_append_printf(reader->remarks, ":%s", function->name);
     g_string_append_c(reader->remarks, '\n');
 }
 
 /* One line for each reason. */
-static void describe_left_out(const rf_reader *reader) {
+static void describe_left_out(const rf_file *reader) {
     g_autofree bool *told = g_new0(bool, reader->width);
     for (size_t first = 0; first < reader->width; first++) {
         const char *reason = reader->columns[first].reason;
         size_t count = 0;
         for (size_t c = first; reason && c < reader->width; c++) {
             const rf_file_column *column = &reader->columns[c];
-            if (told[c] || column->use != RF_USE_NOTHING || g_strcmp0(column->reason, reason) != 0 ||
-                (!*column->name && !column->filled))
+            if (told[c] || column->use != RF_USE_NOTHING ||
+                g_strcmp0(column->reason, reason) != 0 || (!*column->name && !column->filled))
                 continue;
             append_column(g_string_append(reader->remarks, count++ ? ", " : "left out: "), reader,
                           column);
@@ -116,7 +119,7 @@ static void describe_left_out(const rf_reader *reader) {
     }
 }
 
-bool rf_define_measures(rf_reader *reader, rf_schema *schema, const rf_source_options *options,
+bool rf_define_measures(rf_file *reader, rf_schema *schema, const rf_source_options *options,
                         GError **error) {
     for (size_t c = 0; c < reader->width; c++) {
         rf_file_column *column = &reader->columns[c];
@@ -131,8 +134,8 @@ bool rf_define_measures(rf_reader *reader, rf_schema *schema, const rf_source_op
             return false;
     }
     choose_size(reader, schema, options);
-    const rf_file_column *weight = rf_reader_find_note(reader, RF_WEIGHTS);
-    describe_use(reader, "id: ", rf_reader_find(reader, RF_USE_ID));
+    const rf_file_column *weight = rf_file_find_note(reader, RF_WEIGHTS);
+    describe_use(reader, "id: ", rf_file_find(reader, RF_USE_ID));
     describe_measures(schema, options->known, reader->remarks);
     describe_use(reader, "weight: ", weight && !weight->optional ? weight : NULL);
     describe_left_out(reader);

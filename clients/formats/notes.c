@@ -11,7 +11,7 @@ typedef struct {
 } note_column;
 
 struct rf_notes {
-    const rf_reader *reader;
+    const rf_file *reader;
     note_column notes[RF_NOTE_COUNT];
     bool weighted; /* the block has a weight that the file gave */
 };
@@ -56,7 +56,7 @@ static bool read_times(rf_notes *self, note_column *note, double *values, GError
     g_autoptr(GTimeZone) utc = g_time_zone_new_utc();
     for (size_t row = 0; row < self->reader->records.rows; row++) {
         rf_text word = rf_cell_value(self->reader, row, note->column);
-        g_autofree char *text = word.length ? rf_excerpt(word) : NULL;
+        g_autofree char *text = word.length ? rf_snippet(word) : NULL;
         g_autoptr(GDateTime) time = text ? g_date_time_new_from_iso8601(text, utc) : NULL;
         if (text && (!time || g_date_time_to_unix(time) < 0))
             return rf_cell_fail(self->reader, row, note->column,
@@ -80,17 +80,17 @@ static bool read_flags(rf_notes *self, note_column *note, double *values, GError
 }
 
 static note_reader *const READERS[RF_NOTE_COUNT] = {
-    [RF_LABELERS] = read_words, [RF_LABELLED_AT] = read_times, [RF_FAIR] = read_flags,
+    [RF_LABELERS] = read_words,  [RF_LABELLED_AT] = read_times, [RF_FAIR] = read_flags,
     [RF_WEIGHTS] = read_weights, [RF_PATHS] = read_words,       [RF_LINES] = read_lines,
 };
 
-rf_notes *rf_notes_new(const rf_reader *reader, bool all) {
+rf_notes *rf_notes_new(const rf_file *reader, bool all) {
     rf_notes *self = g_new0(rf_notes, 1);
     self->reader = reader;
-    const rf_file_column *id = rf_reader_find(reader, RF_USE_ID);
+    const rf_file_column *id = rf_file_find(reader, RF_USE_ID);
     bool id_is_path = id && id->holds == RF_HOLDS_TEXT && rf_suggests(id->key, RF_NAMES_PATH);
     for (rf_note note = 0; note < RF_NOTE_COUNT; note++) {
-        const rf_file_column *column = rf_reader_find_note(reader, note);
+        const rf_file_column *column = rf_file_find_note(reader, note);
         if (!column && note == RF_PATHS && id_is_path)
             column = id;
         if (column && (all || note == RF_WEIGHTS))

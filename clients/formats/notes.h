@@ -6,7 +6,7 @@
 typedef struct rf_notes rf_notes;
 
 /* Reads the weights, and with `all` every other note that the reader's columns hold. */
-rf_notes *rf_notes_new(const rf_reader *reader, bool all);
+rf_notes *rf_notes_new(const rf_file *reader, bool all);
 void rf_notes_free(rf_notes *self);
 
 /* Reads the reader's records into a block, from row `first` on. Row 0 starts a new block. */

@@ -12,7 +12,7 @@ static const rf_format *const FORMATS[] = {&rf_arff_format, &rf_csv_format, &rf_
 
 static const char BYTE_ORDER_MARK[] = "\xef\xbb\xbf";
 
-static bool choose_format(rf_reader *self, const char *name, rf_text head, GError **error) {
+static bool choose_format(rf_file *self, const char *name, rf_text head, GError **error) {
     g_autoptr(rf_names) names = rf_names_new();
     for (size_t i = 0; i < G_N_ELEMENTS(FORMATS); i++) {
         self->format = FORMATS[i];
@@ -25,7 +25,7 @@ static bool choose_format(rf_reader *self, const char *name, rf_text head, GErro
                    joined);
 }
 
-static bool open_format(rf_reader *self, const rf_source_options *options, GError **error) {
+static bool open_format(rf_file *self, const rf_source_options *options, GError **error) {
     rf_input *input = self->input;
     if (!rf_input_refill(input, error))
         return false;
@@ -44,8 +44,8 @@ static bool open_format(rf_reader *self, const rf_source_options *options, GErro
     return self->format->open(self, options, error);
 }
 
-rf_reader *rf_reader_new(const char *path, const rf_source_options *options, GError **error) {
-    g_autoptr(rf_reader) self = g_new0(rf_reader, 1);
+rf_file *rf_file_new(const char *path, const rf_source_options *options, GError **error) {
+    g_autoptr(rf_file) self = g_new0(rf_file, 1);
     self->remarks = g_string_new(NULL);
     self->input = rf_input_new(path, error);
     if (!self->input || !open_format(self, options, error))
@@ -57,7 +57,7 @@ rf_reader *rf_reader_new(const char *path, const rf_source_options *options, GEr
     return g_steal_pointer(&self);
 }
 
-void rf_reader_free(rf_reader *self) {
+void rf_file_free(rf_file *self) {
     if (!self)
         return;
     for (size_t c = 0; c < self->width; c++) {
@@ -73,7 +73,7 @@ void rf_reader_free(rf_reader *self) {
     g_free(self);
 }
 
-static bool check_column(const rf_reader *self, rf_text name, GError **error) {
+static bool check_column(const rf_file *self, rf_text name, GError **error) {
     if (self->width == RF_WIDEST_ROW)
         return rf_fail(error, RF_ERROR_LIMIT, "more than the limit of %d columns", RF_MAX_COLUMNS);
     if (name.length > RF_MAX_NAME_BYTES)
@@ -85,7 +85,7 @@ static bool check_column(const rf_reader *self, rf_text name, GError **error) {
                    self->width + 1);
 }
 
-rf_file_column *rf_reader_add_column(rf_reader *self, rf_text name, size_t line, GError **error) {
+rf_file_column *rf_file_add_column(rf_file *self, rf_text name, size_t line, GError **error) {
     if (!check_column(self, name, error)) {
         rf_input_blame(self->input, line, error);
         return NULL;
@@ -97,7 +97,7 @@ rf_file_column *rf_reader_add_column(rf_reader *self, rf_text name, size_t line,
     return column;
 }
 
-bool rf_reader_read(rf_reader *self, size_t most, GError **error) {
+bool rf_file_read(rf_file *self, size_t most, GError **error) {
     rf_records *records = &self->records;
     records->rows = 0;
     if (!self->format->read(self, MIN(most, (size_t)RF_RECORD_ROWS), error))
@@ -108,18 +108,18 @@ bool rf_reader_read(rf_reader *self, size_t most, GError **error) {
     return true;
 }
 
-bool rf_reader_rewind(rf_reader *self, GError **error) {
+bool rf_file_rewind(rf_file *self, GError **error) {
     return rf_input_seek(self->input, self->first_row, error);
 }
 
-rf_file_column *rf_reader_find(const rf_reader *self, rf_use use) {
+rf_file_column *rf_file_find(const rf_file *self, rf_use use) {
     for (size_t c = 0; c < self->width; c++)
         if (self->columns[c].use == use)
             return &self->columns[c];
     return NULL;
 }
 
-rf_file_column *rf_reader_find_note(const rf_reader *self, rf_note note) {
+rf_file_column *rf_file_find_note(const rf_file *self, rf_note note) {
     for (size_t c = 0; c < self->width; c++)
         if (self->columns[c].use == RF_USE_NOTE && self->columns[c].note == note)
             return &self->columns[c];

@@ -11,7 +11,7 @@
 #include "clients/formats/survey.h"
 
 struct rf_source {
-    rf_reader *reader;
+    rf_file *reader;
     rf_schema *schema;
     rf_goal *goal; /* or NULL */
     rf_ids *ids;   /* or NULL */
@@ -27,8 +27,8 @@ struct rf_source {
 };
 
 static bool find_goal(rf_source *self, const rf_source_options *options, GError **error) {
-    rf_reader *reader = self->reader;
-    const rf_file_column *column = rf_reader_find(reader, RF_USE_GOAL);
+    rf_file *reader = self->reader;
+    const rf_file_column *column = rf_file_find(reader, RF_USE_GOAL);
     if (column && !options->unlabelled) {
         self->goal = rf_goal_new(reader, column, self->schema, options, error);
         return self->goal != NULL;
@@ -45,7 +45,7 @@ static bool find_goal(rf_source *self, const rf_source_options *options, GError 
 }
 
 static void make_room(rf_source *self) {
-    const rf_reader *reader = self->reader;
+    const rf_file *reader = self->reader;
     size_t aside_count = 0;
     for (size_t c = 0; c < reader->width; c++)
         if (reader->columns[c].use == RF_USE_ASIDE)
@@ -70,14 +70,14 @@ rf_source *rf_source_new(const char *path, const rf_source_options *options, GEr
     g_autoptr(rf_source) self = g_new0(rf_source, 1);
     self->schema = rf_schema_new();
     self->lexicons = g_ptr_array_new_with_free_func((GDestroyNotify)rf_lexicon_free);
-    rf_reader *reader = self->reader = rf_reader_new(path, options, error);
+    rf_file *reader = self->reader = rf_file_new(path, options, error);
     if (!reader || !rf_survey(reader, options->decimal, error) ||
         !rf_decide_layout(reader, options, error))
         return NULL;
     if (options->needs_ids && !(self->ids = rf_ids_new(reader, path, options->home, error)))
         return NULL;
     if (!rf_define_measures(reader, self->schema, options, error) ||
-        !find_goal(self, options, error) || !rf_reader_rewind(reader, error))
+        !find_goal(self, options, error) || !rf_file_rewind(reader, error))
         return NULL;
     if (!options->rewinds)
         rf_input_stop_keeping(reader->input);
@@ -97,16 +97,12 @@ void rf_source_free(rf_source *self) {
     rf_ids_free(self->ids);
     rf_goal_free(self->goal);
     rf_schema_free(self->schema);
-    rf_reader_free(self->reader);
+    rf_file_free(self->reader);
     g_free(self);
 }
 
 const rf_schema *rf_source_schema(const rf_source *self) {
     return self->schema;
-}
-
-const rf_bins *rf_source_goal_bins(const rf_source *self) {
-    return self->goal ? rf_goal_bins(self->goal) : NULL;
 }
 
 bool rf_source_goal_is_foreign(const rf_source *self) {
@@ -134,7 +130,7 @@ static bool add_value(rf_names *values, rf_text value, uint32_t *number, GError 
 
 static bool read_discrete(rf_source *self, const rf_file_column *column, double *cells,
                           GError **error) {
-    const rf_reader *reader = self->reader;
+    const rf_file *reader = self->reader;
     rf_lexicon *lexicon = self->lexicons->pdata[column->number];
     for (size_t row = 0; row < reader->records.rows; row++) {
         rf_text value = rf_cell_value(reader, row, column);
@@ -157,8 +153,8 @@ static bool read_column(rf_source *self, const rf_file_column *column, size_t fi
     case RF_USE_NUMERIC:
     case RF_USE_ASIDE: {
         const rf_frame *frame = column->use == RF_USE_ASIDE ? self->aside : self->measures;
-        return rf_column_numbers(self->reader, column, rf_frame_column(frame, column->number) + first,
-                                 error);
+        return rf_column_numbers(self->reader, column,
+                                 rf_frame_column(frame, column->number) + first, error);
     }
     case RF_USE_DISCRETE:
         return read_discrete(self, column, rf_frame_column(self->measures, column->number) + first,
@@ -171,7 +167,7 @@ static bool read_column(rf_source *self, const rf_file_column *column, size_t fi
 }
 
 static bool read_records(rf_source *self, size_t first, GError **error) {
-    const rf_reader *reader = self->reader;
+    const rf_file *reader = self->reader;
     for (size_t c = 0; c < reader->width; c++)
         if (!read_column(self, &reader->columns[c], first, error))
             return false;
@@ -190,7 +186,8 @@ static rf_batch batch_of(rf_source *self, size_t count) {
         if (self->goal || note > RF_FAIR)
             batch.notes[note] = rf_notes_series(self->notes, note);
     if (self->goal)
-        batch.notes[RF_LABELS] = (rf_series){.values = self->labels, .words = self->schema->classes};
+        batch.notes[RF_LABELS] =
+            (rf_series){.values = self->labels, .words = self->schema->classes};
     return batch;
 }
 
@@ -198,7 +195,7 @@ bool rf_source_read(rf_source *self, rf_source_rows *rows, GError **error) {
     const rf_records *records = &self->reader->records;
     size_t count = 0;
     do {
-        if (!rf_reader_read(self->reader, RF_BLOCK_ROWS - count, error) ||
+        if (!rf_file_read(self->reader, RF_BLOCK_ROWS - count, error) ||
             !read_records(self, count, error))
             return false;
         count += records->rows;
@@ -217,7 +214,7 @@ bool rf_source_read(rf_source *self, rf_source_rows *rows, GError **error) {
 
 bool rf_source_rewind(rf_source *self, GError **error) {
     self->rows_read = 0;
-    return rf_reader_rewind(self->reader, error);
+    return rf_file_rewind(self->reader, error);
 }
 
 double rf_source_progress(const rf_source *self) {
@@ -237,8 +234,8 @@ rf_frame *rf_source_read_labelled(rf_source *self, rf_frame **aside, GError **er
             if (rows.classes ? rows.classes[row] != RF_NO_CLASS : self->aside->columns > 0)
                 picks[count++] = row;
         const uint32_t *some = count < rows.block.rows ? picks : NULL;
-        rf_frame_append(labelled, &(rf_examples){rows.block, rows.classes, rows.weights, NULL}, some,
-                        count);
+        rf_frame_append(labelled, &(rf_examples){rows.block, rows.classes, rows.weights, NULL},
+                        some, count);
         rf_frame_append(beside, &(rf_examples){.block = rows.aside}, some, count);
     } while (rows.block.rows);
     if (aside)

@@ -1,7 +1,6 @@
 /* A table in a file or a pipe, read as blocks of columns, with what each column is for guessed. */
 #pragma once
 
-#include "engine/discretizers/bins.h"
 #include "engine/table/frame.h"
 #include "proto/batch.h"
 
@@ -43,9 +42,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(rf_source, rf_source_free)
 
 /* Its columns and target are fixed. Classes and discrete values are added as they are read. */
 const rf_schema *rf_source_schema(const rf_source *self);
-
-/* The bins that make the goal's classes, or NULL. */
-const rf_bins *rf_source_goal_bins(const rf_source *self);
 
 /* Whether the classes are those of reference rows alone, which a project's goal must not get. */
 bool rf_source_goal_is_foreign(const rf_source *self);

@@ -4,7 +4,12 @@
 
 #include "clients/formats/decimal.h"
 
-enum { GROUP_DIGITS = 3, LONGEST_GROUPED_NUMBER = 64, LONGEST_MISSING_WORD = 7, EXCERPT_BYTES = 60 };
+enum {
+    GROUP_DIGITS = 3,
+    LONGEST_GROUPED_NUMBER = 64,
+    LONGEST_MISSING_WORD = 7,
+    EXCERPT_BYTES = 60
+};
 
 static const char *const MISSING_WORDS[] = {"",    "?",    "na",   "n/a",     "#n/a",    "nan",
                                             "nil", "null", "<na>", "#div/0!", "#value!", "#num!",
@@ -132,14 +137,14 @@ bool rf_check_text(rf_text text, size_t limit, GError **error) {
     bool valid = unusual < 0x80 || g_utf8_validate_len(text.bytes, text.length, NULL);
     if (valid && text.length <= limit)
         return true;
-    g_autofree char *shown = rf_excerpt(text);
+    g_autofree char *shown = rf_snippet(text);
     if (!valid)
         return rf_fail(error, RF_ERROR_MALFORMED, "\"%s\" is not UTF-8 text", shown);
     return rf_fail(error, RF_ERROR_LIMIT, "\"%s\" is longer than the limit of %zu bytes", shown,
                    limit);
 }
 
-char *rf_excerpt(rf_text text) {
+char *rf_snippet(rf_text text) {
     g_autofree char *valid = g_utf8_make_valid(text.bytes, MIN(text.length, EXCERPT_BYTES));
     return g_strconcat(g_strdelimit(valid, "\n\r", ' '), text.length > EXCERPT_BYTES ? "..." : "",
                        NULL);

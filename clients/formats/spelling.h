@@ -30,4 +30,4 @@ rf_text rf_unguarded(rf_text text);
 bool rf_check_text(rf_text text, size_t limit, GError **error);
 
 /* The start of any bytes, as UTF-8 for a message. The caller frees it. */
-char *rf_excerpt(rf_text text);
+char *rf_snippet(rf_text text);

@@ -14,7 +14,7 @@ typedef struct {
 } tally;
 
 typedef struct {
-    rf_reader *reader;
+    rf_file *reader;
     tally *tallies;
     size_t text_bytes;
 } survey;
@@ -33,7 +33,7 @@ static void count_word(survey *self, rf_file_column *column, tally *counts, rf_t
 }
 
 static void count_cell(survey *self, size_t row, rf_file_column *column, tally *counts) {
-    const rf_reader *reader = self->reader;
+    const rf_file *reader = self->reader;
     rf_text text = rf_cell_value(reader, row, column);
     if (!text.bytes)
         return;
@@ -81,11 +81,11 @@ static void count_column(survey *self, size_t index) {
 }
 
 static bool count_rows(survey *self, GError **error) {
-    rf_reader *reader = self->reader;
-    if (!rf_reader_rewind(reader, error))
+    rf_file *reader = self->reader;
+    if (!rf_file_rewind(reader, error))
         return false;
     for (size_t left = reader->survey_rows; left; left -= reader->records.rows) {
-        if (!rf_reader_read(reader, left, error))
+        if (!rf_file_read(reader, left, error))
             return false;
         if (!reader->records.rows)
             break;
@@ -106,7 +106,7 @@ static bool count_rows(survey *self, GError **error) {
 
 /* A column's own numbers decide its mark; failing those, the other columns' do. */
 static void choose_marks(survey *self, char given) {
-    rf_reader *reader = self->reader;
+    rf_file *reader = self->reader;
     size_t points = 0;
     size_t commas = 0;
     for (size_t c = 0; c < reader->width; c++) {
@@ -127,7 +127,7 @@ static void choose_marks(survey *self, char given) {
         g_string_append(reader->remarks, "numbers: read with decimal commas\n");
 }
 
-bool rf_survey(rf_reader *reader, const char *decimal, GError **error) {
+bool rf_survey(rf_file *reader, const char *decimal, GError **error) {
     if (decimal && !g_str_equal(decimal, "point") && !g_str_equal(decimal, "comma"))
         return rf_fail(error, RF_ERROR_USAGE, "--decimal takes point or comma, not \"%s\"",
                        decimal);

@@ -4,4 +4,4 @@
 #include "clients/formats/reader.h"
 
 /* Fills in what the reader's columns hold. `decimal` is "point", "comma" or NULL to find out. */
-bool rf_survey(rf_reader *reader, const char *decimal, GError **error);
+bool rf_survey(rf_file *reader, const char *decimal, GError **error);

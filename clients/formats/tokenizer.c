@@ -41,9 +41,9 @@ RF_INLINE void split_run(row *self, const char *text, rf_dialect dialect) {
         uint64_t separators = 0;
         for (size_t part = 0; part < STEP; part += sizeof(bytes)) {
             bytes some = *(const bytes *)(text + self->at + part);
-            bytes quotes = dialect.arff ? (bytes)((bytes)(some - '"') <= '\'' - '"') |
-                                              (bytes)(some == '{')
-                                        : (bytes)(some == '"');
+            bytes quotes = (bytes)(some == '"');
+            if (dialect.arff)
+                quotes = (bytes)((some - '"' <= '\'' - '"') | (some == '{'));
             separators |= bits_of((bytes)(some == (uint8_t)dialect.separator)) << part;
             stops |= bits_of((bytes)(some <= '\r') | quotes) << part;
         }
@@ -168,7 +168,8 @@ void rf_take_regular_rows(rf_input *input, rf_dialect dialect, size_t count, rf_
     take_regular_rows(input, dialect, count, records, most);
 }
 
-bool rf_take_row(rf_input *input, char separator, bool refills, rf_cell *cells, size_t *count, GError **error) {
+bool rf_take_row(rf_input *input, char separator, bool refills, rf_cell *cells, size_t *count,
+                 GError **error) {
     *count = 0;
     while (input->at < input->end || !input->ended) {
         row next = {.cells = cells};
