@@ -17,6 +17,15 @@ install(FILES ${CMAKE_CURRENT_BINARY_DIR}/riffle.bash RENAME riffle
 install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/CHANGELOG.md TYPE DOC OPTIONAL)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs TYPE DOC)
 
+# The notices of what is compiled into the program. Those of the two headers are Debian's.
+set(notices ${CMAKE_INSTALL_DOCDIR}/notices)
+install(FILES ${PROJECT_BINARY_DIR}/clients/web/packages/node_modules/uplot/LICENSE
+        DESTINATION ${notices} RENAME uplot)
+foreach(name fast-float random123)
+  install(FILES /usr/share/doc/lib${name}-dev/copyright DESTINATION ${notices} RENAME ${name}
+          OPTIONAL)
+endforeach()
+
 # Linked libraries are found by dpkg-shlibdeps. `riffle web` loads libmicrohttpd only when it runs,
 # and `riffle scan` runs git and a parser.
 set(CPACK_GENERATOR DEB)
