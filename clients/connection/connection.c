@@ -4,6 +4,9 @@
 #include "engine/server/directory.h"
 #include "engine/server/project.h"
 
+/* So long may a group of puts keep other commands waiting. */
+enum { GROUP_US = 30000 };
+
 struct rf_connection {
     rf_channel *channel;
     char *directory;     /* NULL with an endpoint */
@@ -18,26 +21,28 @@ static bool has_no_server(void *data) {
     return false;
 }
 
-static bool answer_here(void *data, const GPtrArray *tickets, GError **error) {
+static size_t answer_here(void *data, const GPtrArray *tickets, GError **error) {
     rf_connection *self = data;
     if (!self->project)
         self->project = rf_project_new(self->directory);
     if (!rf_project_begin(self->project, error))
-        return false;
+        return 0;
     g_autofree rf_exchange *exchanges = g_new0(rf_exchange, tickets->len);
-    for (size_t i = 0; i < tickets->len; i++) {
-        GBytes *frame = ((rf_ticket *)tickets->pdata[i])->frame;
-        exchanges[i].message =
-            rf_message_new(g_bytes_get_data(frame, NULL), g_bytes_get_size(frame));
-        rf_exchange_admit(&exchanges[i], RF_OWNER, false);
-        rf_project_handle(self->project, &exchanges[i]);
-    }
+    gint64 end_us = g_get_monotonic_time() + GROUP_US;
+    size_t count = 0;
+    do {
+        GBytes *frame = ((rf_ticket *)tickets->pdata[count])->frame;
+        rf_exchange *exchange = &exchanges[count++];
+        exchange->message = rf_message_new(g_bytes_get_data(frame, NULL), g_bytes_get_size(frame));
+        rf_exchange_admit(exchange, RF_OWNER, false);
+        rf_project_handle(self->project, exchange);
+    } while (count < tickets->len && g_get_monotonic_time() < end_us);
     json_decref(rf_project_commit(self->project));
-    for (size_t i = 0; i < tickets->len; i++) {
+    for (size_t i = 0; i < count; i++) {
         ((rf_ticket *)tickets->pdata[i])->reply = json_incref(exchanges[i].reply);
         rf_exchange_clear(&exchanges[i]);
     }
-    return true;
+    return count;
 }
 
 static rf_channel *open_directory(rf_connection *self, const rf_address *address, GError **error) {

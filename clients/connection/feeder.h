@@ -4,6 +4,7 @@
 #include "clients/connection/connection.h"
 #include "clients/remote/feeder.h"
 
-/* Borrows the connection. */
+/* Borrows the connection. With no server, puts wait until enough have gathered for a commit, so
+ * call rf_feeder_finish before any long pause. */
 rf_feeder *rf_feeder_new(rf_connection *connection, const char *feed, const char *role,
                          GError **error);

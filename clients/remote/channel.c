@@ -132,21 +132,24 @@ static bool may_be_sent(const rf_channel *self, const rf_ticket *ticket, GError 
                    "the server at %s went away, and may or may not have done this", self->endpoint);
 }
 
-static bool ask_stand_in(rf_channel *self, GError **error) {
-    for (size_t i = 0; i < self->pending->len; i++) {
-        rf_ticket *ticket = self->pending->pdata[i];
-        if (!may_be_sent(self, ticket, error))
+static bool ask_stand_in(rf_channel *self, const rf_ticket *awaited, GError **error) {
+    for (size_t i = 0; i < self->pending->len; i++)
+        if (!may_be_sent(self, self->pending->pdata[i], error))
             return false;
-        ticket->times_sent++;
+    while (!awaited->reply) {
+        size_t answered = self->stand_in.answer(self->stand_in.data, self->pending, error);
+        if (answered == 0)
+            return false;
+        for (size_t i = 0; i < answered; i++)
+            ((rf_ticket *)self->pending->pdata[i])->times_sent++;
+        g_ptr_array_remove_range(self->pending, 0, answered);
     }
-    if (!self->stand_in.answer(self->stand_in.data, self->pending, error))
-        return false;
-    g_ptr_array_set_size(self->pending, 0);
     return true;
 }
 
-/* Does all that can be done without waiting for a server. */
-static bool advance(rf_channel *self, GError **error) {
+/* Does all that can be done without waiting for a server. A stand-in is asked only once a reply is
+ * awaited, so that all that was posted until then can share a commit. */
+static bool advance(rf_channel *self, const rf_ticket *awaited, GError **error) {
     if (self->socket && !follow_link(self, error))
         return false;
     if (self->pending->len == 0)
@@ -154,7 +157,7 @@ static bool advance(rf_channel *self, GError **error) {
     if (!self->connected && self->stand_in.answer &&
         self->stand_in.is_needed(self->stand_in.data)) {
         hang_up(self);
-        return ask_stand_in(self, error);
+        return !awaited || ask_stand_in(self, awaited, error);
     }
     if (!self->socket && !(self->socket = dial(self, error)))
         return false;
@@ -197,7 +200,7 @@ static bool keep_waiting(rf_channel *self, GError **error) {
 bool rf_channel_await(rf_channel *self, rf_ticket *ticket, GError **error) {
     self->alive_at_us = self->replied_at_us = g_get_monotonic_time();
     while (!ticket->reply) {
-        if (!advance(self, error) || (!ticket->reply && !keep_waiting(self, error))) {
+        if (!advance(self, ticket, error) || (!ticket->reply && !keep_waiting(self, error))) {
             hang_up(self);
             return false;
         }
@@ -224,7 +227,7 @@ rf_ticket *rf_channel_post(rf_channel *self, json_t *request, const rf_batch *ba
     if (bytes > RF_MAX_MESSAGE_BYTES)
         g_set_error(error, RF_ERROR, RF_ERROR_LIMIT,
                     "a message of %zu bytes is past the limit of %d", bytes, RF_MAX_MESSAGE_BYTES);
-    else if (advance(self, error))
+    else if (advance(self, NULL, error))
         return ticket;
     else
         hang_up(self);

@@ -19,8 +19,8 @@ typedef struct {
 typedef struct {
     void *data;
     bool (*is_needed)(void *data);
-    /* Gives all the tickets their replies, in order. */
-    bool (*answer)(void *data, const GPtrArray *tickets, GError **error);
+    /* Gives the first tickets their replies, and returns how many, or 0 on failure. */
+    size_t (*answer)(void *data, const GPtrArray *tickets, GError **error);
 } rf_stand_in;
 
 /* `key_file` and `stand_in` may be NULL. It connects when there is first something to send. */

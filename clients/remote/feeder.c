@@ -5,7 +5,7 @@
 
 enum { MOST_PUTS_IN_FLIGHT = 64, MOST_BYTES_IN_FLIGHT = 8 << 20, MOST_NAMES = 1000 };
 
-static const char *const COUNTS[] = {"accepted", "added", "changed", "labelled"};
+static const char *const COUNTS[] = {"accepted", "added", "changed", "labelled", "overruled"};
 
 struct rf_feeder {
     rf_channel *channel;

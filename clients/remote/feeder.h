@@ -18,5 +18,6 @@ bool rf_feeder_put(rf_feeder *self, const rf_batch *batch, GError **error);
 /* Waits until all that was put is durable. */
 bool rf_feeder_finish(rf_feeder *self, GError **error);
 
-/* The counts in the acknowledgements so far, summed: accepted, added, changed and labelled. */
+/* The counts in the acknowledgements so far, summed: accepted, added, changed, labelled, overruled.
+ */
 const json_t *rf_feeder_totals(const rf_feeder *self);

@@ -93,7 +93,7 @@ Test(connection, sees_what_another_has_written_meanwhile) {
     g_autoptr(rf_connection) watcher = open_project(folder);
     g_autoptr(rf_connection) writer = open_project(folder);
     g_autoptr(rf_feeder) feeder = rf_feeder_new(writer, "feed", "bulk", NULL);
-    cr_assert(put(feeder, "x", 1, NULL));
+    cr_assert(put(feeder, "x", 1, NULL) && rf_feeder_finish(feeder, NULL));
     cr_assert_eq(count_rows(watcher), 2);
     g_autoptr(json_t) none = rf_connection_events(watcher, 0, 1, NULL);
     cr_assert(none && json_array_size(none) == 0);
@@ -107,9 +107,9 @@ Test(connection, follows_a_project_that_is_removed_and_made_anew) {
     g_autoptr(rf_scratch) folder = g_strdup(removed);
     g_autoptr(rf_connection) watcher = open_project(folder);
     g_autoptr(rf_feeder) feeder = rf_feeder_new(watcher, "feed", "bulk", NULL);
-    cr_assert(put(feeder, "x", 1, NULL));
+    cr_assert(put(feeder, "x", 1, NULL) && rf_feeder_finish(feeder, NULL));
     rf_scratch_free(removed);
-    cr_assert_not(put(feeder, "x", 2, NULL));
+    cr_assert_not(put(feeder, "x", 2, NULL) && rf_feeder_finish(feeder, NULL));
     rf_connection_free(open_project(folder));
     cr_assert_eq(count_rows(watcher), 0);
 }
@@ -125,6 +125,8 @@ Test(connection, feeds_each_row_once_while_servers_come_and_go) {
         if (i % 100 == 90)
             stop_server(server);
         cr_assert(put(feeder, "x", i, NULL));
+        if (i % 100 == 5)
+            cr_assert(rf_feeder_finish(feeder, NULL));
     }
     cr_assert(rf_feeder_finish(feeder, NULL));
     cr_assert_eq(rf_integer_at(rf_feeder_totals(feeder), "accepted"), 800);
