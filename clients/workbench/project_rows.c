@@ -103,7 +103,7 @@ bool rf_read_project_rows(rf_study_table *table, const rf_call *call, bool keeps
                           GError **error) {
     const rf_source_options *options = &call->source;
     if (options->format || options->goal || options->id || options->goal_bins ||
-        options->discrete || options->numeric)
+        options->discrete || options->numeric || options->decimal || options->per)
         return rf_fail(error, RF_ERROR_USAGE,
                        "a project's goal and types are settled: of the options for files, it takes "
                        "--target, --weight, --size and --ignore");
