@@ -33,7 +33,7 @@ static bool take_member(void *data, rf_text key, rf_text value, rf_json_kind kin
     if (column == RF_NONE && kind == RF_JSON_NULL && self->cells)
         return true;
     if (column == RF_NONE && self->cells) {
-        g_autofree char *shown = rf_excerpt(key);
+        g_autofree char *shown = rf_snippet(key);
         return rf_fail(error, RF_ERROR_INVALID, "the key \"%s\" is in none of the first %d lines",
                        shown, STREAMED_KEY_LINES);
     }
@@ -48,7 +48,7 @@ static bool take_member(void *data, rf_text key, rf_text value, rf_json_kind kin
         reader->columns[column].reason = "lists";
     }
     if (self->cells && self->cells[column].size) {
-        g_autofree char *shown = rf_excerpt(key);
+        g_autofree char *shown = rf_snippet(key);
         return rf_fail(error, RF_ERROR_MALFORMED, "the key \"%s\" is given twice", shown);
     }
     if (self->cells && kind <= RF_JSON_STRING)
