@@ -62,7 +62,7 @@ char *rf_experiment_findings(const json_t *report) {
     json_t *entry;
     json_array_foreach (json_object_get(fewest, "names"), i, entry) {
         g_autofree char *name = rf_harmless(json_string_value(entry));
-        g_string_append_printf(words, "%s%s", i ? ", " : ".\nThey are ", name);
+        g_string_append_printf(words, "%s%s", i ? ", " : ".\nKeep: ", name);
     }
     g_string_append(words, ".\nFewest with which a learner does as well as it does with all:");
     json_array_foreach (json_object_get(report, "fewest_by_learner"), i, entry) {

@@ -39,7 +39,7 @@ def test_figures_and_contests_agree_with_numpy_and_scipy(riffle, repeats):
 
 def test_the_default_grid_finds_the_few_measures_that_are_enough(riffle):
     done = riffle.run("experiment", saved(riffle, modules(noise=10)), "--csv", "out.csv")
-    assert re.search(r"lose nothing: 5 by \w+ for \w+\.\nThey are signal, ", done.stdout)
+    assert re.search(r"lose nothing: 5 by \w+ for \w+\.\nKeep: signal, ", done.stdout)
     assert "25 of 25" in done.stderr
     table = pd.read_csv(riffle.folder / "out.csv")
     assert set(table["n"].dropna()) == {5, 10, 12} and len(table) == 4 * 3 * 4 + 1
