@@ -27,9 +27,10 @@ def weka(bench: Bench, name: str, *options: str | Path) -> Timing:
 
 def race_ranker(bench: Bench, table: Path, ranker: str) -> None:
     ours = bench.time([bench.riffle, "rank", table, "--rankers", ranker, "--json"], repeats=5)
-    theirs = weka(bench, f"attributeSelection.{EVALUATORS[ranker]}", "-i", table)
+    search = "weka.attributeSelection." + ("BestFirst" if ranker == "cfs" else "Ranker")
+    theirs = weka(bench, f"attributeSelection.{EVALUATORS[ranker]}", "-s", search, "-i", table)
     best = json.loads(ours.stdout)["rankers"][ranker]["measures"][0]["name"]
-    leaders = re.findall(r"^ +(?:[\d.]+ +\d+ )?(\w+)$", theirs.stdout, re.MULTILINE)
+    leaders = re.findall(r"^(?: *[\d.]+ +\d+)? +(\w+)$", theirs.stdout, re.MULTILINE)
     # OneR's accuracies lie close together, and the two sides draw different folds.
     if ranker != "oner" and best not in (leaders if ranker == "cfs" else leaders[:1]):
         raise RuntimeError(f"{ranker}: riffle leads with {best}, Weka with {leaders}")
@@ -65,6 +66,8 @@ def race_experiment(bench: Bench, table: Path) -> None:
             f" -W weka.classifiers.{COUNTERPARTS[treatment['learner']]}",
         ]
     theirs = weka(bench, "classifiers.meta.Vote", *schemes, "-t", table, "-x", "9", "-o", "-v")
+    if "Stratified cross-validation" not in theirs.stdout:
+        raise RuntimeError("Weka did not run the grid")
     bench.race("`experiment` of 16 treatments on PC4", ours.seconds, "Weka", theirs.seconds, TARGET)
 
 
