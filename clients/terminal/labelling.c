@@ -123,9 +123,6 @@ static void sum_up(const rf_desk *desk, bool as_json) {
         rf_print("You labelled %lld and skipped %lld. The mode is %s; `riffle next` shows where to "
                  "look.\n",
                  labelled, answered - labelled, mode);
-    /* After a hang-up there is no one to read it, which is no failure. */
-    if (fflush(stdout) != 0)
-        clearerr(stdout);
 }
 
 bool rf_label_interactively(const rf_call *call, GError **error) {

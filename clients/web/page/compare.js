@@ -2,12 +2,12 @@
 
 import { call, latestOnly } from "./api.js";
 import { fill, h } from "./dom.js";
-import { bar, commands, emptyState, figure, moduleLink, panel, riskBadge, table } from "./parts.js";
+import { commands, emptyState, figure, moduleLink, panel, riskBadge, table } from "./parts.js";
 import { counted, number, percent } from "./words.js";
 
 /** Places among the 21 quantiles. */
 const [LOW, LOWER_QUARTILE, MEDIAN, UPPER_QUARTILE, HIGH] = [1, 5, 10, 15, 19];
-const COMMON_VALUES = 3;
+const COMMON_VALUES = 4;
 
 const element = h("div", "stack");
 
@@ -44,19 +44,20 @@ function boxPlots(groups) {
   return h("div", "rivals", ...rows, axis);
 }
 
-/** @param {[string, Distribution][]} groups the test rows first */
-function shareBars(groups) {
-  const rows = groups.flatMap(([name, { shares }], index) =>
-    Object.entries(shares ?? {})
-      .sort((a, b) => b[1] - a[1])
-      .slice(0, COMMON_VALUES)
-      .flatMap(([value, share]) => [
-        h("span", index ? "" : "own", `${name}: ${value}`),
-        bar(share),
-        h("strong", "", percent(share)),
-      ]),
-  );
-  return h("div", "rivals", ...rows);
+/**
+ * Each group's shares of the values that are most common in any of them.
+ * @param {[string, Distribution][]} groups the test rows first
+ */
+function shareTable(groups) {
+  const all = groups.flatMap(([, { shares }]) => Object.entries(shares ?? {}));
+  const common = new Set(all.sort((a, b) => b[1] - a[1]).map(([value]) => value));
+  const values = [...common].slice(0, COMMON_VALUES);
+  const rows = groups.map(([name, { shares }], index) => {
+    const known = new Map(Object.entries(shares ?? {}));
+    const cells = [name, ...values.map((value) => percent(known.get(value) ?? null))];
+    return cells.map((text) => h("span", index ? "" : "own", text));
+  });
+  return table(["", ...values.map((value) => `>${value}`)], rows);
 }
 
 /** @param {ComparedMeasure} measure */
@@ -65,7 +66,7 @@ function measurePlot(measure) {
   const groups = [["test", measure.test], ...Object.entries(measure.reference)];
   const outside =
     measure.outside > 0 && h("small", "warning", `⚠ ${number(measure.outside)} out of range`);
-  const plot = measure.type === "numeric" ? boxPlots(groups) : shareBars(groups);
+  const plot = measure.type === "numeric" ? boxPlots(groups) : shareTable(groups);
   return h("div", "compared", h("div", "panel-head", h("h3", "name", measure.name), outside), plot);
 }
 
