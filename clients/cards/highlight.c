@@ -2,6 +2,9 @@
 
 #include "clients/cli/output.h"
 
+/* Past this many, as in a table of numbers, the rest stays plain. */
+enum { MOST_MATCHES = 10000 };
+
 /* A group for each kind, in order. What is left open runs to the end of its line or of the text,
  * so that nothing is scanned twice. */
 static const char SPANS[] =
@@ -32,12 +35,13 @@ static void add_span(json_t *lines, rf_span_kind kind, const char *start, const 
 json_t *rf_highlight(const char *text) {
     /* Matching bytes spares a check of the whole text's encoding at each match. Spans start and
      * end beside ASCII, so they are UTF-8 too. */
-    g_autoptr(GRegex) spans = g_regex_new(SPANS, G_REGEX_RAW | G_REGEX_NEWLINE_LF, 0, NULL);
+    g_autoptr(GRegex) spans =
+        g_regex_new(SPANS, G_REGEX_RAW | G_REGEX_NEWLINE_LF | G_REGEX_OPTIMIZE, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     json_t *lines = json_pack("[[]]");
-    int done = 0;
-    for (g_regex_match(spans, text, 0, &match); g_match_info_matches(match);
-         g_match_info_next(match, NULL)) {
+    int done = 0, matches = 0;
+    for (g_regex_match(spans, text, 0, &match);
+         g_match_info_matches(match) && matches++ < MOST_MATCHES; g_match_info_next(match, NULL)) {
         int start, end, kind = g_match_info_get_match_count(match) - 1;
         g_match_info_fetch_pos(match, 0, &start, &end);
         add_span(lines, RF_SPAN_PLAIN, text + done, text + start);

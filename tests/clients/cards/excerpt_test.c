@@ -41,3 +41,13 @@ Test(excerpt, cuts_a_long_line) {
     cr_assert_eq(json_unpack(excerpt, "{s[[[is]]]}", "lines", &kind, &line), 0);
     cr_expect_str_eq(line + 399, "x…");
 }
+
+Test(excerpt, of_a_table_of_numbers_ends_plain) {
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (int line = 0; line < 3000; line++)
+        g_string_append(text, "1,2,3,4,5\n");
+    g_autoptr(json_t) excerpt = excerpt_of(text->str, 1);
+    const json_t *lines = json_object_get(excerpt, "lines");
+    cr_expect_eq(json_array_size(json_array_get(lines, 0)), 9);
+    cr_expect_eq(json_array_size(json_array_get(lines, 2999)), 1);
+}
