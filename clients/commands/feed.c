@@ -1,146 +1,272 @@
 /* riffle feed */
 #include "clients/cli/command.h"
-#include "clients/cli/delivery.h"
 #include "clients/cli/output.h"
 #include "clients/connection/project_schema.h"
+#include "clients/feeding/functions.h"
+#include "clients/feeding/pages.h"
+#include "clients/formats/spelling.h"
 #include "engine/server/directory.h"
 #include "proto/limits.h"
 
 static char *extractor, *role;
-static gboolean unlabelled, replaces;
+static gboolean unlabelled, replace;
 
 static const GOptionEntry OPTIONS[] = {
-    {"extractor", 0, 0, G_OPTION_ARG_FILENAME, &extractor,
-     "The tool that these columns come from, when several measure the same modules", "NAME"},
-    {"as", 0, 0, G_OPTION_ARG_FILENAME, &role, "bulk (the default), test or reference", "ROLE"},
+    {"extractor", 0, 0, G_OPTION_ARG_FILENAME, &extractor, "Whose measures these are", "NAME"},
+    {"as", 0, 0, G_OPTION_ARG_FILENAME, &role, "The rows' role: bulk, test or reference", "ROLE"},
     {"unlabelled", 0, 0, G_OPTION_ARG_NONE, &unlabelled, "Withhold the goal", NULL},
-    {"replace", 0, 0, G_OPTION_ARG_NONE, &replaces,
-     "Remove this extractor's modules that the input no longer has", NULL},
+    {"replace", 0, 0, G_OPTION_ARG_NONE, &replace,
+     "Remove the modules of this extractor and role that the input no longer has", NULL},
     {0},
 };
 
-static json_t *ask_status(rf_connection *connection, GError **error) {
-    return rf_connection_call(connection, json_pack("{ss}", "op", "status"), NULL, error);
+typedef struct {
+    rf_connection *connection;
+    rf_source *source;
+    rf_functions *functions; /* if the rows are files, and the project's modules functions */
+    const char *role;
+    size_t rows, labelled;
+    json_t *result;
+} feeding;
+
+static void feeding_clear(feeding *self) {
+    json_decref(self->result);
+    rf_functions_free(self->functions);
+    rf_source_free(self->source);
+    rf_connection_free(self->connection);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(feeding, feeding_clear)
+
+static bool call_for_effect(feeding *self, json_t *request, const rf_batch *batch, GError **error) {
+    g_autoptr(json_t) reply = rf_connection_call(self->connection, request, batch, error);
+    return reply != NULL;
 }
 
-/* Opens the project if there is one already, and else leaves both results NULL. */
-static bool find_project(const rf_call *call, rf_connection **connection, rf_schema **schema,
+static json_t *ask_status(const feeding *self, GError **error) {
+    return rf_connection_call(self->connection, json_pack("{ss}", "op", "status"), NULL, error);
+}
+
+/* No project is made until the input has proved good. */
+static bool find_project(feeding *self, const rf_call *call, rf_schema **project, const char **unit,
                          GError **error) {
     g_autoptr(GError) cause = NULL;
-    if (!(*connection = rf_connection_new(&call->address, &cause))) {
-        if (g_error_matches(cause, RF_ERROR, RF_ERROR_UNKNOWN) && !call->address.endpoint)
-            return true;
+    self->connection = rf_connection_new(&call->address, &cause);
+    if (g_error_matches(cause, RF_ERROR, RF_ERROR_UNKNOWN) && !call->address.endpoint)
+        return true;
+    if (cause) {
         g_propagate_error(error, g_steal_pointer(&cause));
         return false;
     }
-    *schema = rf_project_schema(*connection, error);
-    g_autoptr(json_t) status = *schema ? ask_status(*connection, error) : NULL;
+    *project = rf_project_schema(self->connection, error);
+    g_autoptr(json_t) status = *project ? ask_status(self, error) : NULL;
+    if (!status)
+        return false;
     /* Once the default classes are in use, a file's classes must be matched to them. */
-    if (status && !(*schema)->goal &&
-        (rf_integer_at(status, "eras") || rf_integer_at(status, "open_era")))
-        (*schema)->goal = g_strdup("defective");
-    return status != NULL;
+    if (!(*project)->goal && (rf_integer_at(status, "eras") || rf_integer_at(status, "open_era") ||
+                              rf_integer_at(status, "labelled")))
+        (*project)->goal = g_strdup("");
+    return rf_project_unit(self->connection, self->role, unit, error);
 }
 
-static rf_source *open_checked(const rf_call *call, const char *path, const rf_schema *known,
-                               GError **error) {
+static bool open_source(feeding *self, const rf_call *call, GError **error) {
+    g_autoptr(rf_schema) project = NULL;
+    const char *unit = NULL;
+    if (!find_project(self, call, &project, &unit, error))
+        return false;
     g_autofree char *directory = rf_directory_locate(call->address.directory);
     g_autofree char *home = g_path_get_dirname(directory);
     rf_source_options options = call->source;
+    options.per = options.per ? options.per : (char *)unit;
+    options.known = project;
     options.extractor = extractor;
-    options.known = known;
     options.home = home;
-    options.reference = g_strcmp0(role, "reference") == 0;
+    options.reference = g_str_equal(self->role, "reference");
     options.unlabelled = unlabelled;
     options.needs_ids = options.rewinds = true;
-    g_autoptr(GError) cause = NULL;
-    g_autoptr(rf_source) source = rf_call_source(path, &options, &cause);
-    if (source && rf_delivery_check(source, &cause)) {
-        if (rf_names_count(rf_source_ids(source)) > 0)
-            return g_steal_pointer(&source);
-        g_set_error(&cause, RF_ERROR, RF_ERROR_INVALID, "%s has no rows",
-                    g_str_equal(path, "-") ? "the input" : path);
+    self->source = rf_call_source(call->argument_count ? call->arguments[0] : "-", &options, error);
+    if (!self->source)
+        return false;
+    if (g_strcmp0(unit, "function") != 0 || !rf_source_has_parsed_files(self->source))
+        return true;
+    self->functions = rf_functions_new(self->connection, self->role, error);
+    return self->functions != NULL;
+}
+
+static bool check_input(feeding *self, GError **error) {
+    rf_source_rows rows;
+    do {
+        if (!rf_source_read(self->source, &rows, error))
+            return false;
+        self->rows += rows.block.rows;
+        for (size_t row = 0; rows.classes && row < rows.block.rows; row++)
+            self->labelled += rows.classes[row] != RF_NO_CLASS;
+        rf_progress("Checking", self->rows, rf_source_progress(self->source));
+    } while (rows.block.rows);
+    if (!self->rows)
+        return rf_fail(error, RF_ERROR_INVALID, "the input has no rows");
+    if (!rf_source_schema(self->source)->column_count && !self->labelled)
+        return rf_fail(error, RF_ERROR_INVALID, "the input has no measures and no labels");
+    if (rf_source_goal_class_count(self->source) == 1)
+        return rf_fail(error, RF_ERROR_INVALID,
+                       "every label is \"%s\", and a goal needs two classes; --unlabelled leaves "
+                       "the labels out",
+                       rf_names_get(rf_source_schema(self->source)->classes, 0));
+    return rf_source_rewind(self->source, error);
+}
+
+static bool define(feeding *self, GError **error) {
+    const rf_schema *schema = rf_source_schema(self->source);
+    json_t *request = rf_schema_document(schema);
+    json_object_set_new(request, "op", json_string("define"));
+    size_t class_count = rf_source_goal_class_count(self->source);
+    if (!class_count)
+        json_object_del(request, "goal");
+    json_t *classes = json_object_get(json_object_get(request, "goal"), "classes");
+    while (json_array_size(classes) > class_count)
+        json_array_remove(classes, json_array_size(classes) - 1);
+    return call_for_effect(self, request, NULL, error);
+}
+
+static const char *extractor_name(const feeding *self) {
+    const rf_names *extractors = rf_source_schema(self->source)->extractors;
+    return rf_names_count(extractors) ? rf_names_get(extractors, 0) : RF_DEFAULT_EXTRACTOR;
+}
+
+static bool put_rows(feeding *self, rf_feeder *feeder, GError **error) {
+    g_autoptr(rf_parcel) parcel =
+        rf_parcel_new(feeder, rf_source_schema(self->source)->column_count);
+    rf_source_rows rows;
+    for (size_t done = 0; rf_source_read(self->source, &rows, error); done += rows.block.rows) {
+        if (!rows.block.rows)
+            return rf_parcel_finish(parcel, error);
+        if (self->functions ? !rf_functions_spread(self->functions, &rows.batch, parcel, error)
+                            : !rf_parcel_add(parcel, &rows.batch, error))
+            return false;
+        rf_progress("Feeding", done, (double)done / self->rows);
     }
-    g_set_error(error, cause->domain, cause->code, "%s\nNothing was stored.", cause->message);
-    return NULL;
+    return false;
 }
 
-static char *feed_name(const char *path, const rf_schema *schema) {
-    g_autofree char *name = g_filename_display_basename(path);
-    if (!g_str_equal(path, "-"))
-        return g_utf8_make_valid(name, MIN(strlen(name), RF_MAX_NAME_BYTES / 2));
-    const char *tool = schema->column_count ? rf_names_get(schema->extractors, 0) : "";
-    return g_strdup(*tool && !g_str_equal(tool, RF_DEFAULT_EXTRACTOR) ? tool : "stdin");
+static bool add_note(GError **error, const char *note) {
+    char *message = g_strconcat((*error)->message, "\n", note, NULL);
+    g_free((*error)->message);
+    (*error)->message = message;
+    return false;
 }
 
-static void print(const json_t *totals, const json_t *status) {
-    static const char *const COUNTS[][2] = {{"added", "new"},
-                                            {"changed", "changed"},
-                                            {"labelled", "newly labelled"},
-                                            {"overruled", "left with a person's label"},
-                                            {"removed", "removed"}};
-    bool any = false;
-    rf_print("Rows fed: %lld", rf_integer_at(totals, "accepted"));
-    for (size_t i = 0; i < G_N_ELEMENTS(COUNTS); i++) {
-        if (rf_integer_at(totals, COUNTS[i][0]) == 0)
-            continue;
-        rf_print("%s%lld %s", any ? ", " : " (", rf_integer_at(totals, COUNTS[i][0]), COUNTS[i][1]);
-        any = true;
+static bool feed_rows(feeding *self, GError **error) {
+    g_autoptr(rf_feeder) feeder =
+        rf_feeder_new(self->connection, extractor_name(self), self->role, error);
+    if (!feeder)
+        return false;
+    if (!put_rows(self, feeder, error)) {
+        g_autofree char *note =
+            g_strdup_printf("%lld of %zu rows are known to be stored. Feeding again doubles none.",
+                            rf_integer_at(rf_feeder_totals(feeder), "accepted"), self->rows);
+        return add_note(error, note);
     }
-    rf_print("%s. Modules: %lld, of which %lld labelled.\n",
-             any ? ")" : " (none is new or changed)", rf_integer_at(status, "rows"),
-             rf_integer_at(status, "labelled"));
-    if (rf_integer_at(status, "incomplete"))
-        rf_tell("%lld wait for another extractor's report. Feed that, or `riffle flush`.\n",
-                rf_integer_at(status, "incomplete"));
-    if (rf_integer_at(status, "pool"))
-        rf_tell("`riffle next` ranks the rest, and `riffle label` teaches it.\n");
-    else if (rf_integer_at(status, "labelled"))
-        rf_tell("`riffle report` shows how well the learners did.\n");
+    self->result = json_pack("{sb si}", "ok", true, "removed", 0);
+    json_object_update(self->result, (json_t *)rf_feeder_totals(feeder));
+    return true;
 }
 
-static bool check_options(GError **error) {
-    if (role && !g_strv_contains((const char *[]){"bulk", "test", "reference", NULL}, role))
-        return rf_fail(error, RF_ERROR_USAGE, "--as is bulk, test or reference, not \"%s\"", role);
-    return !extractor || (*extractor && g_utf8_validate(extractor, -1, NULL)) ||
-           rf_fail(error, RF_ERROR_USAGE, "--extractor needs a name, in UTF-8");
+static bool remove_absent(const json_t *page, void *context, GError **error) {
+    feeding *self = context;
+    const rf_names *present =
+        self->functions ? rf_functions_reached(self->functions) : rf_source_ids(self->source);
+    size_t count = json_array_size(json_object_get(page, "ids"));
+    g_autofree rf_text *ids = g_new(rf_text, count);
+    rf_batch absent = {.ids = ids};
+    for (size_t row = 0; row < count; row++) {
+        ids[absent.rows] = rf_text_of(json_string_value(rf_page_entry(page, "ids", row)));
+        absent.rows += rf_names_find(present, ids[absent.rows]) == RF_NONE;
+    }
+    json_t *removed = json_object_get(self->result, "removed");
+    json_integer_set(removed, json_integer_value(removed) + (json_int_t)absent.rows);
+    return !absent.rows ||
+           call_for_effect(self, json_pack("{ss ss}", "op", "remove", "as", self->role), &absent,
+                           error);
+}
+
+static bool remove_the_rest(feeding *self, GError **error) {
+    if (!rf_source_schema(self->source)->column_count || !rf_integer_at(self->result, "accepted"))
+        return true;
+    json_t *request =
+        json_pack("{ss ss ss}", "op", "rows", "as", self->role, "extractor", extractor_name(self));
+    return rf_visit_rows(self->connection, request, remove_absent, self, error);
+}
+
+static void print_summary(const feeding *self, const json_t *status) {
+    const json_t *result = self->result;
+    long long fed = rf_integer_at(result, "accepted");
+    rf_print("Fed %lld %s%s: %lld new, %lld changed, %lld newly labelled", fed,
+             self->functions ? "function" : "row", fed == 1 ? "" : "s",
+             rf_integer_at(result, "added"), rf_integer_at(result, "changed"),
+             rf_integer_at(result, "labelled"));
+    rf_print(replace ? "; removed %lld.\n" : ".\n", rf_integer_at(result, "removed"));
+    if (self->functions)
+        rf_print("Each got the measures of its file. Files with no function here, left out: %zu.\n",
+                 rf_functions_files_unmatched(self->functions));
+    long long pool = rf_integer_at(status, "pool");
+    long long incomplete = rf_integer_at(status, "incomplete");
+    rf_print("Modules in the project: %lld (%lld labelled, %lld unlabelled)",
+             rf_integer_at(status, "rows"), rf_integer_at(status, "labelled"), pool);
+    rf_print(rf_integer_at(status, "reference") ? "; reference rows: %lld.\n" : ".\n",
+             rf_integer_at(status, "reference"));
+    if (incomplete)
+        rf_print("Incomplete, as an extractor has not reported on them: %lld. Feed its measures,\n"
+                 "or `riffle flush` to go on with missing cells.\n",
+                 incomplete);
+    if (g_str_equal(self->role, "test"))
+        rf_print("Next: `riffle compare` shows where they stand among the reference rows.\n");
+    else if (pool)
+        rf_print("Next: `riffle next` lists what to look at, and `riffle label` teaches it.\n");
+    else if (!incomplete)
+        rf_print("Next: `riffle report` gives the scores. Feed unlabelled modules to rank them.\n");
+}
+
+static bool report(const feeding *self, const rf_call *call, GError **error) {
+    g_autoptr(json_t) status = ask_status(self, error);
+    if (!status)
+        return false;
+    json_object_set(self->result, "incomplete", json_object_get(status, "incomplete"));
+    if (call->json)
+        rf_print_json(self->result);
+    else
+        print_summary(self, status);
+    return true;
 }
 
 static bool run(const rf_call *call, GError **error) {
-    const char *path = call->argument_count ? call->arguments[0] : "-";
-    g_autoptr(rf_connection) connection = NULL;
-    g_autoptr(rf_schema) known = NULL;
-    if (!check_options(error) || !find_project(call, &connection, &known, error))
-        return false;
-    g_autoptr(rf_source) source = open_checked(call, path, known, error);
+    if (role && !g_strv_contains((const char *[]){"bulk", "test", "reference", NULL}, role))
+        return rf_fail(error, RF_ERROR_USAGE, "--as takes bulk, test or reference, not \"%s\"",
+                       role);
+    if (extractor &&
+        (!*extractor || !rf_check_text(rf_text_of(extractor), RF_MAX_NAME_BYTES, NULL)))
+        return rf_fail(error, RF_ERROR_USAGE, "--extractor takes a name of 1 to %d bytes of UTF-8",
+                       RF_MAX_NAME_BYTES);
+    g_auto(feeding) self = {.role = role ? role : "bulk"};
+    if (!open_source(&self, call, error) || !check_input(&self, error))
+        return add_note(error, "Nothing was stored.");
     rf_address address = call->address;
     address.creates = true;
-    if (!source || (!connection && !(connection = rf_connection_new(&address, error))))
+    if (!self.connection && !(self.connection = rf_connection_new(&address, error)))
         return false;
-    g_autofree char *feed = feed_name(path, rf_source_schema(source));
-    rf_delivery delivery = {feed, role ? role : "bulk", replaces};
-    g_autoptr(json_t) totals = rf_delivery_send(&delivery, source, connection, error);
-    g_autoptr(json_t) status = totals ? ask_status(connection, error) : NULL;
-    if (!status)
-        return false;
-    json_object_set_new(totals, "ok", json_true());
-    if (call->json)
-        rf_print_json(totals);
-    else
-        print(totals, status);
-    return true;
+    return define(&self, error) && feed_rows(&self, error) &&
+           (!replace || remove_the_rest(&self, error)) && report(&self, call, error);
 }
 
 const rf_command rf_feed_command = {
     .name = "feed",
-    .arguments = "[FILE|-]",
-    .summary = "Add or update modules from a table or a parser's output",
+    .arguments = "[FILE]",
+    .summary = "Bring in modules from a table, or from a parser's output",
     .details =
-        "It reads CSV, TSV, ARFF, JSON Lines and the output of lizard, pmccabe and cloc, and\n"
-        "prints what it guessed. The whole input is checked before anything is stored, and\n"
-        "feeding it again doubles nothing.\n\n"
+        "Reads CSV, TSV, ARFF, JSON Lines, and the output of lizard, pmccabe and cloc, from\n"
+        "FILE or standard input, and prints what it guessed. The whole input is checked\n"
+        "before any of it is stored. Feeding again updates modules and doubles none.\n\n"
         "  riffle feed metrics.csv\n"
-        "  lizard --csv . | riffle feed --replace",
+        "  lizard --csv . | riffle feed --replace\n"
+        "  cloc --by-file --csv . | riffle feed",
     .most_arguments = 1,
     .takes = RF_TAKES_PROJECT | RF_TAKES_FILE,
     .options = OPTIONS,

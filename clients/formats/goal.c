@@ -17,8 +17,9 @@ struct rf_goal {
     bool counts;
     rf_bins *bins;
     rf_class of_bin[RF_MAX_CLASSES];
-    bool foreign;
-    GString *mapped; /* the synonyms met, for people */
+    bool foreign;       /* its classes are those of reference rows alone */
+    size_t most_shared; /* of its classes with the project's goal */
+    GString *mapped;    /* the synonyms met, for people */
 };
 
 static bool class_named(rf_goal *self, rf_text name, rf_class *class, GError **error) {
@@ -292,7 +293,8 @@ rf_goal *rf_goal_new(rf_file *reader, const rf_file_column *column, rf_schema *s
                       .spellings = rf_lexicon_new(reader->exact),
                       .of_side = {RF_NO_CLASS, RF_NO_CLASS, RF_NO_CLASS},
                       .mapped = g_string_new(NULL)};
-    schema->goal = g_strdup(known ? known->goal : column->name);
+    schema->goal = g_strdup(known && *known->goal ? known->goal : column->name);
+    self->most_shared = known && options->reference ? known->class_count : SIZE_MAX;
     const char *why = NULL;
     if (options->goal_bins ? !fit_bins(self, options, known, error)
                            : !find_classes(self, options, known, &why, error))
@@ -366,6 +368,6 @@ bool rf_goal_read(rf_goal *self, rf_class *classes, GError **error) {
     return true;
 }
 
-bool rf_goal_is_foreign(const rf_goal *self) {
-    return self->foreign;
+size_t rf_goal_class_count(const rf_goal *self) {
+    return self->foreign ? 0 : MIN(self->schema->class_count, self->most_shared);
 }

@@ -14,5 +14,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(rf_goal, rf_goal_free)
 /* The classes of the reader's records. New ones are added to the schema. */
 bool rf_goal_read(rf_goal *self, rf_class *classes, GError **error);
 
-/* Whether the classes are those of reference rows alone, which a project's goal must not get. */
-bool rf_goal_is_foreign(const rf_goal *self);
+/* See rf_source_goal_class_count. */
+size_t rf_goal_class_count(const rf_goal *self);

@@ -129,7 +129,7 @@ static bool is_many_valued(const rf_file_column *column) {
 }
 
 static int rank_as_goal(const rf_file_column *column, const rf_schema *known) {
-    if (known && known->goal && rf_same_word(rf_text_of(column->name), known->goal))
+    if (known && known->goal && *column->name && rf_same_word(rf_text_of(column->name), known->goal))
         return 2000;
     if (is_many_valued(column))
         return 0;

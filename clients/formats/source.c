@@ -105,8 +105,12 @@ const rf_schema *rf_source_schema(const rf_source *self) {
     return self->schema;
 }
 
-bool rf_source_goal_is_foreign(const rf_source *self) {
-    return self->goal && rf_goal_is_foreign(self->goal);
+bool rf_source_has_parsed_files(const rf_source *self) {
+    return self->reader->format->is_parser && !self->reader->functions;
+}
+
+size_t rf_source_goal_class_count(const rf_source *self) {
+    return self->goal ? rf_goal_class_count(self->goal) : 0;
 }
 
 const rf_names *rf_source_ids(const rf_source *self) {

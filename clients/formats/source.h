@@ -16,7 +16,8 @@ typedef struct {
     char **aside;           /* numeric columns that are read but are no measures, such as costs */
     const char *extractor;  /* of the columns */
     const rf_schema *known; /* a project's schema, whose names, types and classes come first;
-                               one whose goal has no name has only the default classes */
+                               one whose goal has no name has only the default classes,
+ which stand if that name is empty rather than NULL */
     const char *home;       /* the folder that a file is named from, in ids made of row numbers */
     bool reference;         /* the rows may have classes that are not the project's */
     bool unlabelled;        /* withhold the goal */
@@ -43,8 +44,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(rf_source, rf_source_free)
 /* Its columns and target are fixed. Classes and discrete values are added as they are read. */
 const rf_schema *rf_source_schema(const rf_source *self);
 
-/* Whether the classes are those of reference rows alone, which a project's goal must not get. */
-bool rf_source_goal_is_foreign(const rf_source *self);
+/* How many of the schema's first classes are a project's goal's. The rest are reference rows'. */
+size_t rf_source_goal_class_count(const rf_source *self);
+
+/* Whether the rows are whole files that a parser measured. */
+bool rf_source_has_parsed_files(const rf_source *self);
 
 /* The ids of the rows read so far, with `needs_ids`. */
 const rf_names *rf_source_ids(const rf_source *self);
