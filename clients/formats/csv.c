@@ -1,5 +1,6 @@
 /* Delimited text under a header: commas, semicolons, tabs or bars. */
-#include "clients/formats/reader.h"
+#include "clients/formats/csv.h"
+
 #include "clients/formats/spelling.h"
 #include "clients/formats/tokenizer.h"
 
@@ -172,7 +173,7 @@ static bool keep_row(rf_file *reader, size_t count, size_t line, GError **error)
     return true;
 }
 
-static bool read_rows(rf_file *reader, size_t most, GError **error) {
+bool rf_csv_read_rows(rf_file *reader, size_t most, GError **error) {
     rf_records *records = &reader->records;
     rf_input *input = reader->input;
     while (true) {
@@ -196,5 +197,5 @@ static bool recognises_anything(G_GNUC_UNUSED rf_text head) {
     return true;
 }
 
-const rf_format rf_csv_format = {"csv", false, recognises_anything, open_csv, read_rows};
-const rf_format rf_tsv_format = {"tsv", false, recognises_anything, open_tsv, read_rows};
+const rf_format rf_csv_format = {"csv", false, recognises_anything, open_csv, rf_csv_read_rows};
+const rf_format rf_tsv_format = {"tsv", false, recognises_anything, open_tsv, rf_csv_read_rows};

@@ -5,10 +5,12 @@
 
 enum { HEAD_BYTES = 64 << 10, SPARE_ROWS = 3 };
 
-extern const rf_format rf_arff_format, rf_csv_format, rf_tsv_format;
+extern const rf_format rf_lizard_format, rf_pmccabe_format, rf_cloc_format, rf_arff_format,
+    rf_csv_format, rf_tsv_format;
 
 /* The first that recognises an input reads it. */
-static const rf_format *const FORMATS[] = {&rf_arff_format, &rf_csv_format, &rf_tsv_format};
+static const rf_format *const FORMATS[] = {&rf_arff_format, &rf_lizard_format, &rf_pmccabe_format,
+                                           &rf_cloc_format, &rf_csv_format,    &rf_tsv_format};
 
 static const char BYTE_ORDER_MARK[] = "\xef\xbb\xbf";
 
@@ -27,6 +29,10 @@ static bool choose_format(rf_file *self, const char *name, rf_text head, GError 
 
 static bool open_format(rf_file *self, const rf_source_options *options, GError **error) {
     rf_input *input = self->input;
+    if (options->per && !g_str_equal(options->per, "file") &&
+        !g_str_equal(options->per, "function"))
+        return rf_fail(error, RF_ERROR_USAGE, "--per takes function or file, not \"%s\"",
+                       options->per);
     if (!rf_input_refill(input, error))
         return false;
     if (memcmp(input->text, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
