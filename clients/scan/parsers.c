@@ -21,7 +21,7 @@ static const rf_code_parser PARSERS[] = {
     {"pmccabe",
      (const char *const[]){NULL},
      " c c++ cc cpp cu cuh cxx h h++ hh hpp hxx inl ino ipp ",
-     {[RF_FILE_FUNCTIONS] = "functions",
+     {[RF_FILE_FUNCTIONS] = "function_count",
       [RF_FILE_COMPLEXITY] = "complexity",
       [RF_FILE_MAX_COMPLEXITY] = "max_complexity"}},
     {"cloc",
@@ -134,7 +134,7 @@ static bool read_output(const rf_code_parser *self, const rf_workspace *workspac
     if (!rf_workspace_write(workspace, "output", text, g_bytes_get_size(output), error))
         return false;
     g_autofree char *path = g_build_filename(workspace->path, "output", NULL);
-    rf_source_options options = {.format = (char *)self->name, .needs_ids = true};
+    rf_source_options options = {.format = (char *)self->name, .per = "file", .needs_ids = true};
     g_autoptr(rf_source) source = rf_source_new(path, &options, error);
     g_autoptr(rf_names) names = rf_names_new();
     for (size_t i = 0; i < count; i++)

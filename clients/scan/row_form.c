@@ -1,8 +1,9 @@
 #include "clients/scan/row_form.h"
 
+/* None is a name that a parser gives, so that a feed of its output can join the same project. */
 const char *const RF_MEASURE_NAMES[RF_MEASURE_COUNT] = {
-    [RF_FILE_LINES] = "lines",
-    [RF_FILE_FUNCTIONS] = "function_count",
+    [RF_FILE_LINES] = "total_lines",
+    [RF_FILE_FUNCTIONS] = "total_functions",
     [RF_FILE_COMPLEXITY] = "total_complexity",
     [RF_FILE_MAX_COMPLEXITY] = "worst_complexity",
     [RF_FILE_CODE_LINES] = "code_lines",

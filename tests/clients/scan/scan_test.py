@@ -60,7 +60,7 @@ def test_history_is_counted_through_a_rename(riffle, repo, serve):
     repo.edit("Fix a crash", "src/new.c")
     scan(riffle, repo, *QUICK)
     table = rows(serve())
-    names = ("lines", "commits", "churn", "authors", "age_days", "fixes")
+    names = ("total_lines", "commits", "churn", "authors", "age_days", "fixes")
     assert pick(table["src/new.c"], *names) == [32, 4, 32, 2, 5, 2]
     assert pick(table["old.c"], *names) == [3, 1, 3, 1, 1, 0]
     assert pick(table["calm.c"], *names) == [3, 1, 3, 1, 5, 0]
@@ -102,7 +102,7 @@ def test_lessons_do_not_look_ahead(riffle, repo, serve):
     repo.commit("Fix late", repo.grown("moved.c") | {"new.c": function("n")}, day=102)
     reply = scan(riffle, repo, "--period", "60d", "--parser", "pmccabe")
     assert ids(reply) == {"a.c", "moved.c", "c.c", "d.c", "new.c"}
-    names = ("lines", "function_count", "commits", "fixes", "label")
+    names = ("total_lines", "total_functions", "commits", "fixes", "label")
     assert {
         id.split(":")[0]: pick(row, *names) for id, row in rows(serve(), "reference").items()
     } == {
@@ -212,8 +212,8 @@ def test_only_the_teams_own_code_is_ranked(riffle, repo):
 @pytest.mark.parametrize(
     ("parser", "expected"),
     [
-        ("lizard", {"function_count": 2, "total_complexity": 8, "worst_complexity": 5}),
-        ("pmccabe", {"function_count": 2, "total_complexity": 8, "worst_complexity": 5}),
+        ("lizard", {"total_functions": 2, "total_complexity": 8, "worst_complexity": 5}),
+        ("pmccabe", {"total_functions": 2, "total_complexity": 8, "worst_complexity": 5}),
         ("cloc", {"code_lines": 12, "comment_lines": 1}),
     ],
 )
@@ -225,9 +225,9 @@ def test_each_parser_measures_files_whatever_their_names(riffle, repo, serve, pa
     assert "\x1b" not in done.stdout + done.stderr
     table = rows(serve())
     assert set(table) == {*names, "caf\\351.c", "none.h"}
-    assert table.pop("none.h").get("function_count", 0) == 0
+    assert table.pop("none.h").get("total_functions", 0) == 0
     for row in table.values():
-        assert row.items() >= (expected | {"lines": 13, "commits": 1, "churn": 13}).items()
+        assert row.items() >= (expected | {"total_lines": 13, "commits": 1, "churn": 13}).items()
 
 
 def test_the_best_parser_is_one_that_knows_the_language(riffle, repo, serve):
@@ -235,7 +235,7 @@ def test_the_best_parser_is_one_that_knows_the_language(riffle, repo, serve):
     assert scan(riffle, repo)["scan"]["parser"] == "lizard"
     without_lizard = path_with(riffle.folder, "pmccabe", "cloc")
     assert scan(riffle, repo, env=without_lizard)["scan"]["parser"] == "cloc"
-    assert pick(rows(serve())["c.c"], "function_count", "code_lines", "version") == [None, 3, 1]
+    assert pick(rows(serve())["c.c"], "total_functions", "code_lines", "version") == [None, 3, 1]
 
 
 def test_with_no_parser_it_names_the_packages(riffle, repo):
@@ -251,7 +251,7 @@ def test_a_file_that_breaks_the_parser_costs_only_its_own_measures(riffle, repo,
     repo.commit("Start", {f"{name}.c": function(name) for name in ("a", "b", "poison", "d", "e")})
     env = path_with(riffle.folder, pmccabe='grep -q poison "$@" && exit 1; exec pmccabe "$@"')
     scan(riffle, repo, env=env)
-    counts = {id: row["function_count"] for id, row in rows(serve()).items()}
+    counts = {id: row["total_functions"] for id, row in rows(serve()).items()}
     assert counts == {"a.c": 1, "b.c": 1, "poison.c": None, "d.c": 1, "e.c": 1}
 
 
