@@ -47,21 +47,21 @@ def read_table(path: Path) -> tuple[pd.DataFrame, pd.Series]:
     return table.iloc[:, -21:-1], table["bug"] > 0
 
 
-def score_forest(path: Path, risks: pd.DataFrame, counts: list[int]) -> dict[str, float]:
-    """The forest's AUC at each count of labels, and riffle's as scikit-learn computes it."""
+def score_forest(path: Path, risks: pd.DataFrame) -> dict[str, float]:
+    """The forest's AUC on the whole budget, and riffle's as scikit-learn computes it."""
     measures, defective = read_table(path)
     scores = []
     for split, held_out in risks.groupby("repeat"):
         rows = held_out["row"].to_numpy() - 1
         truth = defective.iloc[rows]
         pool = np.random.default_rng(split).permutation(np.setdiff1d(range(len(measures)), rows))
-        score = {"riffle": roc_auc_score(truth, held_out["risk"])}
-        for count in counts:
-            forest = RandomForestClassifier(50, random_state=split)
-            forest.fit(measures.iloc[pool[:count]], defective.iloc[pool[:count]])
-            chances = forest.predict_proba(measures.iloc[rows])[:, -1]
-            score[f"forest {count}"] = roc_auc_score(truth, chances)
-        scores.append(score)
+        forest = RandomForestClassifier(50, random_state=split)
+        forest.fit(measures.iloc[pool[:BUDGET]], defective.iloc[pool[:BUDGET]])
+        chances = {
+            "riffle": held_out["risk"],
+            f"forest {BUDGET}": forest.predict_proba(measures.iloc[rows])[:, -1],
+        }
+        scores.append({name: roc_auc_score(truth, each) for name, each in chances.items()})
     return dict(pd.DataFrame(scores).mean())
 
 
@@ -69,7 +69,7 @@ def measure_file(bench: Bench, path: Path) -> tuple[dict[str, float], pd.DataFra
     """The file's figures, and the final risks of its held-out rows."""
     simulation = simulate(bench, path, "--risks", bench.scratch / "risks.csv")
     risks = pd.read_csv(bench.scratch / "risks.csv").query("strategy == 'informed'")
-    figures = score_forest(path, risks, CHECKS if bench.full else [BUDGET])
+    figures = score_forest(path, risks)
     if abs(figures.pop("riffle") - point(simulation, 0, BUDGET, "auc")) > 1e-9:
         raise RuntimeError(f"{path.name}: riffle and scikit-learn disagree on the AUC")
     for labels in [0, *CHECKS]:

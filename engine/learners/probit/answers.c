@@ -14,8 +14,7 @@ const rf_tier *rf_probit_answering(const rf_probit *self) {
     return only_reference && !self->doubtful ? &self->reference : &self->local;
 }
 
-/* The risk with the highest expected g over rows whose risks are read as soft labels. The peak is
- * flat, so of the risks that come within a thousandth of it, the one that flags fewest is taken. */
+/* The risk with the highest expected g over rows whose risks are read as soft labels. */
 static double best_threshold(double *risks, size_t count) {
     rf_sort(risks, count);
     double in_class = rf_sum(risks, count), missed = 0, best_g = 0, threshold = 0.5;
@@ -23,8 +22,8 @@ static double best_threshold(double *risks, size_t count) {
         missed += risks[below - 1];
         double pd = 1 - missed / in_class, cleared = (below - missed) / (count - in_class);
         double g = 2 * pd * cleared / (pd + cleared);
-        if (g > 0.999 * best_g && risks[below] > risks[below - 1]) {
-            best_g = MAX(best_g, g);
+        if (g > best_g && risks[below] > risks[below - 1]) {
+            best_g = g;
             threshold = (risks[below - 1] + risks[below]) / 2;
         }
     }
