@@ -103,10 +103,47 @@ static void drop_rows_without_costs(rf_study_table *self) {
     keep_rows(&self->aside, picks, kept);
 }
 
+static bool names_the_cheapest(const rf_study_table *self, size_t column) {
+    const rf_names *values = self->schema->columns[column].values;
+    const double *cells = rf_frame_column(self->rows, column);
+    size_t named = 0;
+    for (size_t r = 0; values && r < self->rows->rows; r++) {
+        if (isnan(cells[r]) || self->rows->weights[r] == 0)
+            continue;
+        uint32_t choice =
+            rf_names_find(self->alternatives, rf_names_text(values, (uint32_t)cells[r]));
+        if (choice == RF_NONE || rf_frame_column(self->aside, choice)[r] >
+                                     rf_frame_column(self->aside, self->rows->classes[r])[r])
+            return false;
+        named++;
+    }
+    return named > 0;
+}
+
+/* A table of runs often says which won, and that would fake a perfect model. */
+static void drop_copies_of_the_goal(rf_study_table *self) {
+    g_autoptr(rf_schema_view) old = self->schema;
+    rf_frame *rows = self->rows;
+    g_autofree uint32_t *measures = g_new(uint32_t, old->column_count + 1);
+    size_t count = 0;
+    for (size_t c = 0; c < old->column_count; c++) {
+        if (names_the_cheapest(self, c)) {
+            rf_tell("left out: %s, which names the cheapest\n", old->columns[c].name);
+            continue;
+        }
+        memmove(rf_frame_column(rows, count), rf_frame_column(rows, c),
+                rows->rows * sizeof(double));
+        measures[count++] = c;
+    }
+    rows->columns = count;
+    self->schema = rf_schema_view_new(old, measures, count);
+}
+
 /* Unless one is named, the target is the alternative that is least often the cheapest. */
 static void label_by_cost(rf_study_table *self) {
     drop_rows_without_costs(self);
     rf_costs_label(self->aside, self->rows->classes, self->rows->weights);
+    drop_copies_of_the_goal(self);
     rf_schema *schema = self->schema;
     schema->goal = "cheapest";
     schema->classes = self->alternatives;

@@ -124,6 +124,16 @@ def test_following_a_learner_costs_between_the_perfect_and_the_fixed_choices(rif
     assert [measure["name"] for measure in ranked["measures"]] == ["size", "dense"]
 
 
+def test_a_column_that_names_the_cheapest_is_no_measure(riffle):
+    runs = solver_runs()
+    runs.insert(0, "winner", np.where(runs["lp"] < runs["sat"], "lp", "sat"))
+    runs["tried_first"] = ["lp", "sat"] * 150
+    done = riffle.run("rank", saved(riffle, runs), "--cost", "lp,sat", "--json")
+    measures = json.loads(done.stdout)["rankers"]["infogain"]["measures"]
+    assert [measure["name"] for measure in measures] == ["size", "tried_first", "dense"]
+    assert "left out: winner" in done.stderr
+
+
 def test_a_row_with_a_missing_cost_is_left_out_and_counted(riffle):
     runs = solver_runs().assign(mip=4.5)
     runs.loc[:6, "sat"] = None
@@ -140,7 +150,7 @@ def test_a_project_gives_what_its_file_does(riffle):
     riffle.run("feed", path)
     for options in [[], ["--weight", "harm", "--ignore", "n1,n2"], ["--cost", "n3,n4"]]:
         ours = riffle.json("crossval", "--learners", "nb,c45", *options)
-        theirs = riffle.json("crossval", path, "--learners", "nb,c45", *options)
+        theirs = riffle.json("crossval", path, "--goal", "bug", "--learners", "nb,c45", *options)
         assert target_scores(ours, "nb") == pytest.approx(target_scores(theirs, "nb"))
         assert ours["rows"] == theirs["rows"]
 
