@@ -119,7 +119,10 @@ static bool define(feeding *self, GError **error) {
     json_t *request = rf_schema_document(schema);
     json_object_set_new(request, "op", json_string("define"));
     size_t class_count = rf_source_goal_class_count(self->source);
-    if (!class_count)
+    /* An empty goal that has only the default classes would needlessly rule out any other. */
+    bool is_default = class_count == 2 && g_str_equal(rf_names_get(schema->classes, 0), "good") &&
+                      g_str_equal(rf_names_get(schema->classes, schema->target), "bad");
+    if (!class_count || (is_default && !self->labelled))
         json_object_del(request, "goal");
     json_t *classes = json_object_get(json_object_get(request, "goal"), "classes");
     while (json_array_size(classes) > class_count)

@@ -1,6 +1,7 @@
 #include "clients/formats/source.h"
 
 #include "clients/formats/cells.h"
+#include "clients/formats/exported.h"
 #include "clients/formats/goal.h"
 #include "clients/formats/ids.h"
 #include "clients/formats/layout.h"
@@ -66,13 +67,19 @@ static void make_room(rf_source *self) {
     }
 }
 
-rf_source *rf_source_new(const char *path, const rf_source_options *options, GError **error) {
+rf_source *rf_source_new(const char *path, const rf_source_options *given, GError **error) {
     g_autoptr(rf_source) self = g_new0(rf_source, 1);
     self->schema = rf_schema_new();
     self->lexicons = g_ptr_array_new_with_free_func((GDestroyNotify)rf_lexicon_free);
-    rf_file *reader = self->reader = rf_file_new(path, options, error);
-    if (!reader || !rf_survey(reader, options->decimal, error) ||
-        !rf_decide_layout(reader, options, error))
+    rf_file *reader = self->reader = rf_file_new(path, given, error);
+    g_autoptr(rf_schema) stated = NULL;
+    if (!reader || !rf_recognise_export(reader, &stated, error))
+        return NULL;
+    rf_source_options filled = *given;
+    const rf_source_options *options = &filled;
+    if (stated && !(given->known && (given->known->column_count || given->known->goal)))
+        filled.known = stated;
+    if (!rf_survey(reader, options->decimal, error) || !rf_decide_layout(reader, options, error))
         return NULL;
     if (options->needs_ids && !(self->ids = rf_ids_new(reader, path, options->home, error)))
         return NULL;
