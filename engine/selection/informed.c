@@ -171,7 +171,7 @@ static void choose_in_rounds(const plan *self, const rf_asking *asking, size_t c
         slate candidates = slate_of(self, rows + first, end - first);
         for (size_t i = 0; i < leased; i++)
             mark_twins(&candidates, awaited + i * width, width);
-        while (chosen < count * end / drawn) {
+        while ((chosen + 1) * drawn <= count * end) {
             size_t pick = best_of(&candidates);
             picks[chosen++] = rows[first + pick];
             take(self, &candidates, pick);
