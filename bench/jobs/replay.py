@@ -84,16 +84,32 @@ def growth(bench: Bench) -> None:
     """Ten times the rows through all the default learners, at their default era."""
     small, large = (MILLION, Shape(10_000_000)) if bench.full else (Shape(100_000), MILLION)
     before, after = (replay(bench, shape, repeats=1) for shape in (small, large))
-    longer, larger = after.seconds / before.seconds, after.peak_mb / before.peak_mb
+    longer = after.seconds / before.seconds
     bench.add(
         Result(
             f"`replay`, {large}, default learners, against a tenth of the rows",
-            f"{rate(large.rows / after.seconds)}; {longer:.1f}× the time, {larger:.2f}× the memory",
-            target="12× the time, 1.1× the memory",
-            met=longer <= 12 and larger <= 1.1,
+            f"{rate(large.rows / after.seconds)}; {longer:.1f}× the time",
+            target="12× the time",
+            met=longer <= 12,
             peak_mb=after.peak_mb,
         )
     )
+
+
+def memory(bench: Bench) -> None:
+    """The million rows through a pipe, once and ten times. By then every bounded store is full."""
+    script = '(cat "$1"; for _ in $(seq 2 "$2"); do tail -n +2 "$1"; done) | "$0" replay - $3'
+    options = "--json" if bench.full else "--json --learners nb"
+    table = inputs.csv_file(bench, MILLION.rows)
+    once, tenfold = (
+        bench.time(["sh", "-c", script, bench.riffle, table, laps, options], 1) for laps in (1, 10)
+    )
+    if json.loads(tenfold.stdout)["rows"] != 10 * MILLION.rows:
+        raise RuntimeError("riffle did not take all the rows from the pipe")
+    larger = tenfold.peak_mb / once.peak_mb
+    job = "`replay`, 10M rows from a pipe, against 1M"
+    met = larger <= 1.1
+    bench.add(Result(job, f"{larger:.2f}× the memory", "", None, "1.1×", met, (), tenfold.peak_mb))
 
 
 def run(bench: Bench) -> None:
@@ -101,3 +117,4 @@ def run(bench: Bench) -> None:
     for shape in SWEEP + LONG_SWEEP * bench.full:
         race_wabbit(bench, shape, 100, wabbit_on(bench, shape), 2)
     growth(bench)
+    memory(bench)
