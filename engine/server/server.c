@@ -67,6 +67,16 @@ static rf_delivery *receive_next(rf_server *self) {
     return delivery;
 }
 
+/* A client's queue is short. If it may just have been emptied, ZeroMQ's own thread gets a turn to
+ * fill it, which on one core it would not have had. */
+static rf_delivery *receive_more(rf_server *self, size_t gathered) {
+    rf_delivery *delivery = receive_next(self);
+    if (delivery || gathered < RF_QUEUED_REQUESTS)
+        return delivery;
+    g_thread_yield();
+    return rf_ports_take_stock(self->ports) ? receive_next(self) : NULL;
+}
+
 /* Handles what has arrived, or refuses it all with `failure` if that is not NULL. Returns whether
  * the group is nothing but puts, and was full before they ran out. */
 static bool gather(rf_server *self, GPtrArray *group, const GError *failure) {
@@ -74,7 +84,7 @@ static bool gather(rf_server *self, GPtrArray *group, const GError *failure) {
     size_t bytes = 0;
     rf_delivery *delivery = NULL;
     while (now - start < allowed_us && bytes < MOST_GROUP_BYTES &&
-           group->len < MOST_GROUP_REQUESTS && (delivery = receive_next(self))) {
+           group->len < MOST_GROUP_REQUESTS && (delivery = receive_more(self, group->len))) {
         g_ptr_array_add(group, delivery);
         bytes += zmq_msg_size(&delivery->body);
         const rf_request *request = delivery->exchange.request;

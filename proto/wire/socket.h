@@ -5,6 +5,9 @@
 
 #include "proto/wire/key.h"
 
+/* For each client of a ROUTER. They are few, as each may be large. */
+enum { RF_QUEUED_REQUESTS = 16 };
+
 typedef struct rf_socket rf_socket;
 
 typedef struct {
