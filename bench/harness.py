@@ -95,7 +95,7 @@ class Bench:
         return folder.resolve()
 
     def peer(self, program: str) -> Path | None:
-        """A program of the environment that has Vowpal Wabbit and River. Says so if it is not installed."""
+        """A program of the environment of Vowpal Wabbit and River. Says so if that is absent."""
         path = Path(os.environ.get("RIFFLE_PEERS", self.build / "peers")) / "bin" / program
         if not path.exists():
             self.note("Vowpal Wabbit and River are left out: they need micromamba")

@@ -6,6 +6,4 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.c)
 add_executable(riffle_tests ${sources})
 target_link_libraries(riffle_tests PRIVATE rf_test_support)
 
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/fuzz/CMakeLists.txt)
-  add_subdirectory(fuzz)
-endif()
+add_subdirectory(fuzz)
