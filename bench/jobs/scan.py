@@ -19,7 +19,7 @@ def race(bench: Bench, files: int, parsers: list[str]) -> None:
     # As a clone would be packed: fast-import's own packs are slow for both sides to read.
     bench.time(["git", "repack", "-adfq"], 1, folder)
     log = bench.time(["git", "log", "--numstat"], 2, folder)
-    sources = [path.relative_to(folder) for path in folder.glob("part*/*.c")]
+    sources = [str(path.relative_to(folder)) for path in folder.glob("part*/*.c")]
     for parser in parsers:
         if not shutil.which(parser):
             bench.note(f"{parser} is left out: it is not installed")
