@@ -9,6 +9,9 @@ enum { OPENING_ROWS = 64 };
 /* In a tie the earlier wins, as a comma is the likeliest to occur inside cells. */
 static const char SEPARATORS[] = "\t;|,";
 
+static const char *const TOTALS[] = {"total", "totals", "grand total"};
+static const char TOTAL_REMARK[] = "left out: the last row, a total\n";
+
 typedef struct {
     rf_place place;
     size_t cells, filled, numbers;
@@ -135,11 +138,35 @@ static bool add_columns(rf_file *reader, const opening *first, rf_cell *cells, G
     return true;
 }
 
+static bool is_unit(rf_text cell) {
+    return rf_is_missing_word(cell) || cell.bytes[0] == '(' || cell.bytes[0] == '[';
+}
+
+/* A row such as ",(lines),-" may follow the header. */
+static bool skip_units(rf_file *reader, rf_cell *cells, GError **error) {
+    rf_input *input = reader->input;
+    rf_place place = rf_input_place(input);
+    size_t count;
+    if (!rf_take_row(input, reader->separator, true, cells, &count, error))
+        return false;
+    bool written = false;
+    for (size_t c = 0; c < count; c++) {
+        rf_text cell = rf_trimmed(rf_cell_text(cells[c], input->text));
+        if (!is_unit(cell))
+            return rf_input_seek(input, place, error);
+        written |= cell.length > 0;
+    }
+    if (written)
+        g_string_append_printf(reader->remarks, "left out: line %zu, which holds no values\n",
+                               place.line);
+    return true;
+}
+
 static bool open_with(rf_file *reader, const char *separators, GError **error) {
     g_autofree rf_cell *cells = g_new(rf_cell, 2 * RF_WIDEST_ROW);
     opening first = {0};
     return choose_separator(reader, separators, &first, cells, error) &&
-           add_columns(reader, &first, cells, error);
+           add_columns(reader, &first, cells, error) && skip_units(reader, cells, error);
 }
 
 static bool open_csv(rf_file *reader, G_GNUC_UNUSED const rf_source_options *options,
@@ -173,7 +200,7 @@ static bool keep_row(rf_file *reader, size_t count, size_t line, GError **error)
     return true;
 }
 
-bool rf_csv_read_rows(rf_file *reader, size_t most, GError **error) {
+static bool take_rows(rf_file *reader, size_t most, GError **error) {
     rf_records *records = &reader->records;
     rf_input *input = reader->input;
     while (true) {
@@ -191,6 +218,31 @@ bool rf_csv_read_rows(rf_file *reader, size_t most, GError **error) {
         if (!keep_row(reader, count, line, error))
             return false;
     }
+}
+
+static bool is_total(rf_text cell) {
+    cell = rf_trimmed(cell);
+    cell.length -= cell.length && cell.bytes[cell.length - 1] == ':';
+    for (size_t i = 0; i < G_N_ELEMENTS(TOTALS); i++)
+        if (rf_same_word(cell, TOTALS[i]))
+            return g_ascii_isupper(cell.bytes[0]);
+    return false;
+}
+
+bool rf_csv_read_rows(rf_file *reader, size_t most, GError **error) {
+    rf_records *records = &reader->records;
+    const rf_input *input = reader->input;
+    if (!take_rows(reader, most, error))
+        return false;
+    bool is_last = input->ended && !reader->exact && records->rows &&
+                   input->at + strspn(input->text + input->at, " \t\r\n,;|") >= input->end;
+    if (is_last &&
+        is_total(rf_cell_text(rf_records_cell(records, records->rows - 1, 0), input->text))) {
+        records->rows--;
+        if (!strstr(reader->remarks->str, TOTAL_REMARK))
+            g_string_append(reader->remarks, TOTAL_REMARK);
+    }
+    return true;
 }
 
 static bool recognises_anything(G_GNUC_UNUSED rf_text head) {

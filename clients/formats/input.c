@@ -29,6 +29,11 @@ static void resize(rf_input *self, size_t capacity) {
     self->origin->capacity = capacity;
 }
 
+static void mark_end(rf_input *self) {
+    memset(self->text + self->end, '\n', RF_INPUT_MARGIN - 1);
+    self->text[self->end + RF_INPUT_MARGIN - 1] = '\0';
+}
+
 static rf_input *new_input(const char *name) {
     rf_input *self = g_new0(rf_input, 1);
     self->name = g_utf8_make_valid(name, -1);
@@ -37,7 +42,7 @@ static rf_input *new_input(const char *name) {
     *self->origin = (struct rf_input_origin){
         .file = -1, .pipe = -1, .longest_line = RF_MAX_LINE_BYTES, .keeps = true};
     resize(self, WINDOW_BYTES);
-    memset(self->text, '\n', RF_INPUT_MARGIN);
+    mark_end(self);
     return self;
 }
 
@@ -153,7 +158,7 @@ bool rf_input_refill(rf_input *self, GError **error) {
             return false;
     if (self->ended && self->end && self->text[self->end - 1] != '\n')
         self->text[self->end++] = '\n';
-    memset(self->text + self->end, '\n', RF_INPUT_MARGIN);
+    mark_end(self);
     return true;
 }
 

@@ -4,7 +4,7 @@
 #include "proto/error.h"
 #include "proto/names.h"
 
-/* This many bytes before the window may be read, and as many line feeds follow it. */
+/* This many bytes before the window may be read, and as many after: line feeds, then NUL. */
 enum { RF_INPUT_MARGIN = 128 };
 
 typedef struct {
@@ -56,7 +56,7 @@ double rf_input_progress(const rf_input *self);
 /* Puts the name and the line before the error's message. Its value is false. */
 bool rf_input_blame(const rf_input *self, size_t line, GError **error);
 
-#define rf_input_fail(self, line, error, ...)                                                      \
+#define rf_input_fail(self, line, error, ...) \
     (g_set_error(error, RF_ERROR, __VA_ARGS__), rf_input_blame(self, line, error), false)
 
 /* The offset after the line ending that starts at `at`, or 0 if only more input can tell. */

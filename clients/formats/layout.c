@@ -129,7 +129,8 @@ static bool is_many_valued(const rf_file_column *column) {
 }
 
 static int rank_as_goal(const rf_file_column *column, const rf_schema *known) {
-    if (known && known->goal && *column->name && rf_same_word(rf_text_of(column->name), known->goal))
+    if (known && known->goal && *column->name &&
+        rf_same_word(rf_text_of(column->name), known->goal))
         return 2000;
     if (is_many_valued(column))
         return 0;
@@ -175,8 +176,7 @@ static bool guess_goal(rf_file *reader, const rf_source_options *options, GError
             last = column;
     }
     bool holds = false;
-    bool declared = last && last->declared && best_rank < 2000;
-    if (last && (!best || declared) && !holds_class_names(reader, last, &holds, error))
+    if (last && !best && !holds_class_names(reader, last, &holds, error))
         return false;
     if (holds)
         best = last;

@@ -5,12 +5,13 @@
 
 enum { HEAD_BYTES = 64 << 10, SPARE_ROWS = 3 };
 
-extern const rf_format rf_lizard_format, rf_pmccabe_format, rf_cloc_format, rf_arff_format,
-    rf_csv_format, rf_tsv_format;
+extern const rf_format rf_jsonl_format, rf_lizard_format, rf_pmccabe_format, rf_cloc_format,
+    rf_arff_format, rf_csv_format, rf_tsv_format;
 
 /* The first that recognises an input reads it. */
-static const rf_format *const FORMATS[] = {&rf_arff_format, &rf_lizard_format, &rf_pmccabe_format,
-                                           &rf_cloc_format, &rf_csv_format,    &rf_tsv_format};
+static const rf_format *const FORMATS[] = {&rf_arff_format,    &rf_jsonl_format, &rf_lizard_format,
+                                           &rf_pmccabe_format, &rf_cloc_format,  &rf_csv_format,
+                                           &rf_tsv_format};
 
 static const char BYTE_ORDER_MARK[] = "\xef\xbb\xbf";
 

@@ -1,14 +1,13 @@
 #include "clients/formats/source.h"
 
 #include "clients/formats/cells.h"
+#include "clients/formats/discrete.h"
 #include "clients/formats/exported.h"
 #include "clients/formats/goal.h"
 #include "clients/formats/ids.h"
 #include "clients/formats/layout.h"
-#include "clients/formats/lexicon.h"
 #include "clients/formats/measures.h"
 #include "clients/formats/notes.h"
-#include "clients/formats/spelling.h"
 #include "clients/formats/survey.h"
 
 struct rf_source {
@@ -17,7 +16,7 @@ struct rf_source {
     rf_goal *goal; /* or NULL */
     rf_ids *ids;   /* or NULL */
     rf_notes *notes;
-    GPtrArray *lexicons; /* for each measure; NULL for a numeric one */
+    GPtrArray *discretes; /* for each measure; NULL for a numeric one */
     size_t rows_read;
 
     /* The current block. */
@@ -56,21 +55,22 @@ static void make_room(rf_source *self) {
     rf_frame_resize(self->measures, RF_BLOCK_ROWS + RF_NUMBERS_ROOM - RF_RECORD_ROWS);
     rf_frame_resize(self->aside, self->measures->rows);
     self->series = g_new(rf_series, self->schema->column_count);
-    for (size_t c = 0; c < self->schema->column_count; c++) {
-        const rf_column *column = &self->schema->columns[c];
-        rf_lexicon *lexicon = column->values ? rf_lexicon_new(reader->exact) : NULL;
-        for (size_t v = 0; lexicon && v < rf_names_count(column->values); v++)
-            rf_lexicon_add(lexicon, rf_names_text(column->values, v), v);
-        g_ptr_array_add(self->lexicons, lexicon);
-        self->series[c] =
-            (rf_series){column->name, rf_frame_column(self->measures, c), column->values, 0};
+    for (const rf_file_column *from = reader->columns; from < reader->columns + reader->width;
+         from++) {
+        if (from->use != RF_USE_NUMERIC && from->use != RF_USE_DISCRETE)
+            continue;
+        const rf_column *column = &self->schema->columns[from->number];
+        g_ptr_array_add(self->discretes,
+                        column->values ? rf_discrete_new(reader, from, column->values) : NULL);
+        self->series[from->number] = (rf_series){
+            column->name, rf_frame_column(self->measures, from->number), column->values, 0};
     }
 }
 
 rf_source *rf_source_new(const char *path, const rf_source_options *given, GError **error) {
     g_autoptr(rf_source) self = g_new0(rf_source, 1);
     self->schema = rf_schema_new();
-    self->lexicons = g_ptr_array_new_with_free_func((GDestroyNotify)rf_lexicon_free);
+    self->discretes = g_ptr_array_new_with_free_func((GDestroyNotify)rf_discrete_free);
     rf_file *reader = self->reader = rf_file_new(path, given, error);
     g_autoptr(rf_schema) stated = NULL;
     if (!reader || !rf_recognise_export(reader, &stated, error))
@@ -99,7 +99,7 @@ void rf_source_free(rf_source *self) {
     g_free(self->series);
     rf_frame_free(self->aside);
     rf_frame_free(self->measures);
-    g_ptr_array_unref(self->lexicons);
+    g_ptr_array_unref(self->discretes);
     rf_notes_free(self->notes);
     rf_ids_free(self->ids);
     rf_goal_free(self->goal);
@@ -128,36 +128,6 @@ const char *rf_source_guesses(const rf_source *self) {
     return self->reader->remarks->str;
 }
 
-static bool add_value(rf_names *values, rf_text value, uint32_t *number, GError **error) {
-    if (!rf_check_text(value, RF_MAX_ID_BYTES, error))
-        return false;
-    if (rf_names_count(values) == RF_MAX_DISTINCT_VALUES)
-        return rf_fail(error, RF_ERROR_LIMIT,
-                       "more than the limit of %d distinct values; leave it out with --ignore",
-                       RF_MAX_DISTINCT_VALUES);
-    *number = rf_names_append(values, value);
-    return true;
-}
-
-static bool read_discrete(rf_source *self, const rf_file_column *column, double *cells,
-                          GError **error) {
-    const rf_file *reader = self->reader;
-    rf_lexicon *lexicon = self->lexicons->pdata[column->number];
-    for (size_t row = 0; row < reader->records.rows; row++) {
-        rf_text value = rf_cell_value(reader, row, column);
-        uint32_t number = value.bytes ? rf_lexicon_find(lexicon, value) : RF_NONE;
-        if (value.bytes && number == RF_NONE) {
-            if (!rf_check_declared(reader, row, column, value, error))
-                return false;
-            if (!add_value(self->schema->columns[column->number].values, value, &number, error))
-                return rf_cell_blame(reader, row, column, error);
-            rf_lexicon_add(lexicon, value, number);
-        }
-        cells[row] = value.bytes ? (double)number : NAN;
-    }
-    return true;
-}
-
 static bool read_column(rf_source *self, const rf_file_column *column, size_t first,
                         GError **error) {
     switch (column->use) {
@@ -168,8 +138,8 @@ static bool read_column(rf_source *self, const rf_file_column *column, size_t fi
                                  rf_frame_column(frame, column->number) + first, error);
     }
     case RF_USE_DISCRETE:
-        return read_discrete(self, column, rf_frame_column(self->measures, column->number) + first,
-                             error);
+        return rf_discrete_read(self->discretes->pdata[column->number],
+                                rf_frame_column(self->measures, column->number) + first, error);
     case RF_USE_GOAL:
         return !self->goal || rf_goal_read(self->goal, self->measures->classes + first, error);
     default:

@@ -1,0 +1,68 @@
+#include "clients/formats/discrete.h"
+
+#include "clients/formats/cells.h"
+#include "clients/formats/lexicon.h"
+#include "clients/formats/memo.h"
+#include "clients/formats/spelling.h"
+
+enum { MISSING = RF_MAX_DISTINCT_VALUES };
+
+struct rf_discrete {
+    const rf_file *reader;
+    const rf_file_column *column;
+    rf_names *values;
+    rf_lexicon *lexicon;
+    rf_memo memo;
+};
+
+rf_discrete *rf_discrete_new(const rf_file *reader, const rf_file_column *column,
+                             rf_names *values) {
+    rf_discrete *self = g_new(rf_discrete, 1);
+    *self = (rf_discrete){.reader = reader,
+                          .column = column,
+                          .values = values,
+                          .lexicon = rf_lexicon_new(reader->exact)};
+    for (size_t v = 0; v < rf_names_count(values); v++)
+        rf_lexicon_add(self->lexicon, rf_names_text(values, v), v);
+    return self;
+}
+
+void rf_discrete_free(rf_discrete *self) {
+    if (self)
+        rf_lexicon_free(self->lexicon);
+    g_free(self);
+}
+
+static bool check_new_value(const rf_discrete *self, rf_text value, GError **error) {
+    return rf_check_text(value, RF_MAX_ID_BYTES, error) &&
+           (rf_names_count(self->values) < RF_MAX_DISTINCT_VALUES ||
+            rf_fail(error, RF_ERROR_LIMIT,
+                    "more than the limit of %d distinct values; leave it out with --ignore",
+                    RF_MAX_DISTINCT_VALUES));
+}
+
+static bool look_up(rf_discrete *self, size_t row, uint32_t *number, GError **error) {
+    rf_text value = rf_cell_value(self->reader, row, self->column);
+    *number = value.bytes ? rf_lexicon_find(self->lexicon, value) : MISSING;
+    if (*number != RF_NONE)
+        return true;
+    if (!rf_check_declared(self->reader, row, self->column, value, error))
+        return false;
+    if (!check_new_value(self, value, error))
+        return rf_cell_blame(self->reader, row, self->column, error);
+    *number = rf_names_append(self->values, value);
+    rf_lexicon_add(self->lexicon, value, *number);
+    return true;
+}
+
+bool rf_discrete_read(rf_discrete *self, double *cells, GError **error) {
+    const rf_records *records = &self->reader->records;
+    size_t column = self->column - self->reader->columns;
+    for (size_t row = 0; row < records->rows; row++) {
+        uint32_t *number = rf_memo_meaning(&self->memo, records, row, column);
+        if (*number == RF_NONE && !look_up(self, row, number, error))
+            return false;
+        cells[row] = *number == MISSING ? NAN : (double)*number;
+    }
+    return true;
+}

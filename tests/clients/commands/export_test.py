@@ -1,0 +1,71 @@
+"""`riffle export`, and feeding its result back."""
+
+import csv
+import io
+import json
+
+import pytest
+from support.tables import exported
+
+AWKWARD = [
+    "=1+1",
+    "'=x",
+    "@sum",
+    "-2",
+    "NA",
+    "?",
+    "007",
+    " padded ",
+    'a,"b"\nc',
+    "it's\\",
+    "#x",
+    "é",
+]
+
+
+def fill(riffle, measure):
+    rows = [
+        {"id": text, measure: 0.1 * row, "kind": text, "state": ["hard", "easy", None][row % 3]}
+        for row, text in enumerate(AWKWARD)
+    ]
+    options = ("--goal", "state", "--target", "easy", "--size", measure, "--discrete", "kind")
+    riffle.run("feed", *options, "--extractor", "tool", input="\n".join(map(json.dumps, rows)))
+    riffle.run("label", "--labeler", "first", "@sum", "hard")
+
+
+def without_risks(rows):
+    risk = "riffle.risk" if "riffle.risk" in rows[0] else "risk"
+    return [{**row, risk: None} for row in rows]
+
+
+@pytest.mark.parametrize("measure", ["bulk", "risk"])
+@pytest.mark.parametrize("ending", ["csv", "arff", "jsonl"])
+def test_an_export_is_fed_back_to_the_same_table(riffle, ending, measure):
+    fill(riffle, measure)
+    riffle.run("export", f"out.{ending}")
+    riffle.run("feed", "--dir", "copy", f"out.{ending}")
+    original = exported(riffle)
+    assert [row["kind"] for row in original] == AWKWARD
+    assert without_risks(exported(riffle, "--dir", "copy")) == without_risks(original)
+    again = riffle.json("feed", f"out.{ending}")
+    assert (again["added"], again["changed"], again["labelled"]) == (0, 0, 0)
+
+
+def test_a_chosen_row_keeps_its_labeler_and_does_not_become_fair(riffle):
+    fill(riffle, "bulk")
+    riffle.run("feed", "--dir", "copy", input=riffle.run("export").stdout)
+    row = exported(riffle, "--dir", "copy")[2]
+    assert (row["id"], row["state"], row["labeler"], row["fair"]) == ("@sum", "hard", "first", 0)
+
+
+def test_no_cell_is_a_formula(riffle):
+    fill(riffle, "=bulk")
+    table = list(csv.reader(io.StringIO(riffle.run("export").stdout)))
+    assert len(table) == len(AWKWARD) + 1
+    assert not [cell for row in table for cell in row if cell.strip().startswith(tuple("=+-@"))]
+
+
+def test_risks_are_no_measures_even_without_the_schema(riffle):
+    riffle.run("feed", input="id,loc,bug,fair,risk\na,5,good,1,0.1\nb,6,bad,0,0.9\n")
+    columns = json.loads(exported(riffle)[0]["schema"])["columns"]
+    assert [column["name"] for column in columns] == ["loc"]

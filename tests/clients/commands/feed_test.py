@@ -1,0 +1,84 @@
+"""`riffle feed` on a project that already holds something."""
+
+import json
+
+from support.tables import Fed, cells, exported, refusal
+
+FIRST = "file,loc,depth,bug\na.c,10,4,0\nb.c,20,5,3\n"
+
+
+def test_f7_columns_are_matched_by_name_and_synonyms_by_meaning(riffle):
+    Fed(riffle, FIRST)
+    done = riffle.run("feed", input="Defective,DEPTH,file,Loc\nY,6,c.c,30\nn,7,d.c,40\n")
+    assert cells(exported(riffle))[2:] == [["c.c", 30, 6, "bad"], ["d.c", 40, 7, "good"]]
+    assert "Y is read as bad" in done.stderr
+
+
+def test_classes_that_are_not_the_projects_are_refused(riffle):
+    Fed(riffle, FIRST)
+    assert "are not the project's" in refusal(riffle, "file,loc,label\nc.c,1,x\nd.c,2,z\n")
+
+
+def test_a_files_classes_yield_to_default_ones_that_are_in_use(riffle):
+    Fed(riffle, FIRST, "--unlabelled")
+    riffle.run("label", "a.c", "bad")
+    riffle.run("feed", input="file,loc,depth,defective\nc.c,1,1,Y\n")
+    assert [row["defective"] for row in exported(riffle)] == ["bad", None, "bad"]
+
+
+def test_f8_a_broken_line_stores_nothing(riffle):
+    lines = ["id,loc,bug\n", *(f"m{row},{row + 2},{row % 2}\n" for row in range(9100))]
+    Fed(riffle, "".join(lines[:3]))
+    message = refusal(riffle, "".join([*lines[:8999], "m,12x,0\n", *lines[9000:]]))
+    assert 'in.txt, line 9000, column "loc": "12x" is not a number\nNothing was stored.' in message
+    assert riffle.json("status")["rows"] == 2
+    assert riffle.json("feed", input="".join(lines))["added"] == 9098
+
+
+def test_f9_an_id_that_repeats_makes_the_same_modules_each_time(riffle):
+    fed = Fed(riffle, "name,loc\nsay,1\nsay,2\nsay#2,3\nsay,4\n")
+    assert fed.column("id") == ["say", "say#2", "say#2#2", "say#3"]
+    again = riffle.json("feed", "in.txt")
+    assert (again["added"], again["changed"]) == (0, 0)
+
+
+def test_rows_with_no_id_are_neither_doubled_nor_overwritten(riffle):
+    (riffle.folder / "other").mkdir()
+    riffle.write("m.csv", "loc\n1\n2\n")
+    riffle.write("other/m.csv", "loc\n3\n")
+    paths = ["m.csv", "other/../m.csv", "other/m.csv"]
+    assert [riffle.json("feed", path)["added"] for path in paths] == [2, 0, 1]
+    piped = ["loc\n4\n", "loc\n5\n", "loc\n4\n"]
+    assert [riffle.json("feed", input=text)["added"] for text in piped] == [1, 1, 0]
+
+
+def test_replace_removes_only_after_a_clean_input_and_only_in_its_role(riffle):
+    Fed(riffle, FIRST)
+    riffle.run("feed", "--as", "test", input="file,loc,depth\nt.c,1,1\n")
+    refusal(riffle, "file,loc,depth\n", "--replace")
+    refusal(riffle, "file,loc,depth\na.c,10,x\n", "--replace")
+    assert riffle.json("feed", "--replace", input="file,loc,depth\nb.c,20,5\n")["removed"] == 1
+    assert [row["id"] for row in exported(riffle)] == ["b.c", "t.c"]
+
+
+def test_modules_that_wait_for_another_extractor_are_told_of(riffle):
+    riffle.run("feed", "--extractor", "sizes", input="file,loc\na.c,1\n")
+    done = riffle.run("feed", "--extractor", "depths", input="file,depth\na.c,2\nb.c,3\n")
+    assert "has not reported on them: 1" in done.stdout
+
+
+def test_reference_classes_stay_out_of_the_goal(riffle):
+    Fed(riffle, FIRST)
+    as_reference = ("feed", "--as", "reference")
+    riffle.run(*as_reference, input="file,loc,label\nr1,1,hard\nr2,2,easy\nr3,3,easy\n")
+    riffle.run(*as_reference, "--goal", "slow", input="file,loc,slow\nr4,1,yes\nr5,2,no\n")
+    riffle.run(*as_reference, input="file,loc,defective\nr6,1,yes\n")
+    rows = exported(riffle, "--as", "reference")
+    assert [row["bug"] for row in rows] == ["hard", "easy", "easy", "slow=yes", "slow=no", "bad"]
+    assert json.loads(rows[0]["schema"])["goal"]["classes"] == ["good", "bad"]
+
+
+def test_a_running_server_is_fed_the_same(riffle, serve):
+    server = serve()
+    riffle.run("feed", input=FIRST)
+    assert server.call("status")["classes"] == {"good": 1, "bad": 1}
