@@ -11,7 +11,7 @@ from harness import Bench, Result, Timing, duration
 
 ACCURACY_MARGIN, AUC_MARGIN = 0.015, 0.02
 IN_SCIKIT = ["zeror", "nb", "knn", "c45", "mlp", "vote", "boost"]
-SLOW_IN_WEKA = ["mlp"]
+SLOW_IN_WEKA = ["mlp", "vote"]
 REPEATS = 5
 
 

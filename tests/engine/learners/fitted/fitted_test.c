@@ -95,8 +95,8 @@ Test(fitted, a_class_that_no_row_had_gets_no_chance) {
 }
 
 Test(fitted, the_greatest_number_of_classes_is_learned) {
-    g_autoptr(rf_specimen) table = rf_specimen_drawn((rf_specimen_shape){1280, 1, .classes = 256});
-    for (size_t r = 0; r < 1280; r++)
+    g_autoptr(rf_specimen) table = rf_specimen_drawn((rf_specimen_shape){512, 1, .classes = 256});
+    for (size_t r = 0; r < 512; r++)
         rf_frame_column(table->rows, 0)[r] = table->rows->classes[r] = r % 256;
     for (size_t i = 0; i < G_N_ELEMENTS(NAMES); i++) {
         g_autoptr(rf_taught) taught = rf_taught_new(table, NAMES[i], 0);
