@@ -8,7 +8,11 @@ from pathlib import Path
 from harness import Bench, Result, duration
 
 COMMITS = 20_000
-PARSERS = {"lizard": ["--csv"], "pmccabe": [], "cloc": ["--by-file", "--csv", "--quiet"]}
+PARSERS: dict[str, list[str]] = {
+    "lizard": ["--csv"],
+    "pmccabe": [],
+    "cloc": ["--by-file", "--csv", "--quiet"],
+}
 BUILDER = Path(__file__).resolve().parents[2] / "tests" / "support" / "repositories.py"
 
 
