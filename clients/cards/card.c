@@ -7,9 +7,14 @@ static double magnitude(const json_t *measure, const char *key) {
     return fabs(json_number_value(json_object_get(measure, key)));
 }
 
-/* What sways the risk most comes first, and among equals what is highest. */
+/* What sways the risk most comes first, and among equals what is highest. What is missing
+ * comes last. */
 static int by_note(const void *left, const void *right) {
     const json_t *a = *(json_t *const *)left, *b = *(json_t *const *)right;
+    int by_absence =
+        json_is_null(json_object_get(a, "value")) - json_is_null(json_object_get(b, "value"));
+    if (by_absence)
+        return by_absence;
     const char *key = magnitude(a, "effect") != magnitude(b, "effect") ? "effect" : "percentile";
     return (magnitude(a, key) < magnitude(b, key)) - (magnitude(a, key) > magnitude(b, key));
 }

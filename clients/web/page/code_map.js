@@ -25,9 +25,7 @@ const trail = h("div", { class: "trail", role: "navigation", "aria-label": "Fold
 const caption = h("small", "caption", HINT);
 const omitted = h("small", "");
 const tiles = h("div", { class: "tiles", role: "group", "aria-label": "Map" });
-const steps = Array.from({ length: RISK_STEPS }, (_, step) =>
-  h("span", riskClass((step + 0.5) / RISK_STEPS), `${percent(step / RISK_STEPS)}+`),
-);
+const steps = RISK_STEPS.map((step) => h("span", riskClass(step), `${percent(step)}+`));
 
 export const mapElement = panel("Map", h("div", "scale", ...steps), trail, tiles, caption, omitted);
 

@@ -6,7 +6,8 @@ import { number, percent, sentence } from "./words.js";
 
 /** @typedef {import("./dom.js").Child} Child */
 
-export const RISK_STEPS = 5;
+/** Where each colour of risk starts. Defects are rare in most projects, so low steps are narrow. */
+export const RISK_STEPS = [0, 0.1, 0.2, 0.4, 0.7];
 
 /**
  * @param {string} title
@@ -46,7 +47,7 @@ export const bar = (share) => h("span", { class: "bar", "--share": share, "aria-
 
 /** @param {Ratio} risk */
 export const riskClass = (risk) =>
-  risk == null ? "risk-none" : `risk-${Math.min(Math.floor(risk * RISK_STEPS), RISK_STEPS - 1)}`;
+  risk == null ? "risk-none" : `risk-${RISK_STEPS.findLastIndex((step) => risk >= step)}`;
 
 /** @param {Ratio} risk */
 export const riskBadge = (risk) =>
