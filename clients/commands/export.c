@@ -27,7 +27,7 @@ typedef struct {
 } exporting;
 
 static bool is_own_name(const char *name) {
-    for (size_t i = 0; name && i < RF_EXPORTED_COUNT; i++)
+    for (size_t i = 0; i < RF_EXPORTED_COUNT; i++)
         if (rf_same_word(rf_text_of(name), RF_EXPORTED_COLUMNS[i].name))
             return true;
     return false;
@@ -35,7 +35,7 @@ static bool is_own_name(const char *name) {
 
 static void add_columns(const exporting *self, const json_t *goal, bool goal_given) {
     const char *goal_name = goal_given ? rf_string_at(goal, "name") : NULL;
-    bool clashes = is_own_name(goal_name) && !g_str_equal(goal_name, "label");
+    bool clashes = goal_name && is_own_name(goal_name) && !g_str_equal(goal_name, "label");
     for (size_t c = 0; c < json_array_size(self->measures); c++)
         clashes |= is_own_name(rf_string_at(json_array_get(self->measures, c), "name"));
     for (size_t i = 0; i < RF_EXPORTED_COUNT; i++) {

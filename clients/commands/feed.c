@@ -159,7 +159,7 @@ static bool add_note(GError **error, const char *note) {
 
 static bool feed_rows(feeding *self, GError **error) {
     g_autoptr(rf_feeder) feeder =
-        rf_feeder_new(self->connection, extractor_name(self), self->role, error);
+        rf_feeder_new(self->connection, extractor_name(self), role, error);
     if (!feeder)
         return false;
     if (!put_rows(self, feeder, error)) {

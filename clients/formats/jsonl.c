@@ -76,11 +76,13 @@ static bool take_line(row_reader *self, GString *path, bool *is_row, bool *ended
 
 static bool recognises(rf_text head) {
     head = rf_trimmed(head);
+    /* An array of objects is claimed too, so that the error speaks of JSON. */
+    if (head.length > 0 && head.bytes[0] == '[')
+        head = rf_trimmed((rf_text){head.bytes + 1, head.length - 1});
     return head.length > 0 && head.bytes[0] == '{';
 }
 
 static bool open_lines(rf_file *reader, const rf_source_options *options, GError **error) {
-    reader->exact = true;
     rf_place start = rf_input_place(reader->input);
     g_autoptr(GString) path = g_string_new(NULL);
     row_reader self = {.reader = reader};

@@ -60,7 +60,7 @@ static bool assign_list(rf_file *reader, char **items, rf_use use, const char *o
         g_auto(GStrv) names = g_strsplit(*items, ",", single ? 1 : -1);
         for (char **name = names; *name; name++) {
             rf_file_column *column;
-            if (!assign(reader, g_strstrip(*name), use, option, &column, error))
+            if (!assign(reader, g_strstrip(*name), use, option, &column, error) || !column)
                 return false;
             column->number = count++;
         }
@@ -104,7 +104,8 @@ static void follow_project(rf_file *reader, const rf_schema *known) {
                             &known->columns[k]);
     /* Exact names go first, so that "N" and "n" each find their own. */
     for (size_t turn = 0; turn < 2 * reader->width; turn++) {
-        rf_file_column *column = &reader->columns[turn % reader->width];
+        rf_file_column *column =
+            &reader->columns[turn < reader->width ? turn : turn - reader->width];
         g_autofree char *folded = g_utf8_casefold(column->name, -1);
         uint32_t exact = rf_names_find(known->column_names, rf_text_of(column->name));
         const rf_column *match = exact != RF_NONE        ? &known->columns[exact]

@@ -112,7 +112,7 @@ bool rf_notes_read(rf_notes *self, size_t first, GError **error) {
     self->weighted &= first > 0;
     for (rf_note number = 0; number < RF_NOTE_COUNT; number++) {
         note_column *note = &self->notes[number];
-        if (!note->column)
+        if (!note->column || !READERS[number])
             continue;
         if (!first && READERS[number] == read_words) {
             rf_names_free(note->words);

@@ -24,12 +24,13 @@ AWKWARD = [
 
 
 def fill(riffle, measure):
-    rows = [
-        {"id": text, measure: 0.1 * row, "kind": text, "state": ["hard", "easy", None][row % 3]}
-        for row, text in enumerate(AWKWARD)
-    ]
-    options = ("--goal", "state", "--target", "easy", "--size", measure, "--discrete", "kind")
-    riffle.run("feed", *options, "--extractor", "tool", input="\n".join(map(json.dumps, rows)))
+    """Through ARFF, in which any text can be quoted."""
+    text = f"@relation r\n@attribute id string\n@attribute {measure} real\n"
+    text += "@attribute kind string\n@attribute state {hard,easy}\n@data\n"
+    for row, word in enumerate(AWKWARD):
+        text += f"{word!r},{0.1 * row},{word!r},{['hard', 'easy', '?'][row % 3]}\n"
+    options = ("--target", "easy", "--size", measure, "--discrete", "kind")
+    riffle.run("feed", *options, "--extractor", "tool", input=text)
     riffle.run("label", "--labeler", "first", "@sum", "hard")
 
 

@@ -82,3 +82,9 @@ def test_a_running_server_is_fed_the_same(riffle, serve):
     server = serve()
     riffle.run("feed", input=FIRST)
     assert server.call("status")["classes"] == {"good": 1, "bad": 1}
+
+
+def test_a_module_keeps_its_role_when_none_is_given(riffle):
+    Fed(riffle, FIRST, "--as", "test")
+    riffle.run("feed", "in.txt")
+    assert [row["role"] for row in exported(riffle)] == ["test", "test"]

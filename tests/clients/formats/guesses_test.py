@@ -101,3 +101,8 @@ def test_a_numeric_goal_is_binned(riffle):
     low, high = halved.schema["goal"]["classes"]
     assert halved.column("hours") == [low, low, high, high]
     assert halved.schema["goal"]["target"] == high
+
+
+def test_numbers_that_json_gives_as_text_are_numbers(riffle):
+    lines = '{"id": "a", "loc": "5", "bug": "0"}\n{"id": "b", "loc": "NA", "bug": "2"}\n'
+    assert Fed(riffle, lines).cells == [["a", 5, "good"], ["b", None, "bad"]]
