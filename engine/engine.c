@@ -3,7 +3,7 @@
 #include "engine/operations/operations.h"
 
 /* A put that leaves more than this many old lessons to learn again does not wait for that. */
-enum { MOST_RELEARNED_IN_A_PUT = 2048 };
+enum { MOST_RELEARNED_IN_A_PUT = 32 };
 
 static rf_handler *const HANDLERS[RF_OP_COUNT] = {
     [RF_OP_DEFINE] = rf_handle_define,   [RF_OP_CONFIGURE] = rf_handle_configure,

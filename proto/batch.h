@@ -22,6 +22,7 @@ typedef enum {
     RF_LINES,
     RF_DIGESTS,
     RF_VERSIONS,
+    RF_ROLES,
     RF_NOTE_COUNT
 } rf_note;
 

@@ -24,7 +24,7 @@ const rf_operation RF_OPERATIONS[RF_OP_COUNT] = {
         FIELDS(MUST("feed", NAME), MUST("seq", COUNT), MAY("columns", COLUMNS), MAY("ids", IDS),
                MAY("labels", NOTE), MAY("as", NAME), MAY("labelers", NOTE),
                MAY("labelled_at", NOTE), MAY("fair", NOTE), MAY("weights", NOTE),
-               MAY("paths", NOTE), MAY("lines", NOTE), MAY("digests", NOTE))},
+               MAY("paths", NOTE), MAY("lines", NOTE), MAY("digests", NOTE), MAY("roles", NOTE))},
     [RF_OP_REMOVE] = {"remove", FEEDS, true, FIELDS(MUST("ids", IDS), MAY("as", NAME))},
     [RF_OP_FLUSH] = {"flush", FEEDS, true, NO_FIELDS},
     [RF_OP_ASK] = {"ask", LABELS, true,
@@ -58,6 +58,7 @@ const char *const RF_NOTE_NAMES[RF_NOTE_COUNT] = {
     [RF_LABELS] = "labels", [RF_LABELERS] = "labelers", [RF_LABELLED_AT] = "labelled_at",
     [RF_FAIR] = "fair",     [RF_WEIGHTS] = "weights",   [RF_PATHS] = "paths",
     [RF_LINES] = "lines",   [RF_DIGESTS] = "digests",   [RF_VERSIONS] = "versions",
+    [RF_ROLES] = "roles",
 };
 
 json_t *rf_refusal(const GError *error) {

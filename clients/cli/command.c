@@ -12,6 +12,14 @@ json_t *rf_call_engine(const rf_call *call, json_t *request, GError **error) {
     return connection ? rf_connection_call(connection, json_incref(taken), NULL, error) : NULL;
 }
 
+bool rf_call_apply_seed(const rf_call *call, GError **error) {
+    if (!call->has_seed)
+        return true;
+    json_t *request = json_pack("{ss sI}", "op", "configure", "seed", (json_int_t)call->seed);
+    g_autoptr(json_t) reply = rf_call_engine(call, request, error);
+    return reply != NULL;
+}
+
 rf_source *rf_call_source(const char *path, const rf_source_options *options, GError **error) {
     rf_source *source = rf_source_new(path, options, error);
     if (source)

@@ -50,6 +50,9 @@ const GOptionEntry *rf_common_options(unsigned takes);
 /* Opens the call's project, sends one request, which it takes, and returns the ok reply. */
 json_t *rf_call_engine(const rf_call *call, json_t *request, GError **error);
 
+/* Makes --seed, if it was given, the seed of the call's project. */
+bool rf_call_apply_seed(const rf_call *call, GError **error);
+
 /* Opens a file with the call's options for files, and prints its guesses to stderr. */
 rf_source *rf_call_source(const char *path, const rf_source_options *options, GError **error);
 

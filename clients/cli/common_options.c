@@ -18,6 +18,11 @@ static const GOptionEntry FOR_PROJECTS[] = {
     {0},
 };
 
+const GOptionEntry RF_UNUSED_OPTIONS[] = {
+    {"dir", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_FILENAME, &directory, NULL, NULL},
+    {0},
+};
+
 static const GOptionEntry FOR_LABELERS[] = {
     {"labeler", 0, 0, G_OPTION_ARG_FILENAME, &labeler, "Who is labelling (your user name)", "NAME"},
     {0},

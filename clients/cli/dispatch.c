@@ -38,6 +38,8 @@ static GOptionContext *new_parser(const rf_command *command) {
         if (command->takes & takes)
             g_option_context_add_main_entries(parser, rf_common_options(takes), NULL);
     g_option_context_add_main_entries(parser, rf_common_options(0), NULL);
+    if (!(command->takes & RF_TAKES_PROJECT))
+        g_option_context_add_main_entries(parser, RF_UNUSED_OPTIONS, NULL);
     return parser;
 }
 

@@ -35,7 +35,8 @@ static void print(const json_t *reply) {
 static bool run(const rf_call *call, GError **error) {
     if (count < 1)
         return rf_fail(error, RF_ERROR_USAGE, "-n must be 1 or more");
-    return rf_call_and_print(call,
+    return rf_call_apply_seed(call, error) &&
+           rf_call_and_print(call,
                              json_pack("{ss ss sI ss*}", "op", "ask", "labeler", call->labeler, "n",
                                        (json_int_t)count, "strategy", strategy),
                              print, error);

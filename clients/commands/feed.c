@@ -255,7 +255,7 @@ static bool run(const rf_call *call, GError **error) {
     address.creates = true;
     if (!self.connection && !(self.connection = rf_connection_new(&address, error)))
         return false;
-    return define(&self, error) && feed_rows(&self, error) &&
+    return rf_call_apply_seed(call, error) && define(&self, error) && feed_rows(&self, error) &&
            (!replace || remove_the_rest(&self, error)) && report(&self, call, error);
 }
 

@@ -23,7 +23,7 @@ static void print(const json_t *reply) {
 
 static bool run(const rf_call *call, GError **error) {
     if (call->argument_count == 0)
-        return rf_label_interactively(call, error);
+        return rf_call_apply_seed(call, error) && rf_label_interactively(call, error);
     if (call->argument_count == 1)
         return rf_fail(error, RF_ERROR_USAGE, "expected a class after the id");
     json_t *request = json_pack("{ss ss s[s] s[s]}", "op", "label", "labeler", call->labeler, "ids",

@@ -59,7 +59,8 @@ static void survey(replay *self, const rf_examples *read) {
         rf_reservoir_offer(&self->sample, read, r);
     if (!rf_survey_is_due(self->surveyed, self->rows - self->surveyed))
         return;
-    rf_block sample = rf_frame_block(self->sample.kept);
+    /* The first block is shown whole and in order, as a project's first rows are. */
+    rf_block sample = self->surveyed ? rf_frame_block(self->sample.kept) : read->block;
     rf_trainer_survey(self->trainer, &sample);
     self->surveyed = self->rows;
 }

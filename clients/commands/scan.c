@@ -20,11 +20,8 @@ static json_t *ask(rf_connection *connection, json_t *request, GError **error) {
 
 /* Also makes the project, so that its directory is private before any cache is written there. */
 static bool greet(rf_connection *connection, const rf_call *call, GError **error) {
-    json_t *request = json_pack("{ss}", "op", call->has_seed ? "configure" : "status");
-    if (call->has_seed)
-        json_object_set_new(request, "seed", json_integer((json_int_t)call->seed));
-    g_autoptr(json_t) reply = ask(connection, request, error);
-    return reply;
+    g_autoptr(json_t) reply = ask(connection, json_pack("{ss}", "op", "status"), error);
+    return reply && rf_call_apply_seed(call, error);
 }
 
 static bool tell_changes(rf_connection *connection, const json_t *changes, GError **error) {

@@ -48,17 +48,9 @@ static void print_endpoints(json_t *lists) {
     rf_grid_print(grid);
 }
 
-static bool apply_seed(const rf_call *call, const char *directory, GError **error) {
-    if (!call->has_seed || rf_directory_is_served(directory))
-        return true;
-    json_t *request = json_pack("{ss sI}", "op", "configure", "seed", (json_int_t)call->seed);
-    g_autoptr(json_t) reply = rf_call_engine(call, request, error);
-    return reply;
-}
-
 static bool serve_until(const rf_call *call, int stop_fd, GError **error) {
     g_autofree char *directory = rf_own_directory(call, true, error);
-    if (!directory || !apply_seed(call, directory, error))
+    if (!directory || (!rf_directory_is_served(directory) && !rf_call_apply_seed(call, error)))
         return false;
     endpoints.keys_everywhere = require_keys;
     g_autoptr(rf_server) server = rf_server_new(directory, &endpoints, complain, error);

@@ -13,7 +13,7 @@ const rf_exported_column RF_EXPORTED_COLUMNS[RF_EXPORTED_COUNT] = {
     {"weight", "weights", true, RF_USE_NOTE, RF_WEIGHTS},
     {"path", "paths", false, RF_USE_NOTE, RF_PATHS},
     {"line", "lines", true, RF_USE_NOTE, RF_LINES},
-    {"role", "roles", false, RF_USE_NOTHING, 0},
+    {"role", "roles", false, RF_USE_NOTE, RF_ROLES},
     {"schema", NULL, false, RF_USE_NOTHING, 0},
 };
 

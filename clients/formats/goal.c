@@ -126,7 +126,8 @@ static bool find_classes(rf_goal *self, const rf_source_options *options, const 
         return rf_goal_blame(self, error);
     if (schema->target == RF_NO_CLASS && schema->class_count) {
         schema->target = self->of_side[RF_SIDE_DEFECTIVE];
-        if (schema->target == RF_NO_CLASS)
+        /* Among codes such as 1, 2 and 3, the 1 does not mean yes. */
+        if (schema->target == RF_NO_CLASS && (sided || !is_numeral(&census)))
             schema->target = rf_first_on_side(schema->classes, RF_SIDE_DEFECTIVE);
         if (schema->target == RF_NO_CLASS) {
             schema->target = rarest_class(self, &census);

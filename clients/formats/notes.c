@@ -82,6 +82,7 @@ static bool read_flags(rf_notes *self, note_column *note, double *values, GError
 static note_reader *const READERS[RF_NOTE_COUNT] = {
     [RF_LABELERS] = read_words,  [RF_LABELLED_AT] = read_times, [RF_FAIR] = read_flags,
     [RF_WEIGHTS] = read_weights, [RF_PATHS] = read_words,       [RF_LINES] = read_lines,
+    [RF_ROLES] = read_words,
 };
 
 rf_notes *rf_notes_new(const rf_file *reader, bool all) {

@@ -13,8 +13,9 @@
 struct rf_source {
     rf_file *reader;
     rf_schema *schema;
-    rf_goal *goal; /* or NULL */
-    rf_ids *ids;   /* or NULL */
+    rf_goal *goal;           /* or NULL */
+    size_t withheld_classes; /* of a goal whose labels are withheld */
+    rf_ids *ids;             /* or NULL */
     rf_notes *notes;
     GPtrArray *discretes; /* for each measure; NULL for a numeric one */
     size_t rows_read;
@@ -26,19 +27,36 @@ struct rf_source {
     double labels[RF_BLOCK_ROWS];
 };
 
+/* The labels stay behind, but a project that has no goal yet gets the names of their classes. If
+ * those cannot be told, that is no reason to refuse the rows. */
+static bool withhold_goal(rf_source *self, const rf_file_column *column,
+                          const rf_source_options *options, GError **error) {
+    if (!options->known || !options->known->goal) {
+        g_autoptr(rf_goal) goal = rf_goal_new(self->reader, column, self->schema, options,
+                                              options->target ? error : NULL);
+        if (!goal && options->target)
+            return false;
+        size_t count = goal ? rf_goal_class_count(goal) : 0;
+        self->withheld_classes = count > 1 ? count : 0;
+    }
+    g_string_append_printf(self->reader->remarks, "labels: those of %s are withheld\n",
+                           column->name);
+    return true;
+}
+
 static bool find_goal(rf_source *self, const rf_source_options *options, GError **error) {
     rf_file *reader = self->reader;
     const rf_file_column *column = rf_file_find(reader, RF_USE_GOAL);
-    if (column && !options->unlabelled) {
+    if (column && options->unlabelled)
+        return withhold_goal(self, column, options, error);
+    if (column) {
         self->goal = rf_goal_new(reader, column, self->schema, options, error);
         return self->goal != NULL;
     }
-    if (!column && (options->goal_bins || (options->target && !options->aside)))
+    if (options->goal_bins || (options->target && !options->aside))
         return rf_fail(error, RF_ERROR_USAGE, "%s has no goal; name one with --goal",
                        reader->input->name);
-    if (column)
-        g_string_append_printf(reader->remarks, "goal: %s, withheld\n", column->name);
-    else if (!options->aside && !options->unlabelled && !reader->format->is_parser)
+    if (!options->aside && !options->unlabelled && !reader->format->is_parser)
         g_string_append(reader->remarks,
                         "goal: none, so the rows are unlabelled; name one with --goal\n");
     return true;
@@ -117,7 +135,7 @@ bool rf_source_has_parsed_files(const rf_source *self) {
 }
 
 size_t rf_source_goal_class_count(const rf_source *self) {
-    return self->goal ? rf_goal_class_count(self->goal) : 0;
+    return self->goal ? rf_goal_class_count(self->goal) : self->withheld_classes;
 }
 
 const rf_names *rf_source_ids(const rf_source *self) {

@@ -104,6 +104,8 @@ static bool parse_decorated(rf_text text, char mark, double *value) {
 }
 
 bool rf_parse_number(rf_text text, char mark, double *value) {
+    if (text.length > 1 && text.bytes[text.length - 1] == '%')
+        text = rf_trimmed((rf_text){text.bytes, text.length - 1});
     if (!rf_parse_decimal(text.bytes, text.length, mark, value) &&
         !parse_decorated(text, mark, value))
         return false;

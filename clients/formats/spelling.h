@@ -14,7 +14,8 @@ bool rf_same_word(rf_text text, const char *word);
 bool rf_is_missing_word(rf_text text);
 
 /* Reads a number whose decimal mark is `mark`, a point or a comma. Its thousands may be parted by
- * the other of the two, by spaces or by apostrophes. An infinite number becomes NAN. */
+ * the other of the two, by spaces or by apostrophes. A per cent sign may follow. An infinite number
+ * becomes NAN. */
 bool rf_parse_number(rf_text text, char mark, double *value);
 
 /* Whether a spreadsheet would run the text. */

@@ -38,6 +38,7 @@ typedef struct {
     GArray *modules, *versions, *origins;
     GArray *pool;         /* the versions in it */
     GArray *column_since; /* for each column, how many versions there were when it was defined */
+    uint32_t reporters;   /* a bit for each extractor that has reported on any of them */
     size_t current, incomplete, labelled[RF_MAX_CLASSES];
     size_t surveyed, changed; /* complete modules at the last survey, and changes to them since */
 } rf_modules;

@@ -66,7 +66,7 @@ typedef struct {
     rf_ledger *ledger;
     rf_modules *table;
     rf_role role;
-    uint32_t extractors, all_extractors;
+    uint32_t extractors, awaited;
     uint32_t next_module, next_version;
     GArray *laggards; /* versions whose forerunners wait for these extractors' cells */
 } arrival;
@@ -112,7 +112,7 @@ static uint32_t apply_row(arrival *self, rf_row_effect effect, rf_reader *in) {
     module->reporters |= self->extractors;
     if (self->role != RF_ROLE_KEPT)
         module->is_test = self->role == RF_ROLE_TEST;
-    if (!version->complete && module->reporters == self->all_extractors)
+    if (!version->complete && module->reporters && !(self->awaited & ~module->reporters))
         complete(self->ledger, table, module->version);
     rf_module_enter(table, number);
     return module->version;
@@ -156,6 +156,12 @@ static void make_room(rf_modules *table, const uint8_t *effects, size_t rows) {
     }
 }
 
+/* All of them, but for one that has measured other systems and never this one. */
+static uint32_t awaited_extractors(const rf_ledger *self) {
+    uint32_t all = (1ULL << rf_names_count(self->schema->extractors)) - 1;
+    return all & ~(self->reference->reporters & ~self->local->reporters);
+}
+
 bool rf_apply_rows(rf_ledger *self, rf_reader *in) {
     struct {
         uint32_t role, extractors, column_count;
@@ -165,12 +171,12 @@ bool rf_apply_rows(rf_ledger *self, rf_reader *in) {
     const uint8_t *effects = (const uint8_t *)rf_read_view(in, rows);
     rf_modules *table = rf_ledger_table(self, heading.role == RF_ROLE_REFERENCE);
     g_autoptr(GArray) laggards = g_array_new(false, false, sizeof(uint32_t));
-    uint32_t all_extractors = (1ULL << rf_names_count(self->schema->extractors)) - 1;
+    table->reporters |= heading.extractors;
     arrival report = {self,
                       table,
                       heading.role,
                       heading.extractors,
-                      all_extractors,
+                      awaited_extractors(self),
                       table->modules->len,
                       table->versions->len,
                       laggards};

@@ -71,6 +71,7 @@ static void apply(rf_put *self) {
                                .columns = self->intake->columns,
                                .values = self->intake->values};
     rf_put_rows(self);
+    rf_put_roles(self);
     rf_survey_if_due(self->ledger);
     rf_put_labels(self);
     rf_record_teach(self->ledger, false);
@@ -91,7 +92,7 @@ bool rf_handle_put(rf_turn *turn, GError **error) {
         put.intake = intake;
         put.table = rf_ledger_table(ledger, put.report.role == RF_ROLE_REFERENCE);
         if (!intake || !check_cells(&put, error) || !check_ids(put.batch, error) ||
-            !rf_put_check_labels(&put, error))
+            !rf_put_check_roles(&put, error) || !rf_put_check_labels(&put, error))
             return false;
         put.feed =
             rf_record_word(ledger, RF_LIST_FEEDS, rf_text_of(rf_turn_text(turn, "feed", "")));

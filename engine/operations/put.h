@@ -1,4 +1,4 @@
-/* A put while it is handled. Its steps are in put.c, put_rows.c and put_labels.c. */
+/* A put while it is handled. Its steps are in put.c and the put_ files beside it. */
 #pragma once
 
 #include "engine/operations/intake.h"
@@ -23,6 +23,9 @@ static inline double rf_note_at(const double *values, size_t row) {
 
 /* Records what the rows do to their modules, and fills in the report's `modules`. */
 void rf_put_rows(rf_put *self);
+
+bool rf_put_check_roles(rf_put *self, GError **error);
+void rf_put_roles(rf_put *self);
 
 bool rf_put_check_labels(rf_put *self, GError **error);
 void rf_put_labels(rf_put *self);

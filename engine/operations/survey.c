@@ -9,7 +9,7 @@ static size_t at_hand(const rf_modules *table) {
     return table->current - table->incomplete;
 }
 
-/* One module from each of `count` equal stretches of the table, in random order. */
+/* One module from each of `count` equal stretches of the table. */
 static void draw(const rf_modules *table, rf_random *random, size_t count, uint32_t *versions) {
     size_t population = at_hand(table);
     bool all_at_hand = population == table->modules->len;
@@ -24,7 +24,6 @@ static void draw(const rf_modules *table, rf_random *random, size_t count, uint3
             passed += rf_module_is_at_hand(table, module);
         versions[i] = rf_module_at(table, module)->version;
     }
-    rf_random_shuffle(random, versions, count);
 }
 
 void rf_survey_if_due(rf_ledger *ledger) {

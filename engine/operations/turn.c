@@ -51,15 +51,30 @@ uint32_t rf_turn_enrol_labeler(rf_turn *self) {
                           rf_text_of(rf_turn_text(self, "labeler", "")));
 }
 
+/* The latest survey, unless that is of reference rows. Then the local modules are few, and all. */
+static rf_frame *local_sample(const rf_ledger *ledger) {
+    const rf_timeline *timeline = ledger->timeline;
+    const rf_modules *local = ledger->local;
+    rf_frame *sample = rf_frame_new(ledger->schema->column_count);
+    if (timeline->last_survey == RF_NONE)
+        return sample;
+    const rf_lesson *survey = rf_lesson_at(timeline, timeline->last_survey);
+    if (!survey->is_reference) {
+        rf_ledger_gather_survey(ledger, survey, sample);
+        return sample;
+    }
+    g_autoptr(GArray) versions = g_array_new(false, false, sizeof(uint32_t));
+    for (uint32_t module = 0; module < local->modules->len; module++)
+        if (rf_module_is_at_hand(local, module))
+            g_array_append_val(versions, rf_module_at(local, module)->version);
+    rf_sheet_gather(local->sheet, (const uint32_t *)versions->data, versions->len, sample);
+    return sample;
+}
+
 rf_pool rf_turn_pool(rf_turn *self, const uint32_t *versions, size_t count) {
     const rf_ledger *ledger = self->ledger;
-    const rf_timeline *timeline = ledger->timeline;
-    if (!self->sample) {
-        self->sample = rf_frame_new(ledger->schema->column_count);
-        if (timeline->last_survey != RF_NONE)
-            rf_ledger_gather_survey(ledger, rf_lesson_at(timeline, timeline->last_survey),
-                                    self->sample);
-    }
+    if (!self->sample)
+        self->sample = local_sample(ledger);
     rf_learner *learner = rf_trainer_learner(rf_models_trainer(self->models), NULL);
     return (rf_pool){ledger->schema, learner, ledger->local->sheet,
                      versions,       count,   rf_frame_block(self->sample)};

@@ -11,7 +11,7 @@ typedef struct {
     const rf_sheet *sheet;
     const uint32_t *rows; /* of the sheet, in no useful order; at equal merit the lower row wins */
     size_t count;
-    rf_block sample; /* the latest survey of the modules at hand; may be empty */
+    rf_block sample; /* of the local modules at hand; may be empty */
 } rf_pool;
 
 /* The learner's answers on a block, which the caller frees. */

@@ -68,3 +68,10 @@ Test(browsing, places_test_rows_among_each_class_of_reference_rows) {
                   "'distance': 0}, {'id': 'd'}, {'id': 'b'}]}]}");
     rf_rig_expect(rig, "{'op': 'compare', 'ids': ['bulk']}", "{'modules': [{'outside': ['x']}]}");
 }
+
+Test(browsing, gives_percentiles_among_local_modules_however_few) {
+    g_autoptr(rf_rig) rig = with_rows("'as': 'reference', 'columns': {'x': [1, 2, 3, 4, 5, 6]}");
+    rf_rig_call(
+        rig, "{'op': 'put', 'feed': 'f', 'seq': 2, 'ids': ['a', 'b'], 'columns': {'x': [70, 80]}}");
+    rf_rig_expect(rig, "{'op': 'module', 'id': 'b'}", "{'measures': [{'percentile': 50}]}");
+}

@@ -192,3 +192,10 @@ Test(feeding, refuses_frames_that_are_no_map_without_reserving_what_they_declare
             rf_string_at(rf_rig_send_frame(rig, FRAMES[i].bytes, FRAMES[i].length), "error"),
             "malformed", "frame %zu", i);
 }
+
+Test(feeding, does_not_wait_for_an_extractor_of_reference_rows_alone) {
+    g_autoptr(rf_rig) rig = two_extractors();
+    rf_rig_call(rig, PUT("b", 1, "'as': 'reference', 'columns': {'lang': ['c']}"));
+    rf_rig_call(rig, PUT("a", 1, "'ids': ['m'], 'columns': {'x': [1]}"));
+    rf_rig_expect(rig, STATUS, "{'pool': 1, 'incomplete': 0}");
+}

@@ -70,3 +70,14 @@ def test_risks_are_no_measures_even_without_the_schema(riffle):
     riffle.run("feed", input="id,loc,bug,fair,risk\na,5,good,1,0.1\nb,6,bad,0,0.9\n")
     columns = json.loads(exported(riffle)[0]["schema"])["columns"]
     assert [column["name"] for column in columns] == ["loc"]
+
+
+def test_rows_keep_their_roles(riffle):
+    riffle.run("feed", riffle.write("a.csv", "id,loc\na,1\n"))
+    riffle.run("feed", riffle.write("b.csv", "id,loc\nb,2\n"), "--as", "test")
+    riffle.run("feed", riffle.write("c.csv", "id,loc,bug\nc,3,1\n"), "--as", "reference")
+    riffle.run("feed", "--dir", "copy", input=riffle.run("export").stdout)
+    roles = [riffle.json("show", name, "--dir", "copy")["as"] for name in "ab"]
+    assert roles == ["bulk", "test"]
+    reference = riffle.run("export", "--as", "reference").stdout
+    assert "reference" in riffle.run("feed", "--dir", "copy", input=reference, status=1).stderr

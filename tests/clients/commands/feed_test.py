@@ -88,3 +88,10 @@ def test_a_module_keeps_its_role_when_none_is_given(riffle):
     Fed(riffle, FIRST, "--as", "test")
     riffle.run("feed", "in.txt")
     assert [row["role"] for row in exported(riffle)] == ["test", "test"]
+
+
+def test_withheld_labels_still_name_the_classes(riffle):
+    riffle.run("feed", "--unlabelled", input="id,loc,defective\na,1,N\nb,9,Y\n")
+    status = riffle.json("status")
+    assert (status["pool"], status["target"], status["classes"]) == (2, "Y", {"N": 0, "Y": 0})
+    assert riffle.json("label", "b", "Y")["labelled"] == 1

@@ -155,3 +155,16 @@ def test_the_protocols_example_runs(serve):
     program = example[1].replace("tcp://127.0.0.1:5555", server.endpoint)
     subprocess.run([sys.executable, "-c", program], check=True, timeout=60)
     assert server.call("status")["labelled"] == 1
+
+
+def test_takes_the_seed_when_feeding_and_asking(riffle):
+    riffle.run("feed", riffle.write("modules.csv", MODULES), "--seed", 7)
+    assert riffle.json("configure")["seed"] == 7
+    riffle.run("ask", "--seed", 9)
+    assert riffle.json("configure")["seed"] == 9
+
+
+def test_replay_equals_feed_and_report_on_a_small_file(riffle, data):
+    riffle.run("feed", data / "jedit-4.1.csv")
+    replayed = riffle.json("replay", data / "jedit-4.1.csv", "--dir", ".riffle")
+    assert replayed["learners"] == riffle.json("report")["learners"]

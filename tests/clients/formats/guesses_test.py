@@ -106,3 +106,13 @@ def test_a_numeric_goal_is_binned(riffle):
 def test_numbers_that_json_gives_as_text_are_numbers(riffle):
     lines = '{"id": "a", "loc": "5", "bug": "0"}\n{"id": "b", "loc": "NA", "bug": "2"}\n'
     assert Fed(riffle, lines).cells == [["a", 5, "good"], ["b", None, "bad"]]
+
+
+def test_among_numbered_classes_the_rarest_is_the_target(riffle):
+    done = riffle.run("feed", input="file,loc,class\na,1,1\nb,2,2\nc,5,3\nd,3,1\ne,4,3\n")
+    assert "target: 2, the rarest" in done.stderr
+
+
+def test_percentages_are_numbers(riffle):
+    riffle.run("feed", input="file,coverage\na,35.5%\nb,7 %\n")
+    assert [riffle.json("show", name)["measures"][0]["value"] for name in "ab"] == [35.5, 7]
