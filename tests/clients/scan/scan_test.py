@@ -265,12 +265,14 @@ def test_an_interrupted_scan_leaves_no_copies_of_the_code(riffle, repo):
     repo.edit("Start", "a.c")
     started, temporary = riffle.folder / "started", riffle.folder / "tmp"
     temporary.mkdir()
-    env = path_with(riffle.folder, lizard=f"touch {started}; sleep 60") | {"TMPDIR": str(temporary)}
+    env = path_with(riffle.folder, lizard=f"touch {started}; exec sleep 60") | {
+        "TMPDIR": str(temporary)
+    }
     process = riffle.start("scan", repo.save().path, env=env, start_new_session=True)
     while not started.exists():
         assert process.poll() is None
         time.sleep(0.01)
-    os.killpg(process.pid, signal.SIGINT)
+    os.killpg(process.pid, signal.SIGTERM)
     assert process.wait(30) == 1
     assert not list(temporary.iterdir())
 
