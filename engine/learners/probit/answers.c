@@ -30,17 +30,24 @@ static double best_threshold(double *risks, size_t count) {
     return threshold;
 }
 
-void rf_probit_calibrate(rf_probit *self) {
+void rf_probit_gauge(rf_probit *self, rf_class class) {
     const rf_tier *tier = rf_probit_answering(self);
-    self->since_threshold = 0;
     if (!tier)
         return;
     /* The last rows: the first are the landmarks, whose variance is not typical. */
     size_t rows = MIN(self->typical_count, GAUGE_ROWS);
     const double *last =
         self->typical + (self->typical_count - rows) * rf_features_width(self->map);
+    rf_posterior_gauge(tier->beliefs[class], last, rows);
+}
+
+void rf_probit_calibrate(rf_probit *self) {
+    const rf_tier *tier = rf_probit_answering(self);
+    self->since_threshold = 0;
+    if (!tier)
+        return;
     for (size_t i = 0; i < self->class_count; i++)
-        rf_posterior_gauge(tier->beliefs[self->classes[i]], last, rows);
+        rf_probit_gauge(self, self->classes[i]);
     g_autofree double *risks = g_new(double, self->typical_count);
     rf_posterior_chances(tier->beliefs[self->classes[0]], self->typical, self->typical_count,
                          risks);

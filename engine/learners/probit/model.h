@@ -28,6 +28,9 @@ typedef struct {
 /* The tier whose beliefs give the answers, or NULL if there is nothing to go on. */
 const rf_tier *rf_probit_answering(const rf_probit *self);
 
+/* Sets the typical variance of one class's answering belief, from the typical rows. */
+void rf_probit_gauge(rf_probit *self, rf_class class);
+
 /* Sets the threshold, and the beliefs' typical variances, from the typical rows. */
 void rf_probit_calibrate(rf_probit *self);
 

@@ -152,6 +152,20 @@ static bool catch_up(rf_probit *self, rf_tier *tier, const rf_examples *examples
     return false;
 }
 
+/* To the other classes a new one is only more of "the rest", so their beliefs stand. Fitting them
+ * all again for each would cost the square of their number. */
+static void add_new_classes(rf_probit *self) {
+    rf_fitting reference = fitting_of(self, &self->reference),
+               local = fitting_of(self, &self->local);
+    for (size_t i = 0; i < self->class_count; i++) {
+        if (self->local.beliefs[self->classes[i]])
+            continue;
+        rf_tier_add_class(&self->reference, &reference, i);
+        rf_tier_add_class(&self->local, &local, i);
+        rf_probit_gauge(self, self->classes[i]);
+    }
+}
+
 static void learn(void *state, const rf_examples *examples) {
     rf_probit *self = state;
     for (size_t r = 0; r < examples->block.rows; r++) {
@@ -162,7 +176,7 @@ static void learn(void *state, const rf_examples *examples) {
         self->since_threshold++;
     }
     bool outgrown = rf_tier_outgrew_fit(&self->local) || rf_tier_outgrew_fit(&self->reference);
-    if (list_classes(self) || (outgrown && self->surveyed < SMALL_SURVEY)) {
+    if ((!self->class_count && list_classes(self)) || (outgrown && self->surveyed < SMALL_SURVEY)) {
         fit_everything(self);
         return;
     }
@@ -175,6 +189,8 @@ static void learn(void *state, const rf_examples *examples) {
     /* The local fit starts from the reference rows, so it is made again as they grow. */
     uint64_t lag = self->local.fitted ? self->borrowed / 8 : self->borrowed;
     fitted |= catch_up(self, &self->local, examples, reference_count > self->borrowed + lag);
+    if (list_classes(self))
+        add_new_classes(self);
     /* One label moves a young model far, and an old one hardly at all. */
     const rf_tier *answering = rf_probit_answering(self);
     if (fitted || (answering && self->since_threshold > MIN(answering->examples.offered / 32, 256)))

@@ -15,14 +15,13 @@ bool rf_tier_outgrew_fit(const rf_tier *self) {
     return self->examples.offered > self->fitted + allowed;
 }
 
-void rf_tier_fit(rf_tier *self, const rf_fitting *fitting) {
+static void fit_classes(rf_tier *self, const rf_fitting *fitting, size_t first, size_t end) {
     rf_lesson lesson = {.map = fitting->map, .examples = rf_frame_examples(self->examples.kept)};
     size_t cells = lesson.examples.block.rows * rf_features_width(fitting->map);
     g_autofree double *features = g_new(double, cells + 1);
     rf_features_compute(fitting->map, &lesson.examples.block, features);
     lesson.features = features;
-    drop_beliefs(self);
-    for (size_t i = 0; i < fitting->class_count; i++) {
+    for (size_t i = first; i < end; i++) {
         rf_prior others;
         lesson.class = fitting->classes[i];
         lesson.stance = fitting->doubtful ? RF_STANCE_DOUBTFUL : RF_STANCE_USUAL;
@@ -30,7 +29,16 @@ void rf_tier_fit(rf_tier *self, const rf_fitting *fitting) {
         lesson.reference = fitting->reference ? fitting->reference->beliefs[lesson.class] : NULL;
         self->beliefs[lesson.class] = rf_lesson_fit(&lesson, i ? &others : &self->prior);
     }
+}
+
+void rf_tier_fit(rf_tier *self, const rf_fitting *fitting) {
+    drop_beliefs(self);
+    fit_classes(self, fitting, 0, fitting->class_count);
     self->fitted = self->examples.offered;
+}
+
+void rf_tier_add_class(rf_tier *self, const rf_fitting *fitting, size_t place) {
+    fit_classes(self, fitting, place, place + 1);
 }
 
 void rf_tier_update(rf_tier *self, const rf_fitting *fitting, const rf_examples *examples,

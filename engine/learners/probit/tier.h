@@ -30,6 +30,9 @@ bool rf_tier_outgrew_fit(const rf_tier *self);
 /* Replaces the beliefs with ones fitted to the examples kept. */
 void rf_tier_fit(rf_tier *self, const rf_fitting *fitting);
 
+/* Fits a belief for the fitting's class at `place`, which has none, and leaves the others be. */
+void rf_tier_add_class(rf_tier *self, const rf_fitting *fitting, size_t place);
+
 /* Has every belief learn one row. */
 void rf_tier_update(rf_tier *self, const rf_fitting *fitting, const rf_examples *examples,
                     size_t row);

@@ -178,6 +178,30 @@ Test(probit, tells_several_classes_apart) {
     cr_assert_gt(right, 0.85 * 700);
 }
 
+/* Has every class but the last in its first rows; the next row is given `class`. */
+static rf_answers *answers_after_a_label_of(const rf_specimen *table, size_t first,
+                                            rf_class class) {
+    table->rows->classes[first] = class;
+    g_autoptr(rf_learner) learner = rf_codebase_teach(table, "probit", first + 1);
+    return rf_specimen_answers(table, learner);
+}
+
+Test(probit, a_new_class_does_not_have_the_others_fitted_again) {
+    enum { ROWS = 400, FIRST = 300, LATE = 4, OTHER = 3 };
+    g_autoptr(rf_specimen) table =
+        rf_specimen_drawn((rf_specimen_shape){.rows = ROWS, .numeric = 8, .classes = 5, .seed = 1});
+    rf_class target = table->schema->target;
+    cr_assert_lt(target, OTHER);
+    for (size_t r = 0; r < FIRST; r++)
+        table->rows->classes[r] = MIN(table->rows->classes[r], OTHER);
+    g_autoptr(rf_answers) known = answers_after_a_label_of(table, FIRST, OTHER);
+    g_autoptr(rf_answers) novel = answers_after_a_label_of(table, FIRST, LATE);
+    cr_assert_arr_eq(known->chances + target * known->stride,
+                     novel->chances + target * novel->stride, ROWS * sizeof(double));
+    cr_assert_eq(known->chances[LATE * known->stride + FIRST], 0);
+    cr_assert_gt(novel->chances[LATE * novel->stride + FIRST], 0);
+}
+
 Test(probit, finds_the_one_column_that_matters_among_a_thousand) {
     enum { ROWS = 700, COLUMN = 777 };
     g_autoptr(rf_specimen) table =
