@@ -1,6 +1,7 @@
 #include "clients/formats/parser.h"
 
 #include "clients/formats/csv_writer.h"
+#include "clients/formats/places.h"
 #include "clients/formats/spelling.h"
 
 enum { FLUSH_BYTES = 64 << 10 };
@@ -17,6 +18,7 @@ typedef struct {
     bool saw_functions;
     rf_input *table;
     GString *rows;
+    rf_places *places;
     rf_names *paths;
     GArray *totals; /* one for each path */
 } translation;
@@ -83,6 +85,7 @@ static void roll_up(translation *self, const rf_measurement *found) {
 static bool add_measurement(translation *self, rf_measurement *found, GError **error) {
     while (rf_starts_with(found->path, "./") || rf_starts_with(found->path, ".\\"))
         found->path = (rf_text){found->path.bytes + 2, found->path.length - 2};
+    found->path = rf_places_name(self->places, found->path);
     if (!rf_check_text(found->path, RF_MAX_ID_BYTES, error) ||
         !rf_check_text(found->function, RF_MAX_ID_BYTES - found->path.length, error) ||
         !rf_check_text(found->language, RF_MAX_NAME_BYTES, error))
@@ -196,6 +199,7 @@ bool rf_open_parsed(rf_file *reader, const rf_parser *parser, const rf_source_op
                         .per_file = g_strcmp0(options->per, "file") == 0,
                         .table = rf_input_new_temporary(reader->input->name, error),
                         .rows = g_string_new(NULL),
+                        .places = rf_places_new(options->home),
                         .paths = rf_names_new(),
                         .totals = g_array_new(false, true, sizeof(file_total))};
     for (const char *const *name = parser->names; *name; name++)
@@ -204,6 +208,7 @@ bool rf_open_parsed(rf_file *reader, const rf_parser *parser, const rf_source_op
     rf_names_free(self.state.names);
     rf_input_free(self.table);
     g_string_free(self.rows, true);
+    rf_places_free(self.places);
     rf_names_free(self.paths);
     g_array_unref(self.totals);
     return translated;

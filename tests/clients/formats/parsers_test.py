@@ -89,3 +89,29 @@ def test_the_real_programs_are_read(riffle, command, first_cells):
     output = subprocess.check_output(command.split(), cwd=riffle.folder, text=True)
     riffle.run("feed", input=output)
     assert [row[:3] for row in cells(exported(riffle))] == [first_cells]
+
+
+def pmccabe_of(*paths):
+    return "".join(f"3\t4\t5\t1\t5\t{path}(1): clamp\n" for path in paths)
+
+
+@pytest.mark.parametrize("output", [LIZARD, CLOC, pmccabe_of("./a.c")])
+@pytest.mark.parametrize("start", ["{real}/", "{link}/", "{real}//src/.././", "../code/"])
+def test_a_file_has_one_id_however_its_path_is_spelled(riffle, output, start):
+    link, real = riffle.folder / "link", riffle.folder / "code"
+    real.mkdir()
+    link.symlink_to(real)
+    riffle.folder = real
+    riffle.run("feed", input=output)
+    fed = riffle.json("feed", input=output.replace("./", start.format(real=real, link=link)))
+    assert (fed["added"], fed["changed"]) == (0, 0)
+
+
+def test_paths_are_named_from_the_working_directory_or_else_the_home(riffle):
+    home, work = riffle.folder, riffle.folder / "work"
+    work.mkdir()
+    riffle.write("work/a.c", "")
+    paths = [work / "a.c", home / "work2/b.c", home / "a.c", f"{home}2/c.c"]
+    riffle.run("feed", "--dir", home / ".riffle", input=pmccabe_of(*paths), cwd=work)
+    names = ["a.c", "work2/b.c", *paths[2:]]
+    assert [row["id"] for row in exported(riffle)] == [f"{name}:clamp" for name in names]
