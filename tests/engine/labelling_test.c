@@ -172,3 +172,11 @@ Test(labelling, counts_audits_alone_as_fair) {
         rf_rig_call(rig, LABEL("first", "%s", "good"), query_id(asked, q));
     rf_rig_expect(rig, "{'op': 'report'}", "{'tested': 9, 'fair': {'tested': 2}}");
 }
+
+Test(labelling, predicts_the_only_class_that_many_labels_have_shown) {
+    g_autoptr(rf_rig) rig = rf_rig_with_pool(100);
+    for (int module = 0; module < 80; module++)
+        rf_rig_call(rig, LABEL("first", "m%d", "good"), module);
+    rf_rig_expect(rig, "{'op': 'predict', 'ids': ['m0', 'm79', 'm99']}",
+                  "{'classes': ['good', 'good', 'good']}");
+}

@@ -41,6 +41,17 @@ void rf_probit_gauge(rf_probit *self, rf_class class) {
     rf_posterior_gauge(tier->beliefs[class], last, rows);
 }
 
+/* g weighs both classes alike, however rare one is. When many labels have shown only one class,
+ * that would still give the other to half of the modules. */
+static bool is_one_sided(const rf_probit *self) {
+    enum { MANY_LABELS = 50 };
+    size_t seen = 0;
+    for (size_t k = 0; k < self->schema->class_count; k++)
+        seen += self->seen[k];
+    return seen == 1 &&
+           self->local.examples.offered + self->reference.examples.offered >= MANY_LABELS;
+}
+
 void rf_probit_calibrate(rf_probit *self) {
     const rf_tier *tier = rf_probit_answering(self);
     self->since_threshold = 0;
@@ -51,7 +62,7 @@ void rf_probit_calibrate(rf_probit *self) {
     g_autofree double *risks = g_new(double, self->typical_count);
     rf_posterior_chances(tier->beliefs[self->classes[0]], self->typical, self->typical_count,
                          risks);
-    self->threshold = best_threshold(risks, self->typical_count);
+    self->threshold = is_one_sided(self) ? 0.5 : best_threshold(risks, self->typical_count);
 }
 
 /* The class that has all the chance that the target lacks, while there is but one belief. */
