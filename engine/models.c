@@ -131,7 +131,8 @@ static void thin_out(rf_models *self) {
 static void checkpoint_if_worth_it(rf_models *self, size_t least_work) {
     size_t count = self->checkpoints->len;
     size_t bytes = count ? g_bytes_get_size(checkpoint_at(self, count - 1)->bytes) : 0;
-    size_t cost = bytes / BYTES_SAVED_IN_ONE_WORK * least_work / BULK_WORK_WORTH_A_CHECKPOINT;
+    size_t cost = bytes / BYTES_SAVED_IN_ONE_WORK * MIN(least_work, BULK_WORK_WORTH_A_CHECKPOINT) /
+                  BULK_WORK_WORTH_A_CHECKPOINT;
     if (self->work_since_checkpoint < MAX(least_work, cost))
         return;
     checkpoint made = {self->bookmark, save(self)};
@@ -202,7 +203,8 @@ rf_trainer *rf_models_trainer(rf_models *self) {
     if (left > 0 && left <= FEW_ANSWERS)
         checkpoint_if_worth_it(self, WORK_WORTH_A_CHECKPOINT);
     while (left > 0) {
-        checkpoint_if_worth_it(self, BULK_WORK_WORTH_A_CHECKPOINT);
+        checkpoint_if_worth_it(self,
+                               MAX(BULK_WORK_WORTH_A_CHECKPOINT, self->bookmark.position / 8));
         size_t taught = teach(self, rf_lesson_at(timeline, self->bookmark.position), left);
         self->bookmark.position += taught;
         left -= taught;

@@ -15,6 +15,14 @@ static inline rf_text rf_text_of(const char *string) {
     return (rf_text){string, strlen(string)};
 }
 
+/* Whether the bytes are UTF-8 with no NUL. Most text is ASCII, which is quicker to tell. */
+static inline bool rf_text_is_valid(rf_text text) {
+    uint8_t unusual = 0;
+    for (size_t i = 0; i < text.length; i++)
+        unusual |= (uint8_t)text.bytes[i] | (uint8_t)(text.bytes[i] - 1);
+    return unusual < 0x80 || g_utf8_validate_len(text.bytes, text.length, NULL);
+}
+
 /* The arguments for "%.*s". */
 #define RF_TEXT_ARGS(text) (int)(text).length, (text).bytes
 

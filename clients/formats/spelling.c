@@ -133,10 +133,7 @@ rf_text rf_unguarded(rf_text text) {
 }
 
 bool rf_check_text(rf_text text, size_t limit, GError **error) {
-    uint8_t unusual = 0;
-    for (size_t i = 0; i < text.length; i++)
-        unusual |= (uint8_t)text.bytes[i] | (uint8_t)(text.bytes[i] - 1);
-    bool valid = unusual < 0x80 || g_utf8_validate_len(text.bytes, text.length, NULL);
+    bool valid = rf_text_is_valid(text);
     if (valid && text.length <= limit)
         return true;
     g_autofree char *shown = rf_snippet(text);

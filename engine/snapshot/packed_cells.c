@@ -1,11 +1,7 @@
 #include "engine/snapshot/packed_cells.h"
 
-#include <math.h>
-
 #include "engine/numeric/vector.h"
 
-/* A run is a byte that gives the width of its cells, and then the cells. Those narrower than a
- * double are counts, stored plus one, with 0 for a missing cell. */
 typedef uint16_t loose_u16 __attribute__((aligned(1), may_alias));
 
 typedef union {
@@ -18,10 +14,6 @@ static const number SHIFT = {0x1p52};
 
 RF_INLINE uint64_t code_of(double value) {
     return isnan(value) ? 0 : (number){value + SHIFT.value}.bits - SHIFT.bits + 1;
-}
-
-RF_INLINE double value_of(int32_t code) {
-    return code ? (double)(code - 1) : NAN;
 }
 
 RF_VECTORISED static uint8_t width_for(const double *values, size_t count) {
@@ -54,33 +46,43 @@ RF_VECTORISED static void widen(const uint8_t *restrict cells, size_t count, uin
                                 double *restrict values) {
     if (width == sizeof(uint8_t))
         for (size_t i = 0; i < count; i++)
-            values[i] = value_of(cells[i]);
+            values[i] = rf_value_of_code(cells[i]);
     else
         for (size_t i = 0; i < count; i++)
-            values[i] = value_of(((const loose_u16 *)cells)[i]);
+            values[i] = rf_value_of_code(((const loose_u16 *)cells)[i]);
+}
+
+uint8_t rf_width_for(const double *values, size_t count) {
+    return width_for(values, count);
+}
+
+void rf_narrow_cells(const double *values, size_t count, uint8_t width, void *cells) {
+    if (width < sizeof(double))
+        narrow(values, count, width, cells);
+    else if (count)
+        memcpy(cells, values, count * width);
+}
+
+void rf_widen_cells(const void *cells, size_t count, uint8_t width, double *values) {
+    if (width < sizeof(double))
+        widen(cells, count, width, values);
+    else if (count)
+        memcpy(values, cells, count * width);
 }
 
 void rf_write_packed(rf_writer *out, const double *values, size_t count) {
     uint8_t width = width_for(values, count);
     RF_WRITE(out, width);
-    if (width == sizeof(double)) {
-        RF_WRITE_ARRAY(out, values, count);
-        return;
-    }
     size_t start = out->len;
-    narrow(values, count, width,
-           (uint8_t *)g_string_set_size(out, start + count * width)->str + start);
+    rf_narrow_cells(values, count, width,
+                    g_string_set_size(out, start + count * width)->str + start);
 }
 
 void rf_read_packed(rf_reader *in, double *values, size_t count) {
     uint8_t width;
     RF_READ(in, width);
-    if (width == sizeof(double)) {
-        RF_READ_ARRAY(in, values, count);
-        return;
-    }
-    in->failed |= width != sizeof(uint8_t) && width != sizeof(uint16_t);
+    in->failed |= width != sizeof(uint8_t) && width != sizeof(uint16_t) && width != sizeof(double);
     const char *cells = rf_read_view(in, count * width);
     if (cells)
-        widen((const uint8_t *)cells, count, width, values);
+        rf_widen_cells(cells, count, width, values);
 }

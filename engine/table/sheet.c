@@ -1,25 +1,30 @@
 #include "engine/table/sheet.h"
 
+#include "engine/snapshot/packed_cells.h"
 #include "proto/huge_pages.h"
 
-/* A page holds PAGE_ROWS cells of one column. Pages are cut from slabs that double in size, so a
- * small table stays small and a large one sits in huge pages of memory, which are quick to fill. */
-enum { PAGE_ROWS = 1024, LARGEST_SLAB_BYTES = 32 << 20 };
-enum { LONG_RUN = 16, MISSING_BYTE = 0xff /* all ones is a NAN */ };
-/* The padding keeps a row's cells in different cache sets. */
-#define PAGE_BYTES ((PAGE_ROWS + 8) * sizeof(double))
+/* Pages are cut from slabs that double in size, so a small table stays small and a large one sits
+ * in huge pages of memory. The padding keeps a row's cells in different cache sets. */
+enum { PAGE_ROWS = 1024, PAGE_PADDING_BYTES = 64, LARGEST_SLAB_BYTES = 32 << 20, LONG_RUN = 16 };
+
+/* PAGE_ROWS cells of one column, as narrow as their values allow. */
+typedef struct {
+    char *cells;
+    uint8_t width; /* 0 while all are missing */
+} page;
 
 struct rf_sheet {
-    GPtrArray *columns; /* each a GPtrArray of pages; a page that is NULL is all missing */
+    GPtrArray *columns; /* each a GArray of pages */
     size_t page_count;
     GPtrArray *slabs;
     char *spare;
     size_t spare_bytes, slab_bytes;
+    char *outgrown[sizeof(double) + 1]; /* by width: free pages, each pointing to the next */
 };
 
 rf_sheet *rf_sheet_new(void) {
     rf_sheet *self = g_new0(rf_sheet, 1);
-    self->columns = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    self->columns = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     self->slabs = g_ptr_array_new_with_free_func(g_aligned_free);
     self->slab_bytes = 64 << 10;
     return self;
@@ -39,17 +44,23 @@ void rf_sheet_grow(rf_sheet *self, size_t rows, size_t columns) {
         return;
     self->page_count = page_count;
     while (self->columns->len < columns)
-        g_ptr_array_add(self->columns, g_ptr_array_new());
+        g_ptr_array_add(self->columns, g_array_new(false, true, sizeof(page)));
     for (size_t c = 0; c < self->columns->len; c++)
-        g_ptr_array_set_size(self->columns->pdata[c], (int)page_count);
+        g_array_set_size(self->columns->pdata[c], page_count);
 }
 
-static double **pages_of(const rf_sheet *self, size_t column) {
-    return (double **)((GPtrArray *)self->columns->pdata[column])->pdata;
+static page *pages_of(const rf_sheet *self, size_t column) {
+    return (page *)((GArray *)self->columns->pdata[column])->data;
 }
 
-static double *new_page(rf_sheet *self) {
-    if (self->spare_bytes < PAGE_BYTES) {
+static char *take_memory(rf_sheet *self, uint8_t width) {
+    char *cells = self->outgrown[width];
+    if (cells) {
+        memcpy(&self->outgrown[width], cells, sizeof cells);
+        return cells;
+    }
+    size_t bytes = (size_t)PAGE_ROWS * width + PAGE_PADDING_BYTES;
+    if (self->spare_bytes < bytes) {
         self->slab_bytes = MIN(self->slab_bytes * 2, (size_t)LARGEST_SLAB_BYTES);
         bool huge = self->slab_bytes >= RF_HUGE_PAGE_BYTES;
         self->spare = g_aligned_alloc(1, self->slab_bytes, huge ? RF_HUGE_PAGE_BYTES : 64);
@@ -57,11 +68,24 @@ static double *new_page(rf_sheet *self) {
         rf_prefer_huge_pages(self->spare);
         g_ptr_array_add(self->slabs, self->spare);
     }
-    double *page = (double *)self->spare;
-    self->spare += PAGE_BYTES;
-    self->spare_bytes -= PAGE_BYTES;
-    memset(page, MISSING_BYTE, PAGE_ROWS * sizeof *page);
-    return page;
+    self->spare += bytes;
+    self->spare_bytes -= bytes;
+    return self->spare - bytes;
+}
+
+static void widen_page(rf_sheet *self, page *held, uint8_t width) {
+    char *cells = take_memory(self, width);
+    if (held->width) {
+        double values[PAGE_ROWS];
+        rf_widen_cells(held->cells, PAGE_ROWS, held->width, values);
+        rf_narrow_cells(values, PAGE_ROWS, width, cells);
+        memcpy(held->cells, &self->outgrown[held->width], sizeof cells);
+        self->outgrown[held->width] = held->cells;
+    } else {
+        /* All ones is a NAN, and a count of 0 is missing. */
+        memset(cells, width == sizeof(double) ? 0xff : 0, (size_t)PAGE_ROWS * width);
+    }
+    *held = (page){cells, width};
 }
 
 /* How many of the listed rows follow one another on the first one's page. */
@@ -83,20 +107,34 @@ static size_t run_length(const uint32_t *rows, size_t count) {
     return length;
 }
 
+static inline double cell_of(const page *pages, uint32_t row) {
+    page held = pages[row / PAGE_ROWS];
+    switch (held.width) {
+    case sizeof(uint8_t):
+        return rf_value_of_code(((const uint8_t *)held.cells)[row % PAGE_ROWS]);
+    case sizeof(uint16_t):
+        return rf_value_of_code(((const uint16_t *)held.cells)[row % PAGE_ROWS]);
+    case sizeof(double):
+        return ((const double *)held.cells)[row % PAGE_ROWS];
+    default:
+        return NAN;
+    }
+}
+
 double rf_sheet_cell(const rf_sheet *self, uint32_t row, size_t column) {
-    const double *page = pages_of(self, column)[row / PAGE_ROWS];
-    return page ? page[row % PAGE_ROWS] : NAN;
+    return cell_of(pages_of(self, column), row);
 }
 
 void rf_sheet_write(rf_sheet *self, size_t column, const uint32_t *rows, size_t count,
                     const double *values) {
-    double **pages = pages_of(self, column);
+    uint8_t width = rf_width_for(values, count);
     for (size_t i = 0, length; i < count; i += length) {
         length = run_length(rows + i, count - i);
-        double **page = &pages[rows[i] / PAGE_ROWS];
-        if (!*page)
-            *page = new_page(self);
-        memcpy(*page + rows[i] % PAGE_ROWS, values + i, length * sizeof(double));
+        page *held = &pages_of(self, column)[rows[i] / PAGE_ROWS];
+        if (held->width < width)
+            widen_page(self, held, width);
+        rf_narrow_cells(values + i, length, held->width,
+                        held->cells + (size_t)(rows[i] % PAGE_ROWS) * held->width);
     }
 }
 
@@ -110,20 +148,19 @@ void rf_sheet_copy_row(rf_sheet *self, uint32_t from, uint32_t to) {
 
 void rf_sheet_read(const rf_sheet *self, size_t column, const uint32_t *rows, size_t count,
                    double *values) {
-    double **pages = pages_of(self, column);
-    for (size_t i = 0; i < count; i++) {
-        const double *page = pages[rows[i] / PAGE_ROWS];
-        values[i] = page ? page[rows[i] % PAGE_ROWS] : NAN;
-    }
+    const page *pages = pages_of(self, column);
+    for (size_t i = 0; i < count; i++)
+        values[i] = cell_of(pages, rows[i]);
 }
 
-static void read_run(const rf_sheet *self, size_t column, uint32_t first, size_t count,
+static void read_run(const rf_sheet *self, size_t column, const uint32_t *rows, size_t count,
                      double *values) {
-    const double *page = pages_of(self, column)[first / PAGE_ROWS];
-    if (page)
-        memcpy(values, page + first % PAGE_ROWS, count * sizeof *values);
+    page held = pages_of(self, column)[rows[0] / PAGE_ROWS];
+    if (held.width)
+        rf_widen_cells(held.cells + (size_t)(rows[0] % PAGE_ROWS) * held.width, count, held.width,
+                       values);
     else
-        memset(values, MISSING_BYTE, count * sizeof *values);
+        rf_sheet_read(self, column, rows, count, values);
 }
 
 void rf_sheet_gather(const rf_sheet *self, const uint32_t *rows, size_t count, rf_frame *frame) {
@@ -138,7 +175,7 @@ void rf_sheet_gather(const rf_sheet *self, const uint32_t *rows, size_t count, r
             double *cells = rf_frame_column(frame, c);
             rf_sheet_read(self, c, rows + first, end - first, cells + first);
             if (end < count)
-                read_run(self, c, rows[end], run, cells + end);
+                read_run(self, c, rows + end, run, cells + end);
         }
         end += run;
     }

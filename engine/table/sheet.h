@@ -1,4 +1,4 @@
-/* The cells of all versions of all modules, in pages of columns that never move. */
+/* The cells of all versions of all modules, in pages of columns. */
 #pragma once
 
 #include "engine/table/frame.h"

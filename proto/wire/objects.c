@@ -73,7 +73,7 @@ bool rf_object_text(const msgpack_object *object, rf_text *text) {
     if (object->type != MSGPACK_OBJECT_STR)
         return false;
     *text = (rf_text){object->via.str.ptr, object->via.str.size};
-    return g_utf8_validate_len(text->bytes, text->length, NULL);
+    return rf_text_is_valid(*text);
 }
 
 const char *rf_object_kind(const msgpack_object *object) {
