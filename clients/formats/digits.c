@@ -69,7 +69,8 @@ RF_VECTORISED static uint64_t read_digits(const rf_records *records, size_t colu
         words length = (words){cells[0].size, cells[width].size, cells[2 * width].size,
                                cells[3 * width].size} &
                        RF_CELL_LENGTH;
-        longest |= cells[0].size | cells[width].size | cells[2 * width].size | cells[3 * width].size;
+        longest |=
+            cells[0].size | cells[width].size | cells[2 * width].size | cells[3 * width].size;
         words kept = ~(~(words){0} >> (length & 7) * 8);
         words wrong;
         if ((longest & RF_CELL_LENGTH) < 8) {
@@ -85,10 +86,9 @@ RF_VECTORISED static uint64_t read_digits(const rf_records *records, size_t colu
             words marked = low.marked | high.marked;
             words before = (high.mark - 1) & marked;
             words last = closed_up(low.digits, (low.mark - 1) & low.marked);
-            *(rf_f64x4 *)(values + row) =
-                (value_of(closed_up(high.digits, before)) * 1e8 +
-                 value_of(last | (high.digits & before) >> 56)) /
-                (value_of(high.mark) * 1e8 + scale_of(low.mark, marked));
+            *(rf_f64x4 *)(values + row) = (value_of(closed_up(high.digits, before)) * 1e8 +
+                                           value_of(last | (high.digits & before) >> 56)) /
+                                          (value_of(high.mark) * 1e8 + scale_of(low.mark, marked));
             wrong = low.wrong | high.wrong | (low.marked & high.marked) | length >> 4 |
                     (words)(length + marked == 0);
         }

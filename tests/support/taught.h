@@ -1,4 +1,5 @@
-/* A learner that has learned the whole of a specimen, with its model and its answers to the rows. */
+/* A learner that has learned the whole of a specimen, with its model and its answers to the rows.
+ */
 #pragma once
 
 #include "tests/support/specimen.h"
@@ -10,7 +11,8 @@ typedef struct {
     double accuracy;
 } rf_taught;
 
-/* It learns the rows before `tested`, and `accuracy` is of the rest. With 0, all rows serve both. */
+/* It learns the rows before `tested`, and `accuracy` is of the rest. With 0, all rows serve both.
+ */
 rf_taught *rf_taught_new(const rf_specimen *table, const char *learner, size_t tested);
 void rf_taught_free(rf_taught *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(rf_taught, rf_taught_free)

@@ -48,7 +48,8 @@ double *rf_count_family(const rf_variable *variables, const rf_variable *child,
 }
 
 /* The bits that the known states in a table take to tell, given their context and class. */
-static double state_length(const double *table, size_t contexts, size_t states, size_t class_count) {
+static double state_length(const double *table, size_t contexts, size_t states,
+                           size_t class_count) {
     double bits = 0;
     for (size_t context = 0; context < contexts; context++)
         for (size_t k = 0; k < class_count; k++) {
@@ -110,9 +111,10 @@ void rf_find_parents(rf_variable *variables, const rf_lesson *lesson) {
     /* K2 needs an order. The most telling variables come first, and so keep their full say. */
     g_autofree double *keys = g_new(double, lesson->columns + 1);
     for (size_t c = 0; c < lesson->columns; c++)
-        keys[c] = variables[c].state_count < 2
-                      ? NAN
-                      : -round(1e9 * information(variables, &variables[c], lesson) / lesson->weight);
+        keys[c] =
+            variables[c].state_count < 2
+                ? NAN
+                : -round(1e9 * information(variables, &variables[c], lesson) / lesson->weight);
     g_autofree uint32_t *order = g_new(uint32_t, lesson->columns + 1);
     size_t count = rf_argsort(keys, lesson->columns, order);
     for (size_t i = 1; i < count; i++) {

@@ -17,8 +17,8 @@ bool rf_member_check(const char *name, const rf_schema *schema, const rf_learner
         colons += *at == ':';
     if (colons > MOST_COLONS)
         return rf_fail(error, RF_ERROR_LIMIT,
-                       "\"%.80s\": a member of vote or boost may hold at most %d more of them", name,
-                       MOST_COLONS);
+                       "\"%.80s\": a member of vote or boost may hold at most %d more of them",
+                       name, MOST_COLONS);
     g_autoptr(rf_learner) trial = untaught(name, schema, options, error);
     return trial != NULL;
 }

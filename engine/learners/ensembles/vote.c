@@ -52,8 +52,8 @@ static void *create(const rf_schema *schema, const rf_learner_options *options, 
     g_auto(GStrv) names = member_names(options);
     size_t count = g_strv_length(names);
     if (count < 1 || count > RF_MAX_LEARNERS) {
-        g_set_error(error, RF_ERROR, RF_ERROR_INVALID,
-                    "vote takes 1 to %d learners, as in vote:%s", RF_MAX_LEARNERS, DEFAULT_MEMBERS);
+        g_set_error(error, RF_ERROR, RF_ERROR_INVALID, "vote takes 1 to %d learners, as in vote:%s",
+                    RF_MAX_LEARNERS, DEFAULT_MEMBERS);
         return NULL;
     }
     for (size_t m = 0; m < count; m++)

@@ -65,7 +65,7 @@ void rf_fitted_predict(void *state, const rf_block *block, const rf_answers *ans
     }
     for (size_t first = 0; first < block->rows; first += RF_BLOCK_ROWS) {
         rf_block part = rf_block_slice(block, first, MIN(RF_BLOCK_ROWS, block->rows - first));
-        g_autofree double *scores = g_new0(double, part.rows * class_count);
+        g_autofree double *scores = g_new0(double, part.rows *class_count);
         if (self->model)
             self->method->score(self->model, &part, scores);
         for (size_t r = 0; r < part.rows; r++)

@@ -25,8 +25,8 @@ void rf_fitted_predict(void *self, const rf_block *block, const rf_answers *answ
 void rf_fitted_describe(void *self, GString *words);
 void rf_fitted_draw(void *self, GString *dot);
 
-#define RF_FITTED_CALLS                                                                            \
-    .destroy = rf_fitted_destroy, .learn = rf_fitted_learn, .predict = rf_fitted_predict,          \
+#define RF_FITTED_CALLS                                                                   \
+    .destroy = rf_fitted_destroy, .learn = rf_fitted_learn, .predict = rf_fitted_predict, \
     .describe = rf_fitted_describe
 
 /* Replaces logarithms with numbers that are in proportion to their exponentials. */

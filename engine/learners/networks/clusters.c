@@ -96,8 +96,8 @@ static void move_centres(const clustering *self) {
             self->clusters[c].centre[i] = (float)(sums[c * width + i] / self->clusters[c].weight);
 }
 
-size_t rf_find_clusters(const rf_inputs *rows, const double *weights, size_t most, rf_random *random,
-                        rf_cluster *clusters) {
+size_t rf_find_clusters(const rf_inputs *rows, const double *weights, size_t most,
+                        rf_random *random, rf_cluster *clusters) {
     g_autofree uint32_t *nearest = g_new0(uint32_t, rows->tiles * RF_TILE_ROWS);
     g_autofree float *distances = g_new0(float, rows->tiles *RF_TILE_ROWS);
     clustering self = {rows, weights, clusters, 0, nearest, distances};

@@ -78,7 +78,8 @@ static coder numeric_coder(const double *cells, const rf_lesson *lesson) {
 
 static coder discrete_coder(const double *cells, const rf_lesson *lesson) {
     rf_vocabulary *values = rf_vocabulary_new(cells, lesson->rows);
-    return (coder){.width = values->count < 2 ? 0 : MIN(values->count, MOST_VALUES), .values = values};
+    return (coder){.width = values->count < 2 ? 0 : MIN(values->count, MOST_VALUES),
+                   .values = values};
 }
 
 rf_encoding *rf_encoding_new(const rf_lesson *lesson) {
@@ -137,8 +138,9 @@ char **rf_encoding_names(const rf_encoding *self, const rf_legend *legend) {
         const char *column = rf_legend_column(legend, c);
         for (size_t i = 0; i < self->coders[c].width; i++)
             names[input++] =
-                values ? g_strconcat(column, "=", rf_legend_value(legend, c, values->values[i]), NULL)
-                       : g_strdup(column);
+                values
+                    ? g_strconcat(column, "=", rf_legend_value(legend, c, values->values[i]), NULL)
+                    : g_strdup(column);
     }
     return names;
 }

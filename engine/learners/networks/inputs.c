@@ -3,7 +3,8 @@
 rf_inputs *rf_inputs_new(size_t rows, size_t width) {
     size_t tiles = (rows + RF_TILE_ROWS - 1) / RF_TILE_ROWS;
     rf_inputs *self = g_new(rf_inputs, 1);
-    *self = (rf_inputs){rows, width, tiles, g_aligned_alloc0(tiles * width + 1, sizeof(rf_strip), 64)};
+    *self =
+        (rf_inputs){rows, width, tiles, g_aligned_alloc0(tiles * width + 1, sizeof(rf_strip), 64)};
     return self;
 }
 

@@ -37,7 +37,8 @@ static pass begin_pass(const rf_network *network) {
     size_t size = rf_network_size(network);
     size_t strips = network->hidden + network->class_count;
     rf_strip *room = g_aligned_alloc0(strips + size / VECTORS + 1, sizeof(rf_strip), 64);
-    pass self = {network, g_new(float, size), room, room + network->hidden, (rf_f32x8 *)(room + strips)};
+    pass self = {network, g_new(float, size), room, room + network->hidden,
+                 (rf_f32x8 *)(room + strips)};
     for (size_t i = 0; i < size; i++)
         self.weights[i] = fabs(network->weights[i]) < 1e-10 ? 0 : (float)network->weights[i];
     return self;
@@ -137,7 +138,8 @@ RF_VECTORISED static void go_back(const pass *self, rf_strip *inputs) {
                    network->hidden ? self->hidden : inputs, top_width);
     for (size_t u = 0; u < network->hidden; u++) {
         _Alignas(64) rf_strip errors;
-        combine(errors, 0, self->weights + top + u, top_width + 1, self->logits, network->class_count);
+        combine(errors, 0, self->weights + top + u, top_width + 1, self->logits,
+                network->class_count);
         for (size_t r = 0; r < RF_TILE_ROWS; r++)
             errors[r] *= 1 - self->hidden[u][r] * self->hidden[u][r];
         add_slopes(self->slopes + u * (network->width + 1), errors, inputs, network->width);

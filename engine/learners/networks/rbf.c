@@ -31,8 +31,8 @@ static void add_bases(radial *self, const rf_lesson *lesson, const rf_inputs *in
     }
     g_autoptr(rf_inputs) own = rf_inputs_pick(inputs, rows, count);
     size_t most = CLAMP((size_t)sqrt(count / 2.0), 2, MOST_BASES_A_CLASS);
-    size_t found = rf_find_clusters(own, weights, MIN(most, MOST_BASES / lesson->class_count), random,
-                                    self->bases + self->count);
+    size_t found = rf_find_clusters(own, weights, MIN(most, MOST_BASES / lesson->class_count),
+                                    random, self->bases + self->count);
     for (size_t i = 0; i < found; i++)
         self->classes[self->count++] = class;
 }
@@ -107,7 +107,8 @@ static void describe(const void *model, const rf_legend *legend, GString *words)
         g_string_append_printf(words, "%s: %.0f %s rows, width %.3f", names[b], basis->weight,
                                rf_legend_class(legend, self->classes[b]), sqrt(basis->variance));
         for (size_t i = 0; i < self->width; i++)
-            g_string_append_printf(words, "%s %s %.2f", i ? "," : ", at", inputs[i], basis->centre[i]);
+            g_string_append_printf(words, "%s %s %.2f", i ? "," : ", at", inputs[i],
+                                   basis->centre[i]);
         g_string_append_c(words, '\n');
     }
     rf_network_describe(&self->network, names, legend, words);

@@ -89,7 +89,8 @@ static void divide_rows(grower *self, size_t rule) {
     rf_sorted divided = rf_sorted_new(rows->rows, rows->columns);
     rf_sorted_divide(rows, replies, starts, RF_REPLY_COUNT, &divided);
     for (rf_reply reply = RF_YES; reply <= RF_NO; reply++)
-        self->rows[node_after(rule, reply)] = rf_sorted_slice(&divided, starts[reply], counts[reply]);
+        self->rows[node_after(rule, reply)] =
+            rf_sorted_slice(&divided, starts[reply], counts[reply]);
 }
 
 /* The rule for a choice, which is added unless its node already asks that. */
@@ -224,7 +225,8 @@ static void draw_tree(const tree *self, size_t root, const rf_legend *legend, GS
             size_t node = node_after(rule, reply);
             g_string_printf(label, "%+.3f", self->says[node]);
             rf_graphviz_node(dot, root + node, "box", label->str);
-            rf_question_describe(&self->questions[rule], reply, legend, g_string_truncate(label, 0));
+            rf_question_describe(&self->questions[rule], reply, legend,
+                                 g_string_truncate(label, 0));
             rf_graphviz_edge(dot, asker, root + node, label->str);
         }
     }

@@ -10,7 +10,7 @@ typedef double rf_pair __attribute__((vector_size(16), aligned(8), may_alias));
 /* Room for the figures of one column at a time. An impurity is weight times entropy, in nats. */
 typedef struct {
     const rf_lesson *lesson;
-    const double *weights;            /* of each row; the caller may change them at any time */
+    const double *weights;             /* of each row; the caller may change them at any time */
     rf_pair counts_as[RF_MAX_CLASSES]; /* what a unit of each class adds to a pair */
 
     size_t runs;

@@ -5,7 +5,8 @@
 TestSuite(ensembles, .timeout = 60);
 
 Test(ensembles, a_vote_is_the_mean_of_its_members_chances) {
-    g_autoptr(rf_specimen) table = rf_specimen_drawn((rf_specimen_shape){100, 3, 1, .missing = 0.1});
+    g_autoptr(rf_specimen) table =
+        rf_specimen_drawn((rf_specimen_shape){100, 3, 1, .missing = 0.1});
     g_autoptr(rf_taught) bayes = rf_taught_new(table, "nb", 50);
     g_autoptr(rf_taught) boosted = rf_taught_new(table, "boost:c45", 50);
     g_autoptr(rf_taught) vote = rf_taught_new(table, "vote:nb+boost:c45", 50);
@@ -25,7 +26,8 @@ Test(ensembles, boosting_gives_half_the_weight_to_the_rows_that_were_wrong) {
                                                "    x <= 3.5: good\n    x > 3.5: bad\n"
                                                "    x is missing: good\n"
                                                "Round 2: stump, with a vote of 1.386\n"
-                                               "    x <= 5.5: good\n    x > 5.5: good\n"), "%s", boosted->model);
+                                               "    x <= 5.5: good\n    x > 5.5: good\n"),
+              "%s", boosted->model);
     cr_assert_eq(boosted->accuracy, 1);
 }
 
@@ -53,7 +55,8 @@ Test(ensembles, stumps_that_are_mostly_wrong_are_boosted_on_many_classes) {
 }
 
 Test(ensembles, every_learner_can_be_a_member) {
-    g_autoptr(rf_specimen) table = rf_specimen_drawn((rf_specimen_shape){300, 5, 1, .missing = 0.05});
+    g_autoptr(rf_specimen) table =
+        rf_specimen_drawn((rf_specimen_shape){300, 5, 1, .missing = 0.05});
     for (size_t i = 0; i < 2 * RF_LEARNER_KIND_COUNT; i++) {
         const char *member = RF_LEARNER_KINDS[i / 2]->name;
         g_autofree char *name = g_strconcat(i % 2 ? "boost:" : "vote:", member, NULL);
@@ -74,7 +77,8 @@ Test(ensembles, wrong_members_are_refused_with_the_cause) {
     g_autoptr(rf_specimen) table = rf_specimen_new("x", "1 good");
     for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
         g_autoptr(GError) error = NULL;
-        cr_assert_null(rf_learner_new(CASES[i][0], table->schema, &(rf_learner_options){0}, &error));
+        cr_assert_null(
+            rf_learner_new(CASES[i][0], table->schema, &(rf_learner_options){0}, &error));
         cr_expect(strstr(error->message, CASES[i][1]), "%s", error->message);
     }
 }

@@ -32,7 +32,8 @@ Test(networks, the_loss_is_the_cross_entropy) {
 }
 
 Test(networks, the_gradient_agrees_with_finite_differences) {
-    g_autoptr(rf_specimen) table = rf_specimen_drawn((rf_specimen_shape){100, 3, 1, 3, 0.1, .seed = 1});
+    g_autoptr(rf_specimen) table =
+        rf_specimen_drawn((rf_specimen_shape){100, 3, 1, 3, 0.1, .seed = 1});
     for (size_t r = 0; r < 100; r++)
         table->rows->weights[r] = 1 + r % 3;
     rf_examples examples = rf_frame_examples(table->rows);
@@ -83,7 +84,8 @@ Test(networks, learn_an_exclusive_or_from_its_four_rows) {
 }
 
 Test(networks, stay_near_the_classes_shares_on_noise) {
-    g_autoptr(rf_specimen) table = rf_specimen_drawn((rf_specimen_shape){.rows = 1000, .numeric = 10});
+    g_autoptr(rf_specimen) table =
+        rf_specimen_drawn((rf_specimen_shape){.rows = 1000, .numeric = 10});
     rf_random random = {3, 0, 0};
     for (size_t r = 0; r < 1000; r++)
         table->rows->classes[r] = rf_random_unit(&random) < 0.25;
