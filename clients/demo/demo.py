@@ -26,7 +26,7 @@ class Engine:
         self.socket.connect(endpoint)
 
     def call(self, op: str, **fields: object) -> Any:
-        self.socket.send(msgpack.packb({"op": op, **fields}))
+        self.socket.send(msgpack.packb(dict(fields, op=op)))
         reply = msgpack.unpackb(self.socket.recv())
         if not reply["ok"]:
             sys.exit(reply["message"])

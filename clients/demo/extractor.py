@@ -19,7 +19,7 @@ def publish(half: int, endpoint: str) -> None:
             rows = slice(first, first + ROWS_IN_A_MESSAGE)
             columns = {name: table.columns[name][rows] for name in table.half(half)}
             put = {"op": "put", "feed": f"half-{half}", "seq": seq, "ids": table.ids[rows]}
-            socket.send(msgpack.packb({**put, "columns": columns}))
+            socket.send(msgpack.packb(dict(put, columns=columns)))
         sys.stdin.read()  # The demo closes this once the engine has all the rows.
 
 

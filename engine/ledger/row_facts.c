@@ -29,10 +29,6 @@ void rf_record_rows(rf_ledger *self, const rf_report *report) {
         return;
     uint32_t next_module = rf_ledger_table(self, report->role == RF_ROLE_REFERENCE)->modules->len;
     rf_writer *out = rf_fact_begin(self, RF_FACT_ROWS);
-    /* Room for the cells and labels at once, rather than by doubling and copying. */
-    size_t start = out->len;
-    g_string_set_size(out, start + with_cells * (report->column_count + 8) * sizeof(double));
-    g_string_truncate(out, start);
     uint32_t heading[] = {report->role, report->extractors, report->column_count};
     RF_WRITE(out, heading);
     rf_write_count(out, stored);
