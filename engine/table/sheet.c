@@ -56,7 +56,7 @@ static page *pages_of(const rf_sheet *self, size_t column) {
 static char *take_memory(rf_sheet *self, uint8_t width) {
     char *cells = self->outgrown[width];
     if (cells) {
-        memcpy(&self->outgrown[width], cells, sizeof cells);
+        memcpy(&self->outgrown[width], cells, sizeof(char *));
         return cells;
     }
     size_t bytes = (size_t)PAGE_ROWS * width + PAGE_PADDING_BYTES;
@@ -79,7 +79,7 @@ static void widen_page(rf_sheet *self, page *held, uint8_t width) {
         double values[PAGE_ROWS];
         rf_widen_cells(held->cells, PAGE_ROWS, held->width, values);
         rf_narrow_cells(values, PAGE_ROWS, width, cells);
-        memcpy(held->cells, &self->outgrown[held->width], sizeof cells);
+        memcpy(held->cells, &self->outgrown[held->width], sizeof(char *));
         self->outgrown[held->width] = held->cells;
     } else {
         /* All ones is a NAN, and a count of 0 is missing. */
