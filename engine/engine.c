@@ -92,10 +92,6 @@ bool rf_engine_recall(rf_engine *self, const void *record, size_t length, GError
     return rf_ledger_recall(self->ledger, record, length, error);
 }
 
-uint64_t rf_engine_record_count(const rf_engine *self) {
-    return self->ledger->record_count;
-}
-
 GBytes *rf_engine_snapshot(rf_engine *self) {
     return rf_models_snapshot(self->models);
 }

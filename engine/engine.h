@@ -34,9 +34,6 @@ rf_outcome rf_engine_settle(rf_engine *self, int64_t now_ms);
  */
 bool rf_engine_recall(rf_engine *self, const void *record, size_t length, GError **error);
 
-/* How many records it has made or recalled. */
-uint64_t rf_engine_record_count(const rf_engine *self);
-
 /* A snapshot of the models, if enough has been learned since the last to be worth storing; else
  * NULL. It is only a cache. Store it after the records made so far, and in place of the last. */
 GBytes *rf_engine_snapshot(rf_engine *self);

@@ -2,7 +2,7 @@
 #include "clients/cli/command.h"
 #include "clients/cli/output.h"
 #include "clients/cli/output_file.h"
-#include "clients/feeding/pages.h"
+#include "clients/connection/pages.h"
 #include "clients/formats/exported.h"
 #include "clients/formats/spelling.h"
 #include "clients/formats/table_writer.h"

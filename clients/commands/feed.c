@@ -1,9 +1,9 @@
 /* riffle feed */
 #include "clients/cli/command.h"
 #include "clients/cli/output.h"
+#include "clients/connection/pages.h"
 #include "clients/connection/project_schema.h"
 #include "clients/feeding/functions.h"
-#include "clients/feeding/pages.h"
 #include "clients/formats/spelling.h"
 #include "engine/server/directory.h"
 #include "proto/limits.h"

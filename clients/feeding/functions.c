@@ -1,6 +1,6 @@
 #include "clients/feeding/functions.h"
 
-#include "clients/feeding/pages.h"
+#include "clients/connection/pages.h"
 
 struct rf_functions {
     GHashTable *by_path; /* arrays of ids */

@@ -1,6 +1,7 @@
 #include "clients/scan/project.h"
 
 #include "clients/connection/feeder.h"
+#include "clients/connection/pages.h"
 
 enum { REMOVAL_ROWS = 4096 };
 
@@ -21,28 +22,23 @@ static bool is_delivered(const delivery *self, rf_text id) {
     return false;
 }
 
-static bool find_stale(delivery *self, GError **error) {
-    g_autoptr(json_t) after = json_null();
-    do {
-        json_t *request =
-            json_pack("{ss ss ss}", "op", "rows", "as", self->role, "extractor", RF_SCAN_EXTRACTOR);
-        if (!json_is_null(after))
-            json_object_set(request, "after", after);
-        g_autoptr(json_t) page = rf_connection_call(self->connection, request, NULL, error);
-        if (!page)
-            return false;
-        size_t i;
-        const json_t *id;
-        json_array_foreach (json_object_get(page, "ids"), i, id) {
-            rf_text text = rf_text_of(json_string_value(id));
-            self->held++;
-            if (!is_delivered(self, text))
-                rf_names_append(self->stale, text);
-        }
-        json_decref(after);
-        after = json_incref(json_object_get(page, "after"));
-    } while (after && !json_is_null(after));
+static bool note_stale(const json_t *page, void *context, G_GNUC_UNUSED GError **error) {
+    delivery *self = context;
+    size_t i;
+    const json_t *id;
+    json_array_foreach (json_object_get(page, "ids"), i, id) {
+        rf_text text = rf_text_of(json_string_value(id));
+        self->held++;
+        if (!is_delivered(self, text))
+            rf_names_append(self->stale, text);
+    }
     return true;
+}
+
+static bool find_stale(delivery *self, GError **error) {
+    json_t *request =
+        json_pack("{ss ss ss}", "op", "rows", "as", self->role, "extractor", RF_SCAN_EXTRACTOR);
+    return rf_visit_rows(self->connection, request, note_stale, self, error);
 }
 
 static bool send_request(rf_connection *connection, json_t *request, const rf_batch *batch,

@@ -1,5 +1,7 @@
 #include "clients/workbench/project_rows.h"
 
+#include "clients/connection/pages.h"
+
 static bool find_column(const rf_schema *schema, const char *name, bool numeric, uint32_t *column,
                         GError **error) {
     *column = rf_names_find(schema->column_names, rf_text_of(name));
@@ -55,8 +57,16 @@ static void read_cells(const json_t *values, rf_names *words, size_t count, doub
     }
 }
 
-static bool take_page(rf_study_table *table, const json_t *page, const char *weight, bool keeps_ids,
-                      GError **error) {
+typedef struct {
+    rf_study_table *table;
+    const char *weight;
+    bool keeps_ids;
+} page_reading;
+
+static bool take_page(const json_t *page, void *context, GError **error) {
+    const page_reading *reading = context;
+    rf_study_table *table = reading->table;
+    const char *weight = reading->weight;
     const json_t *ids = json_object_get(page, "ids");
     const json_t *columns = json_object_get(page, "columns");
     rf_frame *rows = table->rows;
@@ -85,7 +95,7 @@ static bool take_page(rf_study_table *table, const json_t *page, const char *wei
                            isnan(*own) ? "missing" : "negative");
         if (label)
             rows->classes[first + r] = rf_schema_add_class(table->project, rf_text_of(label));
-        if (keeps_ids)
+        if (reading->keeps_ids)
             g_ptr_array_add(table->ids, g_strdup(id));
     }
     table->schema->class_count = table->project->class_count;
@@ -111,15 +121,8 @@ bool rf_read_project_rows(rf_study_table *table, const rf_call *call, bool keeps
     if (!connection || !read_schema(table, connection, error) ||
         !choose_measures(table, options, error))
         return false;
-    g_autoptr(json_t) page = NULL;
-    do {
-        json_t *request =
-            json_pack("{ss sb sb sO*}", "op", "rows", "cells", true, "examples",
-                      !table->aside->columns, "after", json_object_get(page, "after"));
-        json_decref(page);
-        page = rf_connection_call(connection, request, NULL, error);
-        if (!page || !take_page(table, page, options->weight, keeps_ids, error))
-            return false;
-    } while (json_is_integer(json_object_get(page, "after")));
-    return true;
+    json_t *request =
+        json_pack("{ss sb sb}", "op", "rows", "cells", true, "examples", !table->aside->columns);
+    return rf_visit_rows(connection, request, take_page,
+                         &(page_reading){table, options->weight, keeps_ids}, error);
 }

@@ -1,4 +1,4 @@
-#include "clients/feeding/pages.h"
+#include "clients/connection/pages.h"
 
 bool rf_visit_rows(rf_connection *connection, json_t *request, rf_page_visitor *visit,
                    void *context, GError **error) {
