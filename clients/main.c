@@ -1,5 +1,5 @@
 /* The `riffle` command. */
-#include "clients/cli/dispatch.h"
+#include "clients/commands/dispatch.h"
 
 int main(int argc, char **argv) {
     return rf_dispatch(argc, argv);

@@ -1,6 +1,6 @@
 pkg_check_modules(CRITERION REQUIRED IMPORTED_TARGET criterion)
 
-riffle_part(rf_test_support FOLDERS support USES rf_cli PkgConfig::CRITERION)
+riffle_part(rf_test_support FOLDERS support USES rf_commands PkgConfig::CRITERION)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.c)
 add_executable(riffle_tests runner.c ${sources})

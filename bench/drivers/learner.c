@@ -7,8 +7,8 @@
  * least seconds of some runs are printed, and OUT gets the risks as float64. */
 #include <stdio.h>
 
-#include "engine/learners/learner.h"
-#include "engine/table/frame.h"
+#include "engine/learning/learners/learner.h"
+#include "engine/learning/table/frame.h"
 
 enum { RUNS = 5 };
 

@@ -35,15 +35,6 @@ typedef struct {
     bool (*run)(const rf_call *call, GError **error);
 } rf_command;
 
-/* Commands that belong together in the help. */
-typedef struct {
-    const char *title;
-    const rf_command *const *commands; /* ends with NULL */
-} rf_command_group;
-
-/* Ends with a NULL title. */
-extern const rf_command_group RF_COMMAND_GROUPS[];
-
 /* The entries of one group of common options, or for 0 of those that all commands take. */
 const GOptionEntry *rf_common_options(unsigned takes);
 

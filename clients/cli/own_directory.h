@@ -2,7 +2,7 @@
 #pragma once
 
 #include "clients/cli/command.h"
-#include "engine/server/directory.h"
+#include "engine/project/server/directory.h"
 
 /* The directory of the call's project, which the caller frees. */
 char *rf_own_directory(const rf_call *call, bool creates, GError **error);

@@ -1,7 +1,7 @@
 /* riffle ask */
 #include "clients/cli/command.h"
-#include "clients/cli/grid.h"
 #include "clients/cli/output.h"
+#include "clients/views/grid.h"
 
 static gint64 count = 1;
 static char *strategy;

@@ -1,10 +1,10 @@
 /* `riffle backtest`: how well a scan at an earlier commit would have found the fixes after it. */
 #include "clients/scan/backtest.h"
 
-#include "clients/cli/grid.h"
 #include "clients/cli/output.h"
 #include "clients/commands/scanning.h"
 #include "clients/scan/summary.h"
+#include "clients/views/grid.h"
 
 enum { FEW_FIXED_FILES = 30 };
 

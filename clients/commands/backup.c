@@ -1,7 +1,7 @@
 /* `riffle backup`: copies a project, which may be in use. */
 #include "clients/cli/output.h"
 #include "clients/cli/own_directory.h"
-#include "engine/server/upkeep.h"
+#include "engine/project/server/upkeep.h"
 
 static gboolean salvage;
 

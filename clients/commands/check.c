@@ -1,8 +1,8 @@
 /* `riffle check`: verifies a project's store. */
-#include "clients/cli/grid.h"
 #include "clients/cli/output.h"
 #include "clients/cli/own_directory.h"
-#include "engine/server/upkeep.h"
+#include "clients/views/grid.h"
+#include "engine/project/server/upkeep.h"
 
 static void print_findings(const json_t *result) {
     g_autoptr(rf_grid) grid = rf_grid_new("|");

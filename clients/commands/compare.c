@@ -1,7 +1,7 @@
 /* riffle compare */
 #include "clients/cli/command.h"
-#include "clients/cli/grid.h"
 #include "clients/cli/output.h"
+#include "clients/views/grid.h"
 
 enum { MEDIAN = 10 }; /* its place among the quantiles */
 

@@ -1,7 +1,7 @@
 /* riffle configure */
 #include "clients/cli/command.h"
-#include "clients/cli/grid.h"
 #include "clients/cli/output.h"
+#include "clients/views/grid.h"
 
 enum { ERA, LEARNERS, STRATEGY, LEASE_SECONDS, AUDIT_EVERY, WINDOW, DISCRETIZE, REPOSITORY, COUNT };
 

@@ -3,10 +3,10 @@
 
 #include <time.h>
 
-#include "clients/cli/grid.h"
 #include "clients/cli/output.h"
 #include "clients/cli/output_file.h"
-#include "clients/cli/scores_view.h"
+#include "clients/views/grid.h"
+#include "clients/views/scores_view.h"
 #include "clients/workbench/options.h"
 
 #define DEFAULT_LEARNERS "probit,nb,knn,oner,c45"

@@ -1,8 +1,8 @@
 /* `riffle discretize`: the cuts of each numeric measure and of a numeric goal, and the table in
  * bins. */
-#include "clients/cli/grid.h"
 #include "clients/cli/output.h"
 #include "clients/cli/output_file.h"
+#include "clients/views/grid.h"
 #include "clients/workbench/binned_table.h"
 #include "clients/workbench/options.h"
 #include "proto/limits.h"

@@ -1,11 +1,11 @@
 /* riffle feed */
 #include "clients/cli/command.h"
 #include "clients/cli/output.h"
+#include "clients/connection/functions.h"
 #include "clients/connection/pages.h"
 #include "clients/connection/project_schema.h"
-#include "clients/feeding/functions.h"
 #include "clients/formats/spelling.h"
-#include "engine/server/directory.h"
+#include "engine/project/server/directory.h"
 #include "proto/limits.h"
 
 static char *extractor, *role;
@@ -136,14 +136,14 @@ static const char *extractor_name(const feeding *self) {
 }
 
 static bool put_rows(feeding *self, rf_feeder *feeder, GError **error) {
-    g_autoptr(rf_parcel) parcel =
-        rf_parcel_new(feeder, rf_source_schema(self->source)->column_count);
+    g_autoptr(rf_put_buffer) buffer =
+        rf_put_buffer_new(feeder, rf_source_schema(self->source)->column_count);
     rf_source_rows rows;
     for (size_t done = 0; rf_source_read(self->source, &rows, error); done += rows.block.rows) {
         if (!rows.block.rows)
-            return rf_parcel_finish(parcel, error);
-        if (self->functions ? !rf_functions_spread(self->functions, &rows.batch, parcel, error)
-                            : !rf_parcel_add(parcel, &rows.batch, error))
+            return rf_put_buffer_finish(buffer, error);
+        if (self->functions ? !rf_functions_spread(self->functions, &rows.batch, buffer, error)
+                            : !rf_put_buffer_add(buffer, &rows.batch, error))
             return false;
         rf_progress("Feeding", done, (double)done / self->rows);
     }

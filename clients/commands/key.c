@@ -1,8 +1,8 @@
 /* `riffle key`: makes, lists and revokes the keys that a server admits. */
-#include "clients/cli/grid.h"
 #include "clients/cli/output.h"
 #include "clients/cli/own_directory.h"
-#include "engine/server/keyring.h"
+#include "clients/views/grid.h"
+#include "engine/project/server/keyring.h"
 
 static char *role, *output;
 

@@ -1,8 +1,8 @@
 /* riffle next */
 #include "clients/cli/command.h"
-#include "clients/cli/next_view.h"
 #include "clients/cli/output.h"
 #include "clients/formats/findings.h"
+#include "clients/views/next_view.h"
 
 static gint64 count = 10;
 static char *by, *search, *under, *format;

@@ -1,8 +1,8 @@
 /* riffle predict */
 #include "clients/cli/command.h"
-#include "clients/cli/grid.h"
 #include "clients/cli/output.h"
 #include "clients/connection/project_schema.h"
+#include "clients/views/grid.h"
 
 static char *learner;
 

@@ -1,6 +1,6 @@
 /* `riffle rank`: which measures say most about the class. */
-#include "clients/cli/grid.h"
 #include "clients/cli/output.h"
+#include "clients/views/grid.h"
 #include "clients/workbench/options.h"
 
 static rf_study_options given;

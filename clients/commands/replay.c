@@ -1,9 +1,9 @@
 /* `riffle replay`: a labelled file through the loop of eras, in its own order, with no store. */
 #include "clients/cli/command.h"
 #include "clients/cli/output.h"
-#include "clients/cli/scores_view.h"
-#include "engine/table/reservoir.h"
-#include "engine/training/trainer.h"
+#include "clients/views/scores_view.h"
+#include "engine/learning/table/reservoir.h"
+#include "engine/learning/training/trainer.h"
 
 enum { SURVEY_STREAM = 0x7265706c };
 

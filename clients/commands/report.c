@@ -1,8 +1,8 @@
 /* riffle report */
 #include "clients/cli/command.h"
-#include "clients/cli/grid.h"
 #include "clients/cli/output.h"
-#include "clients/cli/scores_view.h"
+#include "clients/views/grid.h"
+#include "clients/views/scores_view.h"
 
 static gboolean with_models, with_history;
 

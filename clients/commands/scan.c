@@ -1,8 +1,8 @@
 /* `riffle scan`: from a git repository to a ranked list. */
-#include "clients/cli/next_view.h"
 #include "clients/cli/output.h"
 #include "clients/commands/scanning.h"
 #include "clients/scan/project.h"
+#include "clients/views/next_view.h"
 
 enum { DEFAULT_COUNT = 10 };
 

@@ -5,10 +5,10 @@
 #include <sys/signalfd.h>
 #include <unistd.h>
 
-#include "clients/cli/grid.h"
 #include "clients/cli/output.h"
 #include "clients/cli/own_directory.h"
-#include "engine/server/server.h"
+#include "clients/views/grid.h"
+#include "engine/project/server/server.h"
 
 static rf_endpoints endpoints;
 static gboolean require_keys;

@@ -1,7 +1,7 @@
 /* riffle show */
 #include "clients/cli/command.h"
-#include "clients/cli/grid.h"
 #include "clients/cli/output.h"
+#include "clients/views/grid.h"
 
 static void print_measures(const json_t *measures) {
     g_autoptr(rf_grid) grid = rf_grid_new("measure|>value|>percentile|>effect on risk");

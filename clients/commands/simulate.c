@@ -2,12 +2,12 @@
 #include "clients/cli/command.h"
 #include "clients/cli/output.h"
 #include "clients/cli/output_file.h"
-#include "clients/cli/simulation_view.h"
 #include "clients/formats/csv_writer.h"
+#include "clients/workbench/simulation_view.h"
 #include "clients/workbench/table.h"
-#include "engine/learners/learner.h"
-#include "engine/selection/strategy.h"
-#include "engine/simulation/simulation.h"
+#include "engine/learning/learners/learner.h"
+#include "engine/learning/selection/strategy.h"
+#include "engine/workbench/simulation/simulation.h"
 #include "proto/limits.h"
 
 enum { DEFAULT_BUDGET = 100, MOST_REPEATS = 1000, FEWEST_ROWS = 4 };

@@ -1,7 +1,7 @@
 /* riffle status */
 #include "clients/cli/command.h"
-#include "clients/cli/grid.h"
 #include "clients/cli/output.h"
+#include "clients/views/grid.h"
 
 static void print_feeds(json_t *feeds) {
     g_autoptr(rf_grid) grid = rf_grid_new("feed|>rows|>next seq|>gaps|>lost|last heard");

@@ -1,8 +1,8 @@
 #include "clients/connection/connection.h"
 
 #include "clients/connection/feeder.h"
-#include "engine/server/directory.h"
-#include "engine/server/project.h"
+#include "engine/project/server/directory.h"
+#include "engine/project/server/project.h"
 
 /* So long may a group of puts keep other commands waiting. */
 enum { GROUP_US = 30000 };

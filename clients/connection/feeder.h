@@ -1,8 +1,8 @@
-/* A feeder on a connection. clients/remote/feeder.h has the rest of its calls. */
+/* A feeder on a connection. clients/connection/remote/feeder.h has the rest of its calls. */
 #pragma once
 
 #include "clients/connection/connection.h"
-#include "clients/remote/feeder.h"
+#include "clients/connection/remote/feeder.h"
 
 /* Borrows the connection. With no server, puts wait until enough have gathered for a commit, so
  * call rf_feeder_finish before any long pause. */

@@ -1,1 +1,1 @@
-riffle_part(rf_formats FOLDERS . USES rf_engine)
+riffle_part(rf_formats FOLDERS . USES rf_learning)

@@ -2,7 +2,7 @@
 
 #include "clients/formats/cells.h"
 #include "clients/formats/spelling.h"
-#include "engine/discretizers/discretizer.h"
+#include "engine/learning/discretizers/discretizer.h"
 
 bool rf_goal_class_named(rf_goal *self, rf_text name, rf_class *class, GError **error) {
     uint32_t number = rf_lexicon_find(self->spellings, name);

@@ -5,7 +5,7 @@
 #include "clients/formats/lexicon.h"
 #include "clients/formats/memo.h"
 #include "clients/formats/vocabulary.h"
-#include "engine/discretizers/bins.h"
+#include "engine/learning/discretizers/bins.h"
 
 struct rf_goal {
     rf_file *reader;

@@ -2,7 +2,7 @@
  * is divided by. The quotient is therefore correctly rounded, as any other parser's would be. */
 #include "clients/formats/digits.h"
 
-#include "engine/numeric/vector.h"
+#include "engine/learning/numeric/vector.h"
 
 G_STATIC_ASSERT(G_BYTE_ORDER == G_LITTLE_ENDIAN);
 

@@ -1,7 +1,7 @@
 /* A table in a file or a pipe, read as blocks of columns, with what each column is for guessed. */
 #pragma once
 
-#include "engine/table/frame.h"
+#include "engine/learning/table/frame.h"
 #include "proto/batch.h"
 
 /* Every pointer may be NULL. Lists end with NULL, and an item may hold names parted by commas. */

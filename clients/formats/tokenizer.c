@@ -1,6 +1,6 @@
 #include "clients/formats/tokenizer.h"
 
-#include "engine/numeric/vector.h"
+#include "engine/learning/numeric/vector.h"
 
 #ifdef __SSE2__
 #include <emmintrin.h>

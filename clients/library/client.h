@@ -1,7 +1,7 @@
 /* What the library's files share, and its users do not see. */
 #pragma once
 
-#include "clients/remote/channel.h"
+#include "clients/connection/remote/channel.h"
 #include "riffle.h"
 
 struct riffle_client {

@@ -1,6 +1,6 @@
 /* Gathers rows into blocks of columns for a feeder. */
 #include "client.h"
-#include "clients/remote/feeder.h"
+#include "clients/connection/remote/feeder.h"
 
 enum { BLOCK_ROWS = 4096, BLOCK_CELLS = 1 << 18, BLOCK_TEXT_BYTES = 4 << 20 };
 

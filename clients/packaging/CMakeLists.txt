@@ -2,7 +2,7 @@ include(GNUInstallDirs)
 
 # The man page and the completion come from the table of commands, so they cannot drift from it.
 add_executable(riffle_describe describe.c manual.c completion.c)
-target_link_libraries(riffle_describe PRIVATE rf_cli)
+target_link_libraries(riffle_describe PRIVATE rf_commands)
 add_custom_command(OUTPUT riffle.1.gz riffle.bash
                    COMMAND riffle_describe manual > riffle.1
                    COMMAND gzip -9nf riffle.1

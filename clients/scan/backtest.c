@@ -1,9 +1,9 @@
 #include "clients/scan/backtest.h"
 
-#include "engine/call.h"
-#include "engine/evaluation/payoff.h"
-#include "engine/numeric/sort.h"
-#include "engine/numeric/statistics.h"
+#include "engine/learning/evaluation/payoff.h"
+#include "engine/learning/numeric/sort.h"
+#include "engine/learning/numeric/statistics.h"
+#include "engine/project/call.h"
 
 /* The share of all lines that can be read, for the score that counts effort. */
 static const double LINE_BUDGET = 0.2;

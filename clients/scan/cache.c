@@ -2,7 +2,7 @@
 
 #include <xxhash.h>
 
-#include "engine/snapshot/bytes.h"
+#include "engine/learning/codecs/bytes.h"
 
 /* Entries that a scan did not use are kept for other branches and back-tests, until they outnumber
  * the used ones by this factor. */

@@ -1,7 +1,7 @@
 #include "clients/terminal/canvas.h"
 
-#include "clients/cli/grid.h"
 #include "clients/cli/output.h"
+#include "clients/views/grid.h"
 
 /* Only the terminal's own palette, which its user has matched to its background. */
 static const char *const STYLES[] = {

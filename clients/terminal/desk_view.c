@@ -1,8 +1,8 @@
 #include "clients/terminal/desk_view.h"
 
 #include "clients/cards/highlight.h"
-#include "clients/cli/grid.h"
 #include "clients/terminal/standing.h"
+#include "clients/views/grid.h"
 
 enum {
     NARROWEST_NAME = 10,

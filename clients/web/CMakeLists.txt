@@ -35,7 +35,6 @@ add_custom_command(
   COMMENT "Embedding the page"
   VERBATIM)
 
-riffle_part(rf_web FOLDERS . USES rf_cli ${CMAKE_DL_LIBS})
+riffle_part(rf_web FOLDERS . USES rf_cards ${CMAKE_DL_LIBS})
 target_sources(rf_web PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/assets.c)
 target_include_directories(rf_web PUBLIC ${MICROHTTPD_INCLUDE_DIRS})
-target_link_libraries(rf_cli PUBLIC rf_web)

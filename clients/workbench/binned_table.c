@@ -1,7 +1,7 @@
 #include "clients/workbench/binned_table.h"
 
 #include "clients/formats/csv_writer.h"
-#include "engine/workbench/study.h"
+#include "engine/learning/folds/study.h"
 
 static void add_headings(const rf_study_table *table, const char *weight, GString *out) {
     rf_csv_add_text(out, "id");

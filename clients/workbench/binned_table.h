@@ -2,7 +2,7 @@
 #pragma once
 
 #include "clients/workbench/table.h"
-#include "engine/discretizers/binning.h"
+#include "engine/learning/discretizers/binning.h"
 
 /* The columns are the id, the measures, any costs or weights, and the goal. `binned` holds the
  * table's rows as the binning gives them; `weight` names the weights' column, or is NULL. */

@@ -1,5 +1,5 @@
 /* An experiment's report as one HTML page. */
-#include "clients/cli/svg_plot.h"
+#include "clients/views/svg_plot.h"
 #include "clients/workbench/experiment_view.h"
 
 static const char HEAD[] =

@@ -1,8 +1,8 @@
 #include "clients/workbench/experiment_view.h"
 
-#include "clients/cli/grid.h"
 #include "clients/cli/output.h"
 #include "clients/formats/csv_writer.h"
+#include "clients/views/grid.h"
 #include "engine/workbench/trials.h"
 
 const rf_experiment_column RF_EXPERIMENT_COLUMNS[] = {

@@ -3,7 +3,7 @@
 #include <malloc.h>
 
 #include "clients/cli/output.h"
-#include "engine/discretizers/discretizer.h"
+#include "engine/learning/discretizers/discretizer.h"
 
 static void show_progress(size_t done, size_t total) {
     rf_progress("Folds done", done, (double)done / (double)total);

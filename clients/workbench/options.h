@@ -2,8 +2,8 @@
 #pragma once
 
 #include "clients/workbench/table.h"
-#include "engine/rankers/ranker.h"
-#include "engine/workbench/study.h"
+#include "engine/learning/folds/study.h"
+#include "engine/learning/rankers/ranker.h"
 
 typedef struct {
     char *costs;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "clients/cli/command.h"
-#include "engine/table/schema_view.h"
+#include "engine/learning/table/schema_view.h"
 
 typedef struct {
     const char

@@ -1,6 +1,6 @@
 #include "engine/workbench/cleansing.h"
 
-#include "engine/numeric/elementary.h"
+#include "engine/learning/numeric/elementary.h"
 
 static uint64_t cell_bits(const rf_block *block, size_t column, size_t row) {
     double cell = rf_block_column(block, column)[row];

@@ -1,7 +1,7 @@
 /* Drops rows that repeat or contradict one another. */
 #pragma once
 
-#include "engine/table/block.h"
+#include "engine/learning/table/block.h"
 
 /* Of the listed rows that have equal measures, keeps the first, or none if their classes differ.
  * Shortens the list in place, and returns its length. */

@@ -1,6 +1,6 @@
 #include "engine/workbench/costs.h"
 
-#include "engine/numeric/statistics.h"
+#include "engine/learning/numeric/statistics.h"
 
 /* The cheapest alternative for a `sign` of 1, and the dearest for -1. */
 static rf_class extreme(const rf_frame *costs, size_t row, double sign) {

@@ -3,7 +3,7 @@
  * The costs are a frame with one column for each class, and no missing cell. */
 #pragma once
 
-#include "engine/table/frame.h"
+#include "engine/learning/table/frame.h"
 
 /* Gives each row the class that is cheapest (of equals, the first), and as its weight what the
  * others cost more on average: for two alternatives, the difference. */

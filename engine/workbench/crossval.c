@@ -1,6 +1,6 @@
 #include "engine/workbench/crossval.h"
 
-#include "engine/evaluation/scores.h"
+#include "engine/learning/evaluation/scores.h"
 #include "engine/workbench/costs.h"
 
 /* One learner on one fold. */

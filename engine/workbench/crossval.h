@@ -1,8 +1,8 @@
 /* Cross-validation of some learners, and their models of the whole table. */
 #pragma once
 
-#include "engine/rankers/ranker.h"
-#include "engine/workbench/folds.h"
+#include "engine/learning/folds/folds.h"
+#include "engine/learning/rankers/ranker.h"
 
 typedef struct {
     const char *const *learners; /* ends with NULL */

@@ -1,7 +1,7 @@
 #include "engine/workbench/experiment.h"
 
-#include "engine/numeric/sort.h"
-#include "engine/numeric/statistics.h"
+#include "engine/learning/numeric/sort.h"
+#include "engine/learning/numeric/statistics.h"
 #include "engine/workbench/tournament.h"
 
 typedef struct {

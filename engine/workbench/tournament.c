@@ -1,6 +1,6 @@
 #include "engine/workbench/tournament.h"
 
-#include "engine/numeric/statistics.h"
+#include "engine/learning/numeric/statistics.h"
 
 static const double SIGNIFICANCE = 0.05;
 

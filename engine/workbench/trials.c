@@ -1,6 +1,6 @@
 #include "engine/workbench/trials.h"
 
-#include "engine/evaluation/scores.h"
+#include "engine/learning/evaluation/scores.h"
 
 const char *const RF_SCORE_NAMES[RF_SCORE_COUNT] = {"pd", "pf", "g", "auc"};
 

@@ -1,8 +1,8 @@
 /* The scores, fold by fold, of every treatment in a grid of ranker by top n by learner. */
 #pragma once
 
-#include "engine/rankers/ranker.h"
-#include "engine/workbench/folds.h"
+#include "engine/learning/folds/folds.h"
+#include "engine/learning/rankers/ranker.h"
 
 typedef enum { RF_PD, RF_PF, RF_G, RF_AUC, RF_SCORE_COUNT } rf_score;
 extern const char *const RF_SCORE_NAMES[RF_SCORE_COUNT];

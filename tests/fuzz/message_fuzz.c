@@ -1,6 +1,6 @@
 /* Decodes frames and hands them to an engine. A second engine follows by recalling the records, and
  * must end in the same state. An input is frames, parted by SEPARATOR. */
-#include "engine/engine.h"
+#include "engine/project/engine.h"
 #include "proto/wire/codec.h"
 
 /* msgpack never uses the byte 0xc1 as a type. */

@@ -1,8 +1,8 @@
 #include "tests/support/codebase.h"
 
-#include "engine/evaluation/payoff.h"
-#include "engine/numeric/random.h"
-#include "engine/training/trainer.h"
+#include "engine/learning/evaluation/payoff.h"
+#include "engine/learning/numeric/random.h"
+#include "engine/learning/training/trainer.h"
 
 static double normal(rf_random *random) {
     double radius = sqrt(-2 * log(1 - rf_random_unit(random)));

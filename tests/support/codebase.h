@@ -1,7 +1,7 @@
 /* Synthetic modules whose true risks are known, and a pool made of them. */
 #pragma once
 
-#include "engine/selection/pool.h"
+#include "engine/learning/selection/pool.h"
 #include "tests/support/specimen.h"
 
 enum { RF_LOC, RF_BRANCHES, RF_CHURN, RF_AGE, RF_LANGUAGE };

@@ -1,6 +1,6 @@
 #include "tests/support/paper.h"
 
-#include "engine/training/trainer.h"
+#include "engine/learning/training/trainer.h"
 
 const char *const RF_PAPER_CLASSES[3] = {NULL, "good", "bad"};
 

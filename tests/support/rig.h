@@ -3,7 +3,7 @@
 
 #include <criterion/criterion.h>
 
-#include "engine/engine.h"
+#include "engine/project/engine.h"
 
 typedef struct {
     rf_engine *engine;

@@ -1,6 +1,6 @@
 #include "tests/support/specimen.h"
 
-#include "engine/numeric/random.h"
+#include "engine/learning/numeric/random.h"
 
 static rf_specimen *new_specimen(const char *columns, size_t rows) {
     rf_schema *schema = rf_schema_new();

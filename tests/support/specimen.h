@@ -1,8 +1,8 @@
 /* Small labelled tables for tests of learners, written out or drawn at random. */
 #pragma once
 
-#include "engine/learners/learner.h"
-#include "engine/table/frame.h"
+#include "engine/learning/learners/learner.h"
+#include "engine/learning/table/frame.h"
 
 /* The classes start with "good" and "bad", the target. */
 typedef struct {

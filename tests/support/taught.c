@@ -1,6 +1,6 @@
 #include "tests/support/taught.h"
 
-#include "engine/numeric/random.h"
+#include "engine/learning/numeric/random.h"
 
 rf_taught *rf_taught_new(const rf_specimen *table, const char *learner, size_t tested) {
     size_t rows = table->rows->rows;

@@ -4,8 +4,8 @@
 #include <unistd.h>
 
 #include "clients/connection/feeder.h"
-#include "engine/server/directory.h"
-#include "engine/server/server.h"
+#include "engine/project/server/directory.h"
+#include "engine/project/server/server.h"
 #include "tests/support/scratch.h"
 
 TestSuite(connection, .timeout = 120);

@@ -1,0 +1,96 @@
+#include "clients/connection/functions.h"
+
+#include "clients/connection/pages.h"
+
+struct rf_functions {
+    GHashTable *by_path; /* arrays of ids */
+    rf_names *reached;
+    size_t files_unmatched;
+};
+
+static bool is_function(const char *id, const char *path) {
+    return path && g_str_has_prefix(id, path) && id[strlen(path)] == ':';
+}
+
+static json_t *rows_request(const char *role) {
+    return json_pack("{ss ss sb}", "op", "rows", "as", role, "cells", true);
+}
+
+bool rf_project_unit(rf_connection *connection, const char *role, const char **unit,
+                     GError **error) {
+    json_t *request = rows_request(role);
+    json_object_set_new(request, "n", json_integer(1));
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(json_t) page = rf_connection_call(connection, request, NULL, &cause);
+    /* A key that may only feed is not shown the paths. */
+    if (!page && cause->code != RF_ERROR_FORBIDDEN) {
+        g_propagate_error(error, g_steal_pointer(&cause));
+        return false;
+    }
+    const char *id = json_string_value(rf_page_entry(page, "ids", 0));
+    const char *path = json_string_value(rf_page_entry(page, "paths", 0));
+    *unit = !path ? NULL : is_function(id, path) ? "function" : "file";
+    return true;
+}
+
+static bool note_page(const json_t *page, void *context, G_GNUC_UNUSED GError **error) {
+    rf_functions *self = context;
+    for (size_t row = 0; rf_page_entry(page, "ids", row); row++) {
+        const char *id = json_string_value(rf_page_entry(page, "ids", row));
+        const char *path = json_string_value(rf_page_entry(page, "paths", row));
+        if (!is_function(id, path))
+            continue;
+        if (!g_hash_table_contains(self->by_path, path))
+            g_hash_table_insert(self->by_path, g_strdup(path),
+                                g_ptr_array_new_with_free_func(g_free));
+        g_ptr_array_add(g_hash_table_lookup(self->by_path, path), g_strdup(id));
+    }
+    return true;
+}
+
+rf_functions *rf_functions_new(rf_connection *connection, const char *role, GError **error) {
+    g_autoptr(rf_functions) self = g_new0(rf_functions, 1);
+    self->by_path =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
+    self->reached = rf_names_new();
+    return rf_visit_rows(connection, rows_request(role), note_page, self, error)
+               ? g_steal_pointer(&self)
+               : NULL;
+}
+
+void rf_functions_free(rf_functions *self) {
+    if (!self)
+        return;
+    g_hash_table_unref(self->by_path);
+    rf_names_free(self->reached);
+    g_free(self);
+}
+
+bool rf_functions_spread(rf_functions *self, const rf_batch *files, rf_put_buffer *buffer,
+                         GError **error) {
+    g_autofree rf_series *columns =
+        g_memdup2(files->columns, files->column_count * sizeof *columns);
+    for (size_t row = 0; row < files->rows; row++) {
+        g_autofree char *path = g_strndup(files->ids[row].bytes, files->ids[row].length);
+        const GPtrArray *ids = g_hash_table_lookup(self->by_path, path);
+        self->files_unmatched += !ids;
+        for (size_t c = 0; c < files->column_count; c++)
+            columns[c].values = files->columns[c].values + row;
+        for (size_t i = 0; ids && i < ids->len; i++) {
+            rf_text id = rf_text_of(ids->pdata[i]);
+            rf_names_append(self->reached, id);
+            if (!rf_put_buffer_add(buffer, &(rf_batch){1, &id, columns, files->column_count, {{0}}},
+                                   error))
+                return false;
+        }
+    }
+    return true;
+}
+
+const rf_names *rf_functions_reached(const rf_functions *self) {
+    return self->reached;
+}
+
+size_t rf_functions_files_unmatched(const rf_functions *self) {
+    return self->files_unmatched;
+}

@@ -1,7 +1,0 @@
-/* A tree of one question, chosen by entropy: what `boost` boosts unless it is told otherwise. */
-#pragma once
-
-#include "engine/learners/trees/sorted.h"
-
-/* A learner that has learned the lesson's rows under these weights, and can learn no more. */
-rf_learner *rf_stump_new(const rf_lesson *lesson, const rf_sorted *rows, const double *weights);

@@ -1,0 +1,40 @@
+/* The state of the `probit` learner, which its files share. */
+#pragma once
+
+#include "engine/learning/learners/learner.h"
+#include "engine/learning/learners/probit/tier.h"
+
+typedef struct {
+    const rf_schema *schema;
+    uint64_t seed;
+
+    rf_frame *basis; /* the survey's rows, and after them examples if the survey was small */
+    size_t surveyed; /* how many of them are the survey's */
+    rf_features *map;
+    double *typical; /* the features of some rows of the basis */
+    size_t typical_count;
+
+    rf_tier reference, local;
+    uint64_t borrowed; /* how many reference rows the local fit starts from */
+    bool doubtful;     /* the reference rows include labels that stopped holding */
+    bool seen[RF_MAX_CLASSES];
+    rf_class classes[RF_MAX_CLASSES]; /* those with beliefs; the first is the target */
+    size_t class_count;
+
+    double threshold;
+    uint64_t since_threshold; /* examples learned */
+} rf_probit;
+
+/* The tier whose beliefs give the answers, or NULL if there is nothing to go on. */
+const rf_tier *rf_probit_answering(const rf_probit *self);
+
+/* Sets the typical variance of one class's answering belief, from the typical rows. */
+void rf_probit_gauge(rf_probit *self, rf_class class);
+
+/* Sets the threshold, and the beliefs' typical variances, from the typical rows. */
+void rf_probit_calibrate(rf_probit *self);
+
+/* The functions of the learner's interface that only read it. */
+void rf_probit_predict(void *state, const rf_block *block, const rf_answers *answers);
+double *rf_probit_believe(void *state, const rf_block *block, rf_belief *belief);
+void rf_probit_describe(void *state, GString *words);

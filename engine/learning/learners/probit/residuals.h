@@ -1,0 +1,26 @@
+/* Parts a row into its bulk, a standard score of how big it is on all its measures and on its size
+ * most, and its residuals: what is left of each coordinate once the bulk is known.
+ *
+ * Most measures of code mostly repeat its size. Left as they are, a few labels could cancel the
+ * bulk through them, and what is particular to each would be drowned. */
+#pragma once
+
+#include "engine/learning/learners/probit/coordinates.h"
+
+typedef struct {
+    rf_coordinates coordinates;
+    double mean_scale, bulk_centre, bulk_scale;
+    double *loadings, *scales; /* a residual is (coordinate − loading·bulk)·scale */
+    double variance;           /* of all the residuals together */
+} rf_residuals;
+
+rf_residuals rf_residuals_of(const rf_schema *schema, const rf_block *basis);
+void rf_residuals_clear(rf_residuals *self);
+
+/* Fills one residual for each coordinate, 0 for a missing cell, and returns the bulk. */
+double rf_residuals_read(const rf_residuals *self, const rf_block *block, size_t row,
+                         double *residuals);
+
+/* Turns a score's weights on the residuals, and on the bulk, into its slopes along the coordinates.
+ */
+void rf_residuals_to_slopes(const rf_residuals *self, double bulk_weight, double *weights);

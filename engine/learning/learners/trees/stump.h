@@ -1,0 +1,7 @@
+/* A tree of one question, chosen by entropy: what `boost` boosts unless it is told otherwise. */
+#pragma once
+
+#include "engine/learning/learners/trees/sorted.h"
+
+/* A learner that has learned the lesson's rows under these weights, and can learn no more. */
+rf_learner *rf_stump_new(const rf_lesson *lesson, const rf_sorted *rows, const double *weights);

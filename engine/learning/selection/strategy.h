@@ -1,0 +1,36 @@
+/* The strategies that choose which modules to ask about, and the table that names them. */
+#pragma once
+
+#include "engine/learning/numeric/random.h"
+#include "engine/learning/selection/pool.h"
+
+typedef struct {
+    rf_pool pool;           /* the modules that may be chosen */
+    const uint32_t *leased; /* rows of the sheet whose answers are awaited; not in the pool */
+    size_t leased_count;
+    rf_random *random;
+} rf_asking;
+
+typedef struct {
+    uint32_t row; /* of the sheet */
+    char *why;    /* the receiver frees it */
+} rf_choice;
+
+typedef struct {
+    const char *name;
+    const char *summary;
+    bool fair; /* its choices are uniformly random, so each is an audit */
+    /* Fills exactly `count` <= pool.count distinct choices, even if the learner has no answers. */
+    void (*choose)(const rf_asking *asking, size_t count, rf_choice *choices);
+} rf_strategy;
+
+/* Ends with NULL. The first is the default. */
+extern const rf_strategy *const RF_STRATEGIES[];
+
+const rf_strategy *rf_strategy_named(const char *name, GError **error);
+
+extern const rf_strategy rf_informed_strategy, rf_random_strategy, rf_smallest_strategy,
+    rf_uncertainty_strategy, rf_likeliest_strategy;
+
+/* For strategies: `count` distinct rows of the pool, drawn at random, which the caller frees. */
+uint32_t *rf_asking_draw(const rf_asking *self, size_t count);

@@ -1,0 +1,122 @@
+#include "engine/project/ledger/labelers.h"
+
+typedef struct {
+    GHashTable *shown;   /* module to lease */
+    GHashTable *skipped; /* a set of modules */
+    GArray *deeds;
+} desk;
+
+static void free_lease(void *lease) {
+    g_free(((rf_lease *)lease)->why);
+    g_free(lease);
+}
+
+static void free_desk(void *held) {
+    desk *self = held;
+    g_hash_table_unref(self->shown);
+    g_hash_table_unref(self->skipped);
+    g_array_unref(self->deeds);
+    g_free(self);
+}
+
+rf_labelers *rf_labelers_new(void) {
+    rf_labelers *self = g_new0(rf_labelers, 1);
+    self->names = rf_names_new();
+    self->desks = g_ptr_array_new_with_free_func(free_desk);
+    return self;
+}
+
+void rf_labelers_free(rf_labelers *self) {
+    if (!self)
+        return;
+    rf_names_free(self->names);
+    g_ptr_array_unref(self->desks);
+    g_free(self);
+}
+
+static const desk *find_desk(const rf_labelers *self, uint32_t labeler) {
+    return labeler < self->desks->len ? self->desks->pdata[labeler] : NULL;
+}
+
+static desk *open_desk(rf_labelers *self, uint32_t labeler) {
+    while (self->desks->len <= labeler) {
+        desk *added = g_new(desk, 1);
+        *added = (desk){g_hash_table_new_full(NULL, NULL, NULL, free_lease),
+                        g_hash_table_new(NULL, NULL), g_array_new(false, false, sizeof(rf_deed))};
+        g_ptr_array_add(self->desks, added);
+    }
+    return self->desks->pdata[labeler];
+}
+
+const rf_lease *rf_labeler_shown(const rf_labelers *self, uint32_t labeler, uint32_t module) {
+    const desk *found = find_desk(self, labeler);
+    return found ? g_hash_table_lookup(found->shown, GUINT_TO_POINTER(module)) : NULL;
+}
+
+bool rf_labeler_has_skipped(const rf_labelers *self, uint32_t labeler, uint32_t module) {
+    const desk *found = find_desk(self, labeler);
+    return found && g_hash_table_contains(found->skipped, GUINT_TO_POINTER(module));
+}
+
+const rf_deed *rf_labeler_deeds(const rf_labelers *self, uint32_t labeler, size_t *count) {
+    const desk *found = find_desk(self, labeler);
+    *count = found ? found->deeds->len : 0;
+    return found ? (const rf_deed *)found->deeds->data : NULL;
+}
+
+static int compare_modules(const void *left, const void *right) {
+    uint32_t first = *(const uint32_t *)left;
+    uint32_t second = *(const uint32_t *)right;
+    return (first > second) - (first < second);
+}
+
+GArray *rf_labeler_skips(const rf_labelers *self, uint32_t labeler) {
+    GArray *modules = g_array_new(false, false, sizeof(uint32_t));
+    const desk *found = find_desk(self, labeler);
+    if (!found)
+        return modules;
+    GHashTableIter skips;
+    g_hash_table_iter_init(&skips, found->skipped);
+    for (void *key; g_hash_table_iter_next(&skips, &key, NULL);) {
+        uint32_t module = GPOINTER_TO_UINT(key);
+        g_array_append_val(modules, module);
+    }
+    g_array_sort(modules, compare_modules);
+    return modules;
+}
+
+void rf_labelers_unreserve(rf_labelers *self, rf_lease *lease) {
+    if (lease->link.data)
+        g_queue_unlink(&self->reserved, &lease->link);
+    lease->link.data = NULL;
+}
+
+void rf_labeler_end_lease(rf_labelers *self, uint32_t labeler, uint32_t module) {
+    GHashTable *shown = open_desk(self, labeler)->shown;
+    rf_lease *lease = g_hash_table_lookup(shown, GUINT_TO_POINTER(module));
+    if (!lease)
+        return;
+    rf_labelers_unreserve(self, lease);
+    g_hash_table_remove(shown, GUINT_TO_POINTER(module));
+}
+
+void rf_labelers_grant(rf_labelers *self, rf_lease lease) {
+    rf_labeler_end_lease(self, lease.labeler, lease.module);
+    rf_lease *held = g_memdup2(&lease, sizeof lease);
+    held->link = (GList){.data = held};
+    g_hash_table_insert(open_desk(self, lease.labeler)->shown, GUINT_TO_POINTER(lease.module),
+                        held);
+    g_queue_push_tail_link(&self->reserved, &held->link);
+    self->queries++;
+}
+
+void rf_labeler_did(rf_labelers *self, uint32_t labeler, rf_deed deed) {
+    desk *own = open_desk(self, labeler);
+    g_array_append_val(own->deeds, deed);
+    if (deed.label == RF_NONE)
+        g_hash_table_add(own->skipped, GUINT_TO_POINTER(deed.module));
+}
+
+void rf_labeler_unskip(rf_labelers *self, uint32_t labeler, uint32_t module) {
+    g_hash_table_remove(open_desk(self, labeler)->skipped, GUINT_TO_POINTER(module));
+}

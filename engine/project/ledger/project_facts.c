@@ -1,0 +1,153 @@
+/* Facts of the project as a whole: schema, settings, words, feeds and events. */
+#include "engine/project/ledger/appliers.h"
+
+static void record_document(rf_ledger *self, rf_fact_kind kind, const json_t *document) {
+    char *text = json_dumps(document, JSON_COMPACT);
+    rf_write_text(rf_fact_begin(self, kind), rf_text_of(text));
+    free(text);
+    rf_fact_end(self);
+}
+
+static json_t *read_document(rf_reader *in) {
+    rf_text text = rf_read_text(in);
+    return json_loadb(text.bytes, text.length, 0, NULL);
+}
+
+void rf_give_default_classes(rf_schema *schema) {
+    rf_schema_add_class(schema, rf_text_of("good"));
+    schema->target = rf_schema_add_class(schema, rf_text_of("bad"));
+}
+
+void rf_record_schema(rf_ledger *self, const json_t *definition) {
+    record_document(self, RF_FACT_SCHEMA, definition);
+}
+
+bool rf_apply_schema(rf_ledger *self, rf_reader *in) {
+    g_autoptr(json_t) definition = read_document(in);
+    g_autoptr(rf_schema) schema = rf_schema_new();
+    if (!definition || !rf_schema_define(schema, definition, NULL) ||
+        schema->column_count < self->schema->column_count)
+        return false;
+    if (!schema->goal)
+        rf_give_default_classes(schema);
+    /* Models may still hold the old schema, so it is replaced rather than changed. */
+    for (size_t c = 0; c < self->schema->column_count; c++) {
+        rf_names *empty = schema->columns[c].values;
+        schema->columns[c].values = self->schema->columns[c].values;
+        self->schema->columns[c].values = empty;
+    }
+    rf_schema_free(self->schema);
+    self->schema = g_steal_pointer(&schema);
+    rf_modules_widen(self->local, self->schema->column_count);
+    rf_modules_widen(self->reference, self->schema->column_count);
+    rf_timeline_restart(self->timeline);
+    /* A reference row's class may have become one of the goal's. */
+    for (uint32_t version = 0; version < self->reference->versions->len; version++)
+        rf_touch(self, self->reference, version);
+    return true;
+}
+
+void rf_record_settings(rf_ledger *self, const json_t *settings) {
+    record_document(self, RF_FACT_SETTINGS, settings);
+}
+
+bool rf_apply_settings(rf_ledger *self, rf_reader *in) {
+    static const char *const OF_LEARNERS[] = {"learners", "seed", "window", "discretize"};
+    g_autoptr(json_t) settings = read_document(in);
+    if (rf_integer_at(settings, "era") < 1)
+        return false;
+    for (size_t i = 0; i < G_N_ELEMENTS(OF_LEARNERS); i++)
+        if (!json_equal(json_object_get(settings, OF_LEARNERS[i]),
+                        json_object_get(self->settings, OF_LEARNERS[i])))
+            rf_timeline_restart(self->timeline);
+    json_object_update(self->settings, settings);
+    self->timeline->era_rows = rf_integer_at(settings, "era");
+    rf_timeline_close_era(self->timeline, self->timeline->era_rows);
+    return true;
+}
+
+rf_names *rf_ledger_words(const rf_ledger *self, uint32_t list) {
+    rf_names *lists[] = {
+        [RF_LIST_FEEDS] = self->feed_names,
+        [RF_LIST_LABELERS] = self->labelers->names,
+        [RF_LIST_PATHS] = self->paths,
+        [RF_LIST_REFERENCE_CLASSES] = self->reference_classes,
+    };
+    if (list < RF_LIST_COLUMNS)
+        return lists[list];
+    uint32_t column = list - RF_LIST_COLUMNS;
+    return column < self->schema->column_count ? self->schema->columns[column].values : NULL;
+}
+
+uint32_t rf_record_word(rf_ledger *self, uint32_t list, rf_text word) {
+    const rf_names *words = rf_ledger_words(self, list);
+    uint32_t number = rf_names_find(words, word);
+    if (number != RF_NONE)
+        return number;
+    rf_writer *out = rf_fact_begin(self, RF_FACT_WORD);
+    RF_WRITE(out, list);
+    rf_write_text(out, word);
+    rf_fact_end(self);
+    return rf_names_count(words) - 1;
+}
+
+bool rf_apply_word(rf_ledger *self, rf_reader *in) {
+    uint32_t list;
+    RF_READ(in, list);
+    rf_names *words = rf_ledger_words(self, list);
+    if (!words)
+        return false;
+    rf_names_append(words, rf_read_text(in));
+    if (list == RF_LIST_FEEDS) {
+        rf_feed feed = {1, 1, .digests = g_array_new(false, false, sizeof(uint64_t))};
+        g_array_append_val(self->feeds, feed);
+    }
+    return true;
+}
+
+void rf_record_message(rf_ledger *self, uint32_t feed, uint64_t seq, uint64_t digest,
+                       uint64_t rows) {
+    RF_RECORD_NUMBERS(self, RF_FACT_MESSAGE, feed, seq, digest, rows);
+}
+
+bool rf_apply_message(rf_ledger *self, rf_reader *in) {
+    uint64_t number = rf_read_number(in);
+    uint64_t seq = rf_read_number(in);
+    uint64_t digest = rf_read_number(in);
+    if (number >= self->feeds->len)
+        return false;
+    rf_feed *feed = &g_array_index(self->feeds, rf_feed, number);
+    if (seq != feed->next_seq) {
+        /* A sender that went back has restarted, and its count began at 1. */
+        uint64_t lost = seq - (seq > feed->next_seq ? feed->next_seq : 1);
+        feed->gaps += lost > 0;
+        feed->lost = MIN(feed->lost + lost, (uint64_t)INT64_MAX);
+        feed->first_seq = seq;
+        g_array_set_size(feed->digests, 0);
+    }
+    g_array_append_val(feed->digests, digest);
+    feed->next_seq = seq + 1;
+    feed->rows += rf_read_number(in);
+    feed->time_ms = self->now_ms;
+    return true;
+}
+
+void rf_record_event(rf_ledger *self, const json_t *event) {
+    record_document(self, RF_FACT_EVENT, event);
+}
+
+bool rf_apply_event(rf_ledger *self, rf_reader *in) {
+    rf_names_append(self->events, rf_read_text(in));
+    return true;
+}
+
+void rf_record_announced(rf_ledger *self, uint64_t switches) {
+    RF_RECORD_NUMBERS(self, RF_FACT_ANNOUNCED, switches);
+}
+
+bool rf_apply_announced(rf_ledger *self, rf_reader *in) {
+    self->announced_switches = rf_read_number(in);
+    self->announced_eras = self->timeline->eras;
+    self->timeline->unannounced = RF_NONE;
+    return true;
+}

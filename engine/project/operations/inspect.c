@@ -1,0 +1,101 @@
+/* The operations `module` and `labels`. */
+#include "engine/learning/selection/reasons.h"
+#include "engine/project/operations/operations.h"
+
+enum { DEFAULT_LABEL_COUNT = 100 };
+
+static json_t *describe_label(const rf_ledger *ledger, uint32_t number) {
+    const rf_label *label = rf_label_at(ledger, number);
+    const rf_version *version = rf_version_at(ledger->local, label->version);
+    bool is_fed = label->flags & RF_LABEL_FED;
+    const char *author =
+        rf_names_get(is_fed ? ledger->feed_names : ledger->labelers->names, label->author);
+    const char *state = "holds";
+    if (label->flags & RF_LABEL_WITHDRAWN)
+        state = "withdrawn";
+    else if (label->flags & RF_LABEL_REPLACED || label->class != version->class)
+        state = "overridden";
+    json_t *entry = rf_describe_version(ledger, ledger->local, label->version);
+    json_object_update_new(
+        entry,
+        json_pack("{sI so ss? ss? sI sb ss}", "number", (json_int_t)number + 1, "label",
+                  rf_describe_class(ledger, ledger->local, label->class), "labeler",
+                  is_fed ? NULL : author, "feed", is_fed ? author : NULL, "time",
+                  (json_int_t)label->time_ms, "audit", !is_fed && version->fair, "state", state));
+    return entry;
+}
+
+bool rf_handle_labels(rf_turn *turn, G_GNUC_UNUSED GError **error) {
+    const rf_ledger *ledger = turn->ledger;
+    const char *by = rf_turn_text(turn, "by", NULL);
+    uint32_t labeler = by ? rf_names_find(ledger->labelers->names, rf_text_of(by)) : RF_NONE;
+    size_t most = MIN(rf_turn_count(turn, "n", DEFAULT_LABEL_COUNT), (size_t)RF_MAX_RANKED);
+    size_t before = MIN(rf_turn_count(turn, "before", SIZE_MAX), (size_t)ledger->labels->len + 1);
+    json_t *labels = json_array();
+    for (; before > 1 && json_array_size(labels) < most; before--) {
+        const rf_label *label = rf_label_at(ledger, before - 2);
+        if (!(label->flags & RF_LABEL_FED) && (!by || label->author == labeler))
+            json_array_append_new(labels, describe_label(ledger, before - 2));
+    }
+    rf_turn_reply(turn, "{so}", "labels", labels);
+    return true;
+}
+
+static void reply_history(rf_turn *turn, uint32_t module) {
+    const rf_ledger *ledger = turn->ledger;
+    const rf_modules *table = ledger->local;
+    json_t *versions = json_array();
+    json_t *labels = json_array();
+    uint32_t number = rf_module_at(table, module)->version;
+    for (int ordinal = (int)rf_version_ordinal(table, number); ordinal > 0; ordinal--) {
+        const rf_version *version = rf_version_at(table, number);
+        json_array_insert_new(versions, 0,
+                              json_pack("{si so so}", "version", ordinal, "label",
+                                        rf_describe_class(ledger, table, version->class), "size",
+                                        rf_json_number(rf_version_size(ledger, number))));
+        for (uint32_t label = version->label; label != RF_NONE;
+             label = rf_label_before(ledger, label))
+            json_array_append_new(labels, describe_label(ledger, label));
+        number = version->previous;
+    }
+    rf_turn_reply(turn, "{so so}", "versions", versions, "labels", labels);
+}
+
+static void reply_assessment(rf_turn *turn, uint32_t version) {
+    const rf_ledger *ledger = turn->ledger;
+    const rf_schema *schema = ledger->schema;
+    rf_pool pool = rf_turn_pool(turn, &version, 1);
+    g_autoptr(rf_frame) frame = rf_frame_new(schema->column_count);
+    g_autoptr(rf_answers) answers = rf_answers_new(schema->class_count, 1);
+    rf_sheet_gather(pool.sheet, &version, 1, frame);
+    rf_block row = rf_frame_block(frame);
+    rf_learner_predict(pool.learner, &row, answers);
+    g_autoptr(rf_reasons) reasons = rf_reasons_new(&pool);
+    g_autofree char *why = rf_reasons_why(reasons, version);
+    rf_turn_reply(turn, "{so so so ss so}", "predicted",
+                  rf_describe_class(ledger, ledger->local, answers->classes[0]), "risk",
+                  rf_json_number(answers->chances[schema->target]), "size",
+                  rf_json_number(rf_version_size(ledger, version)), "why", why, "measures",
+                  rf_reasons_measures(reasons, version));
+}
+
+bool rf_handle_module(rf_turn *turn, GError **error) {
+    const rf_ledger *ledger = turn->ledger;
+    const rf_modules *table = ledger->local;
+    const char *id = rf_turn_text(turn, "id", "");
+    uint32_t number = rf_names_find(table->ids, rf_text_of(id));
+    if (number == RF_NONE)
+        return rf_fail(error, RF_ERROR_UNKNOWN, "there is no module \"%s\"", id);
+    const rf_module *module = rf_module_at(table, number);
+    size_t ordinal = rf_turn_count(turn, "version", rf_version_ordinal(table, module->version));
+    uint32_t version = rf_version_by_ordinal(table, number, (double)ordinal);
+    if (version == RF_NONE)
+        return rf_fail(error, RF_ERROR_UNKNOWN, "\"%s\" has no version %zu", id, ordinal);
+    json_object_update_new(turn->reply, rf_describe_version(ledger, table, version));
+    rf_turn_reply(turn, "{ss sb sb so}", "as", module->is_test ? "test" : "bulk", "removed",
+                  module->removed, "complete", rf_version_at(table, version)->complete, "label",
+                  rf_describe_class(ledger, table, rf_version_at(table, version)->class));
+    reply_assessment(turn, version);
+    reply_history(turn, number);
+    return true;
+}

@@ -1,0 +1,111 @@
+/* The operations `status`, `report` and `events`, and the events that tell of the models. */
+#include "engine/project/operations/operations.h"
+
+enum { EVENTS_IN_A_PAGE = 1000, EVENT_BYTES_IN_A_PAGE = 8 << 20, MOST_SWITCHES_TOLD = 16 };
+
+static void announce_eras(rf_turn *turn, const rf_trainer *trainer) {
+    const rf_ledger *ledger = turn->ledger;
+    size_t eras = ledger->timeline->eras;
+    rf_class_scores scores = rf_scores_of(rf_trainer_scores(trainer), ledger->schema->target);
+    rf_turn_publish(turn, "era",
+                    json_pack("{sI sI sI ss so so so so}", "eras", (json_int_t)eras, "closed",
+                              (json_int_t)(eras - ledger->announced_eras), "tested",
+                              (json_int_t)rf_trainer_tested(trainer), "learner",
+                              rf_trainer_learner(trainer, NULL)->name, "acc",
+                              rf_json_number(scores.acc), "pd", rf_json_number(scores.pd), "pf",
+                              rf_json_number(scores.pf), "g", rf_json_number(scores.g)));
+}
+
+static void announce_mode(rf_turn *turn, size_t switches, const char *reason) {
+    const char *mode = rf_mode_name(switches % 2 ? RF_MANAGEMENT : RF_COMMISSIONING);
+    rf_turn_publish(turn, "mode", json_pack("{ss ss}", "mode", mode, "reason", reason));
+}
+
+static void announce_switches(rf_turn *turn, const rf_competence *competence) {
+    size_t count = rf_competence_switch_count(competence);
+    size_t told = turn->ledger->announced_switches;
+    if (count < told && (told - count) % 2)
+        announce_mode(turn, count,
+                      "the labels or the learners were changed, and the evidence for the last "
+                      "switch no longer stands");
+    while (told + MOST_SWITCHES_TOLD < count)
+        told += 2;
+    for (; told < count; told++) {
+        g_autofree char *reason = rf_competence_reason(competence, told);
+        announce_mode(turn, told + 1, reason);
+    }
+}
+
+void rf_announce(rf_turn *turn) {
+    rf_ledger *ledger = turn->ledger;
+    if (ledger->timeline->unannounced == RF_NONE)
+        return;
+    const rf_trainer *trainer = rf_models_trainer(turn->models);
+    if (ledger->timeline->eras > ledger->announced_eras)
+        announce_eras(turn, trainer);
+    announce_switches(turn, rf_trainer_competence(trainer));
+    rf_record_announced(ledger, rf_competence_switch_count(rf_trainer_competence(trainer)));
+}
+
+static json_t *describe_feeds(const rf_ledger *ledger) {
+    json_t *feeds = json_object();
+    for (size_t i = 0; i < ledger->feeds->len; i++) {
+        const rf_feed *feed = &g_array_index(ledger->feeds, rf_feed, i);
+        json_object_set_new(feeds, rf_names_get(ledger->feed_names, i),
+                            json_pack("{sI sI sI sI sI}", "next_seq", (json_int_t)feed->next_seq,
+                                      "gaps", (json_int_t)feed->gaps, "lost",
+                                      (json_int_t)feed->lost, "rows", (json_int_t)feed->rows,
+                                      "time", (json_int_t)feed->time_ms));
+    }
+    return feeds;
+}
+
+bool rf_handle_status(rf_turn *turn, G_GNUC_UNUSED GError **error) {
+    const rf_ledger *ledger = turn->ledger;
+    const rf_schema *schema = ledger->schema;
+    const rf_modules *local = ledger->local;
+    const rf_trainer *trainer = rf_models_trainer(turn->models);
+    json_t *classes = json_object();
+    for (size_t k = 0; k < schema->class_count; k++)
+        json_object_set_new(classes, rf_names_get(schema->classes, k),
+                            json_integer((json_int_t)local->labelled[k]));
+    rf_turn_reply(turn, "{ss so}", "mode", rf_turn_mode(turn), "evidence",
+                  rf_competence_document(rf_trainer_competence(trainer)));
+    rf_turn_reply(turn, "{si si si si si si}", "rows", (int)local->current, "labelled",
+                  (int)(local->current - local->incomplete - local->pool->len), "pool",
+                  (int)local->pool->len, "incomplete", (int)local->incomplete, "leased",
+                  (int)rf_open_lease_count(ledger), "reference", (int)ledger->reference->current);
+    rf_turn_reply(turn, "{so ss si si so}", "classes", classes, "target",
+                  rf_names_get(schema->classes, schema->target), "eras",
+                  (int)ledger->timeline->eras, "open_era", (int)ledger->timeline->open_rows,
+                  "feeds", describe_feeds(ledger));
+    rf_turn_reply(turn, "{ss ss sI}", "learner", rf_trainer_learner(trainer, NULL)->name,
+                  "strategy", rf_string_at(ledger->settings, "strategy"), "last_event",
+                  (json_int_t)rf_names_count(ledger->events));
+    return true;
+}
+
+bool rf_handle_report(rf_turn *turn, G_GNUC_UNUSED GError **error) {
+    const rf_trainer *trainer = rf_models_trainer(turn->models);
+    json_object_update_new(turn->reply, rf_trainer_report(trainer));
+    rf_turn_reply(turn, "{ss ss}", "mode", rf_turn_mode(turn), "learner",
+                  rf_trainer_learner(trainer, NULL)->name);
+    return true;
+}
+
+bool rf_handle_events(rf_turn *turn, G_GNUC_UNUSED GError **error) {
+    const rf_names *stored = turn->ledger->events;
+    size_t most = rf_turn_count(turn, "n", EVENTS_IN_A_PAGE);
+    json_t *events = json_array();
+    size_t bytes = 0;
+    for (size_t i = rf_turn_count(turn, "after", 0);
+         i < rf_names_count(stored) && json_array_size(events) < most &&
+         bytes < EVENT_BYTES_IN_A_PAGE;
+         i++) {
+        rf_text text = rf_names_text(stored, i);
+        json_array_append_new(events, json_loadb(text.bytes, text.length, 0, NULL));
+        bytes += text.length;
+    }
+    rf_turn_reply(turn, "{so sI}", "events", events, "last", (json_int_t)rf_names_count(stored));
+    return true;
+}

@@ -1,0 +1,131 @@
+/* The operation `rows`. */
+#include "engine/learning/selection/ranking.h"
+#include "engine/project/operations/operations.h"
+
+enum { DEFAULT_ROWS = 10000, CELLS_IN_A_PAGE = 1 << 20, ID_BYTES_IN_A_PAGE = 16 << 20 };
+
+typedef struct {
+    const rf_modules *table;
+    rf_role role;
+    uint32_t extractors; /* one of which must have reported; 0 for no such demand */
+    bool examples;       /* then the cursor counts versions, and else modules */
+} filter;
+
+/* The version at this place of the cursor, or RF_NONE if the filter leaves it out. */
+static uint32_t version_at_cursor(const filter *self, uint32_t place) {
+    const rf_modules *table = self->table;
+    uint32_t number = self->examples ? place : rf_module_at(table, place)->version;
+    const rf_version *version = rf_version_at(table, number);
+    const rf_module *module = rf_module_at(table, version->module);
+    bool listed =
+        self->examples ? version->class != RF_NO_CLASS && !version->retired : !module->removed;
+    bool in_role = self->role == RF_ROLE_KEPT || module->is_test == (self->role == RF_ROLE_TEST);
+    bool reported = !self->extractors || module->reporters & self->extractors;
+    return listed && in_role && reported ? number : RF_NONE;
+}
+
+static json_t *describe_columns(const rf_schema *schema, const rf_pool *page) {
+    json_t *columns = json_object();
+    g_autofree double *cells = g_new(double, page->count + 1);
+    for (size_t c = 0; c < schema->column_count; c++) {
+        const rf_names *words = schema->columns[c].values;
+        json_t *values = json_array();
+        rf_sheet_read(page->sheet, c, page->rows, page->count, cells);
+        for (size_t r = 0; r < page->count; r++)
+            json_array_append_new(values, words && !isnan(cells[r])
+                                              ? json_string(rf_names_get(words, (uint32_t)cells[r]))
+                                              : rf_json_number(cells[r]));
+        json_object_set_new(columns, schema->columns[c].name, values);
+    }
+    return columns;
+}
+
+enum { LABELS, LABELERS, TIMES, FAIR, WEIGHTS, PATHS, LINES, VERSIONS, ROLES, RISK, NOTE_COUNT };
+
+static const char *const NOTE_NAMES[NOTE_COUNT] = {"labels",  "labelers", "labelled_at", "fair",
+                                                   "weights", "paths",    "lines",       "versions",
+                                                   "roles",   "risk"};
+
+/* Leaves NULL where there is nothing to say. */
+static void describe_row(const rf_ledger *ledger, const rf_modules *table, uint32_t number,
+                         json_t *notes[NOTE_COUNT]) {
+    const rf_version *version = rf_version_at(table, number);
+    uint32_t holding = rf_holding_label(ledger, version);
+    if (holding != RF_NONE) {
+        const rf_label *label = rf_label_at(ledger, holding);
+        notes[LABELS] = rf_describe_class(ledger, table, label->class);
+        if (!(label->flags & RF_LABEL_FED))
+            notes[LABELERS] = json_string(rf_names_get(ledger->labelers->names, label->author));
+        notes[TIMES] = json_integer(label->time_ms);
+        notes[FAIR] = json_integer(version->fair);
+        notes[WEIGHTS] = json_real(label->weight);
+    }
+    rf_origin origin = rf_module_origin(table, version->module);
+    if (origin.path_plus_one)
+        notes[PATHS] = json_string(rf_names_get(ledger->paths, origin.path_plus_one - 1));
+    if (origin.line)
+        notes[LINES] = json_integer(origin.line);
+    notes[VERSIONS] = json_integer(rf_version_ordinal(table, number));
+    const char *local_role = rf_module_at(table, version->module)->is_test ? "test" : "bulk";
+    notes[ROLES] = json_string(table->is_reference ? "reference" : local_role);
+}
+
+static void reply_cells(rf_turn *turn, const rf_modules *table, const GArray *versions) {
+    rf_pool page = rf_turn_pool(turn, (const uint32_t *)versions->data, versions->len);
+    page.sheet = table->sheet;
+    g_autofree double *risks = g_new(double, page.count + 1);
+    rf_pool_risks(&page, risks);
+    rf_turn_reply(turn, "{so}", "columns", describe_columns(page.schema, &page));
+    json_t *lists[NOTE_COUNT];
+    for (size_t n = 0; n < NOTE_COUNT; n++)
+        json_object_set_new(turn->reply, NOTE_NAMES[n], lists[n] = json_array());
+    for (size_t r = 0; r < page.count; r++) {
+        json_t *notes[NOTE_COUNT] = {[RISK] = rf_json_number(risks[r])};
+        describe_row(turn->ledger, table, page.rows[r], notes);
+        for (size_t n = 0; n < NOTE_COUNT; n++)
+            json_array_append_new(lists[n], notes[n] ? notes[n] : json_null());
+    }
+}
+
+static bool read_filter(const rf_turn *turn, filter *self, GError **error) {
+    const rf_names *extractors = turn->ledger->schema->extractors;
+    const char *extractor = rf_turn_text(turn, "extractor", NULL);
+    uint32_t number = extractor ? rf_names_find(extractors, rf_text_of(extractor)) : 0;
+    if (number == RF_NONE)
+        return rf_fail(error, RF_ERROR_UNKNOWN, "there is no extractor \"%s\"", extractor);
+    if (!rf_turn_role(turn, &self->role, error))
+        return false;
+    self->table = rf_ledger_table(turn->ledger, self->role == RF_ROLE_REFERENCE);
+    self->extractors = extractor ? 1U << number : 0;
+    self->examples = rf_turn_flag(turn, "examples");
+    return true;
+}
+
+bool rf_handle_rows(rf_turn *turn, GError **error) {
+    filter wanted;
+    if (!read_filter(turn, &wanted, error))
+        return false;
+    const rf_modules *table = wanted.table;
+    bool with_cells = rf_turn_flag(turn, "cells");
+    size_t width = with_cells ? turn->ledger->schema->column_count + NOTE_COUNT : 1;
+    size_t most = CLAMP(rf_turn_count(turn, "n", DEFAULT_ROWS), 1, CELLS_IN_A_PAGE / width);
+    size_t end = wanted.examples ? table->versions->len : table->modules->len;
+    size_t place = rf_turn_count(turn, "after", 0);
+    g_autoptr(GArray) versions = g_array_new(false, false, sizeof(uint32_t));
+    json_t *ids = json_array();
+    for (size_t bytes = 0; place < end && versions->len < most && bytes < ID_BYTES_IN_A_PAGE;
+         place++) {
+        uint32_t version = version_at_cursor(&wanted, place);
+        if (version == RF_NONE)
+            continue;
+        rf_text id = rf_names_text(table->ids, rf_version_at(table, version)->module);
+        g_array_append_val(versions, version);
+        json_array_append_new(ids, json_stringn_nocheck(id.bytes, id.length));
+        bytes += id.length;
+    }
+    rf_turn_reply(turn, "{so so?}", "ids", ids, "after",
+                  place < end ? json_integer((json_int_t)place) : NULL);
+    if (with_cells)
+        reply_cells(turn, table, versions);
+    return true;
+}

@@ -1,0 +1,124 @@
+#include "engine/project/operations/turn.h"
+
+const char *rf_turn_text(const rf_turn *self, const char *field, const char *otherwise) {
+    const char *text = rf_string_at(self->request->fields, field);
+    return text ? text : otherwise;
+}
+
+size_t rf_turn_count(const rf_turn *self, const char *field, size_t otherwise) {
+    const json_t *count = json_object_get(self->request->fields, field);
+    return count ? (size_t)json_integer_value(count) : otherwise;
+}
+
+bool rf_turn_flag(const rf_turn *self, const char *field) {
+    return json_is_true(json_object_get(self->request->fields, field));
+}
+
+bool rf_turn_role(const rf_turn *self, rf_role *role, GError **error) {
+    static const char *const NAMES[] = {
+        [RF_ROLE_BULK] = "bulk", [RF_ROLE_TEST] = "test", [RF_ROLE_REFERENCE] = "reference"};
+    const char *name = rf_turn_text(self, "as", NULL);
+    for (*role = 0; *role < G_N_ELEMENTS(NAMES); ++*role)
+        if (g_strcmp0(name, NAMES[*role]) == 0)
+            return true;
+    return rf_fail(error, RF_ERROR_INVALID, "as: \"%s\" is none of bulk, test and reference", name);
+}
+
+uint32_t *rf_turn_modules(const rf_turn *self, const rf_modules *table, GError **error) {
+    const rf_batch *batch = &self->request->batch;
+    g_autofree uint32_t *modules = g_new(uint32_t, batch->rows + 1);
+    rf_names_find_all(table->ids, batch->ids, batch->rows, modules);
+    for (size_t r = 0; r < batch->rows; r++) {
+        if (modules[r] == RF_NONE) {
+            g_set_error(error, RF_ERROR, RF_ERROR_UNKNOWN, "ids[%zu]: there is no %s \"%.*s\"", r,
+                        table->is_reference ? "reference row" : "module",
+                        RF_TEXT_ARGS(batch->ids[r]));
+            return NULL;
+        }
+    }
+    return g_steal_pointer(&modules);
+}
+
+bool rf_turn_labeler(const rf_turn *self, uint32_t *labeler, GError **error) {
+    const rf_names *names = self->ledger->labelers->names;
+    *labeler = rf_names_find(names, rf_text_of(rf_turn_text(self, "labeler", "")));
+    return *labeler != RF_NONE || rf_names_count(names) < RF_MAX_LABELERS ||
+           rf_fail(error, RF_ERROR_LIMIT, "more than the limit of %d labelers", RF_MAX_LABELERS);
+}
+
+uint32_t rf_turn_enrol_labeler(rf_turn *self) {
+    return rf_record_word(self->ledger, RF_LIST_LABELERS,
+                          rf_text_of(rf_turn_text(self, "labeler", "")));
+}
+
+/* The latest survey, unless that is of reference rows. Then the local modules are few, and all. */
+static rf_frame *local_sample(const rf_ledger *ledger) {
+    const rf_timeline *timeline = ledger->timeline;
+    const rf_modules *local = ledger->local;
+    rf_frame *sample = rf_frame_new(ledger->schema->column_count);
+    if (timeline->last_survey == RF_NONE)
+        return sample;
+    const rf_lesson *survey = rf_lesson_at(timeline, timeline->last_survey);
+    if (!survey->is_reference) {
+        rf_ledger_gather_survey(ledger, survey, sample);
+        return sample;
+    }
+    g_autoptr(GArray) versions = g_array_new(false, false, sizeof(uint32_t));
+    for (uint32_t module = 0; module < local->modules->len; module++)
+        if (rf_module_is_at_hand(local, module))
+            g_array_append_val(versions, rf_module_at(local, module)->version);
+    rf_sheet_gather(local->sheet, (const uint32_t *)versions->data, versions->len, sample);
+    return sample;
+}
+
+rf_pool rf_turn_pool(rf_turn *self, const uint32_t *versions, size_t count) {
+    const rf_ledger *ledger = self->ledger;
+    if (!self->sample)
+        self->sample = local_sample(ledger);
+    rf_learner *learner = rf_trainer_learner(rf_models_trainer(self->models), NULL);
+    return (rf_pool){ledger->schema, learner, ledger->local->sheet,
+                     versions,       count,   rf_frame_block(self->sample)};
+}
+
+const char *rf_turn_mode(rf_turn *self) {
+    return rf_mode_name(rf_competence_mode(rf_trainer_competence(rf_models_trainer(self->models))));
+}
+
+void rf_turn_reply(rf_turn *self, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    json_t *fields = json_vpack_ex(NULL, 0, format, arguments);
+    va_end(arguments);
+    g_assert(fields);
+    json_object_update_new(self->reply, fields);
+}
+
+void rf_turn_publish(rf_turn *self, const char *topic, json_t *fields) {
+    json_t *event = json_pack("{ss sI sI}", "topic", topic, "number",
+                              (json_int_t)rf_names_count(self->ledger->events) + 1, "time",
+                              (json_int_t)self->ledger->now_ms);
+    json_object_update_new(event, fields);
+    rf_record_event(self->ledger, event);
+    json_array_append_new(self->events, event);
+}
+
+json_t *rf_describe_version(const rf_ledger *ledger, const rf_modules *table, uint32_t version) {
+    uint32_t module = rf_version_at(table, version)->module;
+    rf_origin origin = rf_module_origin(table, module);
+    const char *path =
+        origin.path_plus_one ? rf_names_get(ledger->paths, origin.path_plus_one - 1) : NULL;
+    return json_pack("{ss si ss? so?}", "id", rf_names_get(table->ids, module), "version",
+                     (int)rf_version_ordinal(table, version), "path", path, "line",
+                     origin.line ? json_integer(origin.line) : NULL);
+}
+
+json_t *rf_describe_class(const rf_ledger *ledger, const rf_modules *table, rf_class class) {
+    const rf_names *names =
+        table->is_reference ? ledger->reference_classes : ledger->schema->classes;
+    return class == RF_NO_CLASS ? json_null() : json_string(rf_names_get(names, class));
+}
+
+double rf_version_size(const rf_ledger *ledger, uint32_t version) {
+    uint32_t column = ledger->schema->size_column;
+    return column == RF_NONE ? NAN : rf_sheet_cell(ledger->local->sheet, version, column);
+}
