@@ -1,7 +1,7 @@
 #include "engine/learning/folds/study.h"
 
+#include "engine/learning/folds/cleansing.h"
 #include "engine/learning/numeric/statistics.h"
-#include "engine/workbench/cleansing.h"
 
 static bool is_heavy_enough(const rf_study *self, size_t row) {
     double weight = self->rows.weights ? self->rows.weights[row] : 1;

@@ -1,4 +1,4 @@
-#include "engine/workbench/cleansing.h"
+#include "engine/learning/folds/cleansing.h"
 
 #include "engine/learning/numeric/elementary.h"
 
