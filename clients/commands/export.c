@@ -3,9 +3,9 @@
 #include "clients/cli/output.h"
 #include "clients/cli/output_file.h"
 #include "clients/connection/pages.h"
-#include "clients/formats/exported.h"
-#include "clients/formats/spelling.h"
-#include "clients/formats/table_writer.h"
+#include "clients/formats/guessing/exported.h"
+#include "clients/formats/text/spelling.h"
+#include "clients/formats/writing/table_writer.h"
 
 static char *format, *role;
 static gboolean examples;

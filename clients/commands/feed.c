@@ -4,7 +4,7 @@
 #include "clients/connection/functions.h"
 #include "clients/connection/pages.h"
 #include "clients/connection/project_schema.h"
-#include "clients/formats/spelling.h"
+#include "clients/formats/text/spelling.h"
 #include "engine/project/server/directory.h"
 #include "proto/limits.h"
 

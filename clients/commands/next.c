@@ -1,7 +1,7 @@
 /* riffle next */
 #include "clients/cli/command.h"
 #include "clients/cli/output.h"
-#include "clients/formats/findings.h"
+#include "clients/formats/writing/findings.h"
 #include "clients/views/next_view.h"
 
 static gint64 count = 10;

@@ -2,7 +2,7 @@
 #include "clients/cli/command.h"
 #include "clients/cli/output.h"
 #include "clients/cli/output_file.h"
-#include "clients/formats/csv_writer.h"
+#include "clients/formats/writing/csv_writer.h"
 #include "clients/workbench/simulation_view.h"
 #include "clients/workbench/table.h"
 #include "engine/learning/learners/learner.h"

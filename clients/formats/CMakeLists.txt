@@ -1,1 +1,1 @@
-riffle_part(rf_formats FOLDERS . USES rf_learning)
+riffle_part(rf_formats FOLDERS . text reading guessing writing USES rf_learning)

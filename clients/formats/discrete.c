@@ -1,9 +1,9 @@
 #include "clients/formats/discrete.h"
 
-#include "clients/formats/cells.h"
-#include "clients/formats/lexicon.h"
-#include "clients/formats/memo.h"
-#include "clients/formats/spelling.h"
+#include "clients/formats/reading/cells.h"
+#include "clients/formats/reading/memo.h"
+#include "clients/formats/text/lexicon.h"
+#include "clients/formats/text/spelling.h"
 
 enum { MISSING = RF_MAX_DISTINCT_VALUES };
 

@@ -1,7 +1,7 @@
 /* The cells of a discrete column, as the numbers of its values. */
 #pragma once
 
-#include "clients/formats/reader.h"
+#include "clients/formats/reading/file.h"
 
 typedef struct rf_discrete rf_discrete;
 

@@ -1,8 +1,9 @@
 #include "clients/formats/notes.h"
 
-#include "clients/formats/cells.h"
-#include "clients/formats/spelling.h"
-#include "clients/formats/vocabulary.h"
+#include "clients/formats/reading/cells.h"
+#include "clients/formats/text/spelling.h"
+#include "clients/formats/text/vocabulary.h"
+#include "engine/learning/table/frame.h"
 
 typedef struct {
     const rf_file_column *column;

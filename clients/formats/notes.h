@@ -1,7 +1,7 @@
 /* What a file says of its rows besides their measures and classes: weights, places, labelers. */
 #pragma once
 
-#include "clients/formats/reader.h"
+#include "clients/formats/reading/file.h"
 
 typedef struct rf_notes rf_notes;
 

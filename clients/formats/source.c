@@ -1,14 +1,14 @@
 #include "clients/formats/source.h"
 
-#include "clients/formats/cells.h"
 #include "clients/formats/discrete.h"
-#include "clients/formats/exported.h"
-#include "clients/formats/goal.h"
-#include "clients/formats/ids.h"
-#include "clients/formats/layout.h"
-#include "clients/formats/measures.h"
+#include "clients/formats/guessing/column_types.h"
+#include "clients/formats/guessing/exported.h"
+#include "clients/formats/guessing/goal.h"
+#include "clients/formats/guessing/ids.h"
+#include "clients/formats/guessing/layout.h"
+#include "clients/formats/guessing/measures.h"
 #include "clients/formats/notes.h"
-#include "clients/formats/survey.h"
+#include "clients/formats/reading/cells.h"
 
 struct rf_source {
     rf_file *reader;
@@ -97,7 +97,8 @@ rf_source *rf_source_new(const char *path, const rf_source_options *given, GErro
     const rf_source_options *options = &filled;
     if (stated && !(given->known && (given->known->column_count || given->known->goal)))
         filled.known = stated;
-    if (!rf_survey(reader, options->decimal, error) || !rf_decide_layout(reader, options, error))
+    if (!rf_find_column_types(reader, options->decimal, error) ||
+        !rf_decide_layout(reader, options, error))
         return NULL;
     if (options->needs_ids && !(self->ids = rf_ids_new(reader, path, options->home, error)))
         return NULL;

@@ -1,29 +1,9 @@
 /* A table in a file or a pipe, read as blocks of columns, with what each column is for guessed. */
 #pragma once
 
+#include "clients/formats/reading/options.h"
 #include "engine/learning/table/frame.h"
 #include "proto/batch.h"
-
-/* Every pointer may be NULL. Lists end with NULL, and an item may hold names parted by commas. */
-typedef struct {
-    char *format; /* or guessed from the content */
-    char *goal, *target, *id, *size;
-    char *weight;    /* the column of row weights, which is then no measure */
-    char *goal_bins; /* a discretizer that turns a numeric goal into classes */
-    char *decimal;   /* "point" or "comma" */
-    char *per;       /* "file" or "function": what a module is in a parser's output */
-    char **ignore, **discrete, **numeric;
-    char **aside;           /* numeric columns that are read but are no measures, such as costs */
-    const char *extractor;  /* of the columns */
-    const rf_schema *known; /* a project's schema, whose names, types and classes come first;
-                               one whose goal has no name has only the default classes,
- which stand if that name is empty rather than NULL */
-    const char *home;       /* the folder that a file is named from, in ids made of row numbers */
-    bool reference;         /* the rows may have classes that are not the project's */
-    bool unlabelled;        /* withhold the goal */
-    bool needs_ids;         /* else no ids are made, and memory does not grow with the file */
-    bool rewinds;           /* a pipe is spooled, so that rf_source_rewind works */
-} rf_source_options;
 
 /* Valid until the next call on the source. */
 typedef struct {

@@ -1,6 +1,6 @@
 #include "clients/workbench/binned_table.h"
 
-#include "clients/formats/csv_writer.h"
+#include "clients/formats/writing/csv_writer.h"
 #include "engine/learning/folds/study.h"
 
 static void add_headings(const rf_study_table *table, const char *weight, GString *out) {

@@ -1,7 +1,7 @@
 #include "clients/workbench/experiment_view.h"
 
 #include "clients/cli/output.h"
-#include "clients/formats/csv_writer.h"
+#include "clients/formats/writing/csv_writer.h"
 #include "clients/views/grid.h"
 #include "engine/workbench/trials.h"
 

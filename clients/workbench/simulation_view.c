@@ -1,7 +1,7 @@
 #include "clients/workbench/simulation_view.h"
 
 #include "clients/cli/output.h"
-#include "clients/formats/csv_writer.h"
+#include "clients/formats/writing/csv_writer.h"
 #include "clients/views/grid.h"
 #include "clients/views/svg_plot.h"
 #include "clients/views/text_plot.h"

@@ -1,6 +1,6 @@
 #include <criterion/criterion.h>
 
-#include "clients/formats/digits.h"
+#include "clients/formats/reading/digits.h"
 
 TestSuite(digits, .timeout = 60);
 
