@@ -29,7 +29,7 @@ static void print_measures(const json_t *reply) {
     json_t *classes = json_object_get(reply, "classes");
     const char *class;
     json_t *rows;
-    g_autoptr(GString) headings = g_string_new("measure|>median");
+    g_autoptr(GString) headings = g_string_new("measure|>distance|>median");
     json_object_foreach (classes, class, rows) {
         g_autofree char *heading = g_strdelimit(g_strdup(class), "|", '/');
         g_string_append_printf(headings, "|>among %s", heading);
@@ -41,14 +41,28 @@ static void print_measures(const json_t *reply) {
         const json_t *median =
             json_array_get(json_object_get(json_object_get(measure, "test"), "quantiles"), MEDIAN);
         rf_grid_add(grid, "%s", rf_string_at(measure, "name"));
+        rf_grid_add_number(grid, "%.2f", rf_number_at(measure, "distance"));
         rf_grid_add_number(grid, "%.6g", json_is_number(median) ? json_number_value(median) : NAN);
         json_object_foreach (classes, class, rows)
             rf_grid_add_number(grid, "%.0f%%",
                                rf_number_at(json_object_get(measure, "percentiles"), class));
         rf_grid_add(grid, "%lld", rf_integer_at(measure, "outside"));
     }
-    rf_print("\nThe local median, and its percentile among each class of reference rows:\n");
+    rf_print("\nThe most unusual measure comes first. A distance is 0 where the local rows are "
+             "spread\nlike the reference, and 1 where they do not overlap. \"Among\" is the "
+             "percentile of the\nlocal median in that class of reference rows.\n");
     rf_grid_print(grid);
+}
+
+static void print_unseen(const json_t *measures) {
+    for (size_t i = 0; i < json_array_size(measures); i++) {
+        const json_t *measure = json_array_get(measures, i);
+        const char *value;
+        json_t *share;
+        json_object_foreach (json_object_get(measure, "unseen"), value, share)
+            rf_print("%s is \"%s\" in %.3g%% of the local rows, and never in the reference.\n",
+                     rf_string_at(measure, "name"), value, 100 * json_number_value(share));
+    }
 }
 
 static void print_modules(const json_t *modules) {
@@ -93,7 +107,14 @@ static bool run(const rf_call *call, GError **error) {
                  json_object_get(reply, "classes"));
     print_counts("local rows, predicted", rf_integer_at(reply, "test"),
                  json_object_get(reply, "predicted"));
+    const json_t *measures = json_object_get(reply, "measures");
+    if (isnan(rf_number_at(json_array_get(measures, 0), "distance"))) {
+        rf_print("\nThe two have no measure in common, so nothing can be compared. Measures are "
+                 "matched by\nthe names of their columns.\n");
+        return true;
+    }
     print_measures(reply);
+    print_unseen(measures);
     if (count > 0)
         print_modules(json_object_get(reply, "modules"));
     return true;

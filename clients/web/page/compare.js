@@ -3,7 +3,7 @@
 import { call, latestOnly } from "./api.js";
 import { fill, h } from "./dom.js";
 import { commands, emptyState, figure, moduleLink, panel, riskBadge, table } from "./parts.js";
-import { counted, number, percent } from "./words.js";
+import { counted, number, percent, score } from "./words.js";
 
 /** Places among the 21 quantiles. */
 const [LOW, LOWER_QUARTILE, MEDIAN, UPPER_QUARTILE, HIGH] = [1, 5, 10, 15, 19];
@@ -64,21 +64,19 @@ function shareTable(groups) {
 function measurePlot(measure) {
   /** @type {[string, Distribution][]} */
   const groups = [["test", measure.test], ...Object.entries(measure.reference)];
-  const outside =
-    measure.outside > 0 && h("small", "warning", `⚠ ${number(measure.outside)} out of range`);
-  const plot = measure.type === "numeric" ? boxPlots(groups) : shareTable(groups);
-  return h("div", "compared", h("div", "panel-head", h("h3", "name", measure.name), outside), plot);
-}
-
-/**
- * How far the test rows' median lies from the middle of the reference class that is most like it.
- * @param {ComparedMeasure} measure
- */
-function oddness({ percentiles }) {
-  const gaps = Object.values(percentiles ?? {}).flatMap((at) =>
-    at == null ? [] : Math.abs(at - 50),
+  const unseen = Object.entries(measure.unseen).map(([value, of]) => `${value} (${percent(of)})`);
+  const warning = unseen.length
+    ? `⚠ Never in the reference: ${unseen.join(", ")}`
+    : `⚠ ${number(measure.outside)} out of range`;
+  const distance =
+    measure.distance == null ? "on one side only" : `distance ${score(measure.distance)}`;
+  return h(
+    "div",
+    "compared",
+    h("div", "panel-head", h("h3", "name", measure.name), h("small", "", distance)),
+    measure.type === "numeric" ? boxPlots(groups) : shareTable(groups),
+    measure.outside > 0 && h("small", "warning name", warning),
   );
-  return gaps.length ? Math.min(...gaps) : 0;
 }
 
 /** @param {Comparison["modules"]} modules */
@@ -113,12 +111,17 @@ function draw({ test, reference, classes, predicted, target, measures, modules }
       emptyState(`No ${reference ? "test" : "reference"} rows yet`, purpose, steps),
     );
   }
+  const shared = measures.filter((measure) => measure.distance != null);
+  if (!shared.length) {
+    const cause = "Measures are matched by the names of their columns, so nothing can be compared.";
+    return fill(element, emptyState("The two have no measure in common", h("p", "", cause)));
+  }
   const split = Object.entries(classes).map(([name, rows]) => `${number(rows)} ${name}`);
   const flagged = predicted[target] ?? 0;
   const beyond = measures.filter((measure) => measure.outside > 0).length;
   const key =
-    "Most unusual first. Box: the middle half. Line: 5% to 95%. Figure: the median. Log scale.";
-  const plots = measures.toSorted((a, b) => oddness(b) - oddness(a)).map(measurePlot);
+    "Most unusual first: a distance is 0 for the same spread as the reference, and 1 for no overlap. Box: the middle half. Line: 5% to 95%. Figure: the median. Log scale.";
+  const plots = measures.map(measurePlot);
   fill(
     element,
     h(
@@ -127,7 +130,11 @@ function draw({ test, reference, classes, predicted, target, measures, modules }
       figure(test, "test rows", "your own modules"),
       figure(reference, "reference rows", split.join(", ")),
       figure(flagged, `predicted ${target}`, `${percent(flagged / test)} of the test rows`),
-      figure(beyond, `of ${counted(measures.length, "measure")}`, "leave the reference's range"),
+      figure(
+        beyond,
+        `of ${counted(shared.length, "shared measure")}`,
+        "leave the reference's range",
+      ),
     ),
     panel("Distributions", h("small", "", key), h("div", "multiples", ...plots)),
     riskiest(modules),

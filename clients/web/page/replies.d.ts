@@ -134,6 +134,8 @@ interface ComparedMeasure {
   reference: ByName<Distribution>;
   percentiles: ByName<Ratio>;
   outside: number;
+  distance: Ratio;
+  unseen: ByName<number>;
 }
 
 interface Comparison {

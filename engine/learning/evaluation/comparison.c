@@ -59,12 +59,20 @@ static size_t count_equal(sample among, double value) {
            rf_count_below(among.cells, among.count, value, false);
 }
 
-static json_t *describe_shares(sample cells, const rf_names *values) {
+static bool is_outside(sample known, const rf_column *column, double value) {
+    if (isnan(value) || known.count == 0)
+        return false;
+    return column->values ? count_equal(known, value) == 0
+                          : value < known.cells[0] || value > known.cells[known.count - 1];
+}
+
+/* The shares of the commonest values among those that `known` does not have. */
+static json_t *describe_shares(sample cells, const rf_names *values, sample known) {
     size_t value_count = rf_names_count(values);
     g_autofree double *minus_counts = g_new0(double, value_count + 1);
     g_autofree uint32_t *order = g_new(uint32_t, value_count + 1);
     for (size_t i = 0; i < cells.count; i++)
-        minus_counts[(size_t)cells.cells[i]]--;
+        minus_counts[(size_t)cells.cells[i]] -= count_equal(known, cells.cells[i]) == 0;
     rf_argsort(minus_counts, value_count, order);
     json_t *shares = json_object();
     for (size_t i = 0; i < MIN(value_count, (size_t)COMMONEST_VALUES) && minus_counts[order[i]] < 0;
@@ -74,10 +82,31 @@ static json_t *describe_shares(sample cells, const rf_names *values) {
     return shares;
 }
 
+/* From 0 for equal distributions to 1 for ones that do not overlap. For numbers it is Kolmogorov
+ * and Smirnov's, max |F(x) - G(x)|; for discrete values the total variation, sum |p - q| / 2. */
+static double distance_between(sample one, sample other, bool is_discrete) {
+    if (one.count == 0 || other.count == 0)
+        return NAN;
+    double gap = 0, widest = 0, variation = 0;
+    for (size_t i = 0, j = 0; i < one.count || j < other.count;) {
+        double value =
+            fmin(i < one.count ? one.cells[i] : NAN, j < other.count ? other.cells[j] : NAN);
+        while (i < one.count && one.cells[i] == value)
+            i++;
+        while (j < other.count && other.cells[j] == value)
+            j++;
+        double before = gap;
+        gap = (double)i / one.count - (double)j / other.count;
+        widest = fmax(widest, fabs(gap));
+        variation += fabs(gap - before);
+    }
+    return is_discrete ? variation / 2 : widest;
+}
+
 static json_t *describe_distribution(sample cells, const rf_column *column) {
     if (column->values)
         return json_pack("{si so}", "count", (int)cells.count, "shares",
-                         describe_shares(cells, column->values));
+                         describe_shares(cells, column->values, (sample){0}));
     json_t *quantiles = json_array();
     for (size_t step = 0; step <= QUANTILE_STEPS; step++)
         json_array_append_new(
@@ -99,19 +128,6 @@ static json_t *describe_percentiles(const GArray *groups, const rf_column *colum
     return percentiles;
 }
 
-static bool is_outside(const GArray *groups, const rf_column *column, double value) {
-    bool any_below = false;
-    bool any_above = false;
-    for (size_t k = 0; k < groups->len && !isnan(value); k++) {
-        sample among = g_array_index(groups, group, k).column;
-        if (column->values && count_equal(among, value) > 0)
-            return false;
-        any_below |= among.count > 0 && among.cells[0] <= value;
-        any_above |= among.count > 0 && among.cells[among.count - 1] >= value;
-    }
-    return column->values ? any_below || any_above : any_below != any_above;
-}
-
 /* Also adds the column's part to the descriptions of the `detailed` modules. */
 static json_t *describe_measure(const rf_comparison *self, size_t c, GArray *groups,
                                 const rf_frame *detailed, json_t *modules) {
@@ -124,26 +140,48 @@ static json_t *describe_measure(const rf_comparison *self, size_t c, GArray *gro
                                     class->rows->len);
         json_object_set_new(reference, class->name, describe_distribution(class->column, column));
     }
+    sample known =
+        take_sample(self->reference.sheet, c, self->reference.rows, self->reference.count);
     for (size_t r = 0; r < detailed->rows; r++) {
         json_t *module = json_array_get(modules, r);
         double value = rf_frame_column(detailed, c)[r];
         json_object_set_new(json_object_get(module, "percentiles"), column->name,
                             describe_percentiles(groups, column, value));
-        if (is_outside(groups, column, value))
+        if (is_outside(known, column, value))
             json_array_append_new(json_object_get(module, "outside"), json_string(column->name));
     }
     sample test = take_sample(self->test.sheet, c, self->test.rows, self->test.count);
     int outside = 0;
     for (size_t i = 0; i < test.count; i++)
-        outside += is_outside(groups, column, test.cells[i]);
+        outside += is_outside(known, column, test.cells[i]);
     json_t *measure =
         json_pack("{ss ss so so so si}", "name", column->name, "type",
                   column->values ? "discrete" : "numeric", "test",
                   describe_distribution(test, column), "reference", reference, "percentiles",
                   describe_percentiles(groups, column, rf_quantile(test.cells, test.count, 0.5)),
                   "outside", outside);
+    json_object_set_new(measure, "distance",
+                        rf_json_number(distance_between(test, known, column->values)));
+    json_object_set_new(measure, "unseen",
+                        column->values && outside ? describe_shares(test, column->values, known)
+                                                  : json_object());
     g_free(test.cells);
+    g_free(known.cells);
     return measure;
+}
+
+/* The furthest first, and last those that one side lacks. */
+static json_t *in_order_of_distance(const json_t *measures) {
+    size_t count = json_array_size(measures);
+    g_autofree double *keys = g_new(double, count + 1);
+    g_autofree uint32_t *order = g_new(uint32_t, count + 1);
+    for (size_t m = 0; m < count; m++)
+        keys[m] = fmin(-rf_number_at(json_array_get(measures, m), "distance"), 1);
+    rf_argsort(keys, count, order);
+    json_t *sorted = json_array();
+    for (size_t m = 0; m < count; m++)
+        json_array_append(sorted, json_array_get(measures, order[m]));
+    return sorted;
 }
 
 static json_t *describe_predictions(const rf_comparison *self, const rf_answers *answers) {
@@ -217,12 +255,12 @@ json_t *rf_comparison_document(const rf_comparison *self) {
     for (size_t k = 0; k < groups->len; k++)
         json_object_set_new(classes, g_array_index(groups, group, k).name,
                             json_integer(g_array_index(groups, group, k).rows->len));
-    json_t *measures = json_array();
+    g_autoptr(json_t) measures = json_array();
     for (size_t c = 0; c < schema->column_count; c++)
         json_array_append_new(measures, describe_measure(self, c, groups, frame, modules));
     return json_pack("{si si so so ss so so}", "test", (int)self->test.count, "reference",
                      (int)self->reference.count, "classes", classes, "predicted",
                      describe_predictions(self, answers), "target",
-                     rf_names_get(schema->classes, schema->target), "measures", measures, "modules",
-                     modules);
+                     rf_names_get(schema->classes, schema->target), "measures",
+                     in_order_of_distance(measures), "modules", modules);
 }
