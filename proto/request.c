@@ -19,7 +19,7 @@ const rf_operation RF_OPERATIONS[RF_OP_COUNT] = {
     [RF_OP_CONFIGURE] = {"configure", RF_ACCESS_ADMIN, true,
         FIELDS(MAY("era", COUNT), MAY("learners", LIST), MAY("strategy", NAME), MAY("seed", COUNT),
                MAY("lease_seconds", NUMBER), MAY("window", COUNT), MAY("audit_every", COUNT),
-               MAY("discretize", NAME), MAY("repository", TEXT))},
+               MAY("discretize", NAME), MAY("prior", FILE), MAY("repository", TEXT))},
     [RF_OP_PUT] = {"put", FEEDS, true,
         FIELDS(MUST("feed", NAME), MUST("seq", COUNT), MAY("columns", COLUMNS), MAY("ids", IDS),
                MAY("labels", NOTE), MAY("as", NAME), MAY("labelers", NOTE),

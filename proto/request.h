@@ -41,6 +41,7 @@ typedef enum {
 typedef enum {
     RF_FIELD_NAME,    /* a string of 1 to RF_MAX_NAME_BYTES */
     RF_FIELD_TEXT,    /* a string of up to RF_MAX_ID_BYTES */
+    RF_FIELD_FILE,    /* a file in base64, of any length that a message can hold */
     RF_FIELD_COUNT,   /* a whole number, 0 or more */
     RF_FIELD_NUMBER,  /* a finite number */
     RF_FIELD_FLAG,    /* true or false */

@@ -54,6 +54,15 @@ void rf_models_free(rf_models *self) {
     g_free(self);
 }
 
+GBytes *rf_settings_prior(const json_t *settings) {
+    const char *encoded = json_string_value(json_object_get(settings, "prior"));
+    if (!encoded || !*encoded)
+        return NULL;
+    size_t length;
+    guchar *decoded = g_base64_decode(encoded, &length);
+    return g_bytes_new_take(decoded, length);
+}
+
 rf_trainer *rf_trainer_for(const rf_schema *schema, const json_t *settings, GError **error) {
     const json_t *names = json_object_get(settings, "learners");
     g_autofree const char **learners = g_new0(const char *, json_array_size(names) + 1);
@@ -64,6 +73,8 @@ rf_trainer *rf_trainer_for(const rf_schema *schema, const json_t *settings, GErr
     options.options.seed = rf_integer_at(settings, "seed");
     options.options.window = rf_integer_at(settings, "window");
     options.options.discretize = g_strcmp0(discretize, "none") == 0 ? NULL : discretize;
+    g_autoptr(GBytes) prior = rf_settings_prior(settings);
+    options.prior = prior;
     return rf_trainer_new(schema, &options, error);
 }
 

@@ -14,6 +14,9 @@ rf_models *rf_models_new(const rf_ledger *ledger);
 void rf_models_free(rf_models *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(rf_models, rf_models_free)
 
+/* The model file that the settings hold as their `prior`, or NULL. */
+GBytes *rf_settings_prior(const json_t *settings);
+
 /* A new trainer for these settings. */
 rf_trainer *rf_trainer_for(const rf_schema *schema, const json_t *settings, GError **error);
 

@@ -108,6 +108,8 @@ static bool check_setting(rf_field_type type, const msgpack_object *value, GErro
         return check_text(value, 1, RF_MAX_NAME_BYTES, error);
     case RF_FIELD_TEXT:
         return check_text(value, 0, RF_MAX_ID_BYTES, error);
+    case RF_FIELD_FILE:
+        return check_text(value, 0, RF_MAX_MESSAGE_BYTES, error);
     case RF_FIELD_COUNT:
         return (numeric && number >= 0 && number < 0x1p63 && number == floor(number)) ||
                refuse_type("a whole number from 0 to 2^63", value, error);

@@ -202,7 +202,7 @@ json_t *rf_paper_scores(const rf_paper *self) {
     schema->target = rf_schema_add_class(schema, rf_text_of("bad"));
     rf_trainer_options options = {(const char *const[]){"nb", "knn", "oner", NULL},
                                   {.seed = 1, .window = RF_DEFAULT_WINDOW},
-                                  true};
+                                  .judges = true};
     g_autoptr(rf_trainer) trainer = rf_trainer_new(schema, &options, NULL);
     teach(self, trainer);
     g_autoptr(json_t) report = rf_trainer_report(trainer);

@@ -56,6 +56,20 @@ static inline size_t rf_read_count(rf_reader *in, size_t least_item_bytes) {
     return in->failed ? 0 : count;
 }
 
+/* A number that must be below `bound`. It fails, giving 0, if it is not. */
+static inline size_t rf_read_below(rf_reader *in, size_t bound) {
+    size_t number = rf_read_count(in, 0);
+    in->failed |= number >= bound;
+    return in->failed ? 0 : number;
+}
+
+/* A new array of `count` items, which the caller frees. NULL if there are too few bytes. */
+static inline void *rf_read_copy(rf_reader *in, size_t count, size_t item_bytes) {
+    in->failed |= count > in->left / item_bytes;
+    const char *view = rf_read_view(in, count * item_bytes);
+    return view ? g_memdup2(view, count * item_bytes) : NULL;
+}
+
 static inline void rf_write_text(rf_writer *out, rf_text text) {
     uint32_t length = text.length;
     RF_WRITE(out, length);

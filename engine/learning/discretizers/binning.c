@@ -74,8 +74,7 @@ void rf_binning_save(const rf_binning *self, rf_writer *out) {
         rf_write_count(out, !bins ? LEFT : self->typical[c] ? SCALED : NUMBERED);
         if (!bins)
             continue;
-        rf_write_count(out, bins->cut_count);
-        RF_WRITE_ARRAY(out, bins->cuts, bins->cut_count);
+        rf_bins_save(bins, out);
         if (self->typical[c])
             RF_WRITE_ARRAY(out, self->typical[c], bins->count);
     }
@@ -87,14 +86,14 @@ void rf_binning_load(rf_binning *self, const rf_discretizer *discretizer, rf_rea
         if (saved == LEFT)
             continue;
         clear_column(self, c);
-        size_t count = rf_read_count(in, sizeof(double));
-        g_autofree double *cuts = g_new(double, count + 1);
-        RF_READ_ARRAY(in, cuts, count);
+        g_autoptr(rf_bins) cut = rf_bins_load(in);
         self->bins[c] = discretizer->kind->fixed ? rf_discretizer_fit(discretizer, NULL)
-                                                 : rf_bins_new(cuts, count);
+                                                 : g_steal_pointer(&cut);
         if (saved != SCALED)
             continue;
         self->typical[c] = g_new(double, self->bins[c]->count);
         RF_READ_ARRAY(in, self->typical[c], self->bins[c]->count);
+        for (size_t b = 0; b < self->bins[c]->count; b++)
+            in->failed |= isinf(self->typical[c][b]) != 0;
     }
 }

@@ -25,6 +25,19 @@ void rf_bins_free(rf_bins *self) {
     g_free(self);
 }
 
+void rf_bins_save(const rf_bins *self, rf_writer *out) {
+    rf_write_count(out, self->cut_count);
+    RF_WRITE_ARRAY(out, self->cuts, self->cut_count);
+}
+
+rf_bins *rf_bins_load(rf_reader *in) {
+    size_t count = rf_read_count(in, sizeof(double));
+    g_autofree double *cuts = rf_read_copy(in, count, sizeof(double));
+    for (size_t i = 0; i < count; i++)
+        in->failed |= isnan(cuts[i]) || (i > 0 && cuts[i] <= cuts[i - 1]);
+    return rf_bins_new(cuts, in->failed ? 0 : count);
+}
+
 /* Binary searches whose steps depend on the number of cuts alone. No branch is mispredicted, and
  * those of different values go side by side. */
 static void find_spans(const rf_bins *self, const double *values, size_t count, uint32_t *spans) {

@@ -1,7 +1,7 @@
 /* A division of the number line into bins: what a discretizer makes of one column. */
 #pragma once
 
-#include "proto/names.h"
+#include "engine/learning/codecs/bytes.h"
 
 /* The cuts part the line into spans, each of which holds its upper end. Read the fields freely. */
 typedef struct {
@@ -16,6 +16,10 @@ typedef struct {
 rf_bins *rf_bins_new(const double *cuts, size_t count);
 void rf_bins_free(rf_bins *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(rf_bins, rf_bins_free)
+
+/* The cuts alone, so not the bins of a rule. */
+void rf_bins_save(const rf_bins *self, rf_writer *out);
+rf_bins *rf_bins_load(rf_reader *in);
 
 /* The number of each value's bin: NAN for a missing value, and for one that a rule leaves out.
  * `numbers` may be `values`. */

@@ -4,8 +4,8 @@ extern const rf_learner_kind rf_probit_kind, rf_zeror_kind, rf_nb_kind, rf_knn_k
     rf_c45_kind, rf_adtree_kind, rf_bayesnet_kind, rf_rbf_kind, rf_mlp_kind, rf_vote_kind,
     rf_boost_kind;
 
-/* Puts a discretizer before the learner that its argument names. */
-extern const rf_learner_kind rf_binned_kind;
+/* Each wraps the learner that its argument names. */
+extern const rf_learner_kind rf_binned_kind, rf_refitted_kind;
 
 const rf_learner_kind *const RF_LEARNER_KINDS[RF_LEARNER_KIND_COUNT] = {
     &rf_probit_kind, &rf_zeror_kind,    &rf_nb_kind,  &rf_knn_kind, &rf_oner_kind, &rf_c45_kind,
@@ -44,13 +44,16 @@ rf_learner *rf_learner_new(const char *name, const rf_schema *schema,
     rf_learner_options own = *options;
     const char *colon = strchr(name, ':');
     own.argument = colon ? colon + 1 : NULL;
-    if (options->discretize) {
-        kind = &rf_binned_kind;
+    bool refits = options->by_eras && !kind->incremental;
+    if (refits || options->discretize) {
+        kind = refits ? &rf_refitted_kind : &rf_binned_kind;
         own.argument = name;
     }
     void *state = kind->create(schema, &own, error);
-    if (!state)
-        return NULL;
+    return state ? rf_learner_of(kind, state, name) : NULL;
+}
+
+rf_learner *rf_learner_of(const rf_learner_kind *kind, void *state, const char *name) {
     rf_learner *self = g_new(rf_learner, 1);
     *self = (rf_learner){kind, state, g_strdup(name)};
     return self;

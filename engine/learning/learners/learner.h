@@ -16,6 +16,7 @@ typedef struct {
     size_t window;          /* how many of the latest rows `knn` holds; 0 for all */
     const char *discretize; /* a discretizer to put before the learner, or NULL */
     const char *argument;   /* what follows the colon in "boost:c45"; set by rf_learner_new */
+    bool by_eras;           /* a kind that is not incremental is then fitted anew as rows come */
 } rf_learner_options;
 
 /* Room for a learner's answers on a block. With no answer, a row has RF_NO_CLASS and NANs. */
@@ -40,7 +41,7 @@ typedef struct {
 typedef struct {
     const char *name;
     const char *summary;
-    bool incremental; /* if not, it suits the workbench alone: each `learn` replaces its model */
+    bool incremental; /* if not, each `learn` replaces its model */
     bool takes_argument;
 
     void *(*create)(const rf_schema *schema, const rf_learner_options *options, GError **error);
@@ -56,6 +57,17 @@ typedef struct {
     void (*load)(void *self, rf_reader *in);
 
     /* The rest may be NULL. */
+
+    /* The form for a model file: only what `predict` and `describe` need, so no rows that are kept
+     * for later fits. Without these, `save` and `load` serve. Every later release must read that
+     * form, and the bytes may come from anywhere: what could not have been written must fail. */
+    void (*freeze)(const void *self, rf_writer *out);
+    void (*thaw)(void *self, rf_reader *in);
+    /* How many training rows could be read from that form. */
+    size_t (*rows_held)(const void *self);
+    /* Starts a new learner from a thawed one of its kind, whose schema may be another. It copies
+     * what it needs, and `save` need not write that. */
+    void (*adopt)(void *self, const void *prior);
 
     /* Shows a sample of the modules at hand, labelled or not. Of two surveys with no `learn`
      * between them, the first leaves no trace. */
@@ -86,6 +98,8 @@ const rf_learner_kind *rf_learner_kind_named(const char *name, GError **error);
 /* `name` is a kind's, with its argument after a colon if it takes one: "vote:nb+c45". */
 rf_learner *rf_learner_new(const char *name, const rf_schema *schema,
                            const rf_learner_options *options, GError **error);
+/* Takes the state. */
+rf_learner *rf_learner_of(const rf_learner_kind *kind, void *state, const char *name);
 void rf_learner_free(rf_learner *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(rf_learner, rf_learner_free)
 
@@ -101,6 +115,18 @@ static inline void rf_learner_predict(rf_learner *self, const rf_block *block,
 static inline void rf_learner_survey(rf_learner *self, const rf_block *sample) {
     if (self->kind->survey)
         self->kind->survey(self->state, sample);
+}
+
+static inline void rf_learner_freeze(const rf_learner *self, rf_writer *out) {
+    (self->kind->freeze ? self->kind->freeze : self->kind->save)(self->state, out);
+}
+
+static inline void rf_learner_thaw(rf_learner *self, rf_reader *in) {
+    (self->kind->thaw ? self->kind->thaw : self->kind->load)(self->state, in);
+}
+
+static inline size_t rf_learner_rows_held(const rf_learner *self) {
+    return self->kind->rows_held ? self->kind->rows_held(self->state) : 0;
 }
 
 rf_answers *rf_answers_new(size_t class_count, size_t rows);

@@ -2,6 +2,7 @@
 
 #include "engine/learning/evaluation/history.h"
 #include "engine/learning/evaluation/verdict.h"
+#include "engine/learning/learners/models/prior.h"
 #include "engine/learning/table/frame.h"
 #include "proto/limits.h"
 
@@ -39,17 +40,13 @@ struct rf_trainer {
     size_t answer_classes;
 };
 
-static bool enter(rf_trainer *self, const char *name, const rf_learner_options *options,
+static bool enter(rf_trainer *self, const char *name, rf_learner_options options, GBytes *prior,
                   GError **error) {
-    const rf_learner_kind *kind = rf_learner_kind_named(name, error);
-    if (!kind)
-        return false;
-    if (!kind->incremental)
-        return rf_fail(error, RF_ERROR_INVALID,
-                       "%s does not learn era by era; `riffle crossval` runs it", kind->name);
     if (rf_trainer_learner(self, name))
         return rf_fail(error, RF_ERROR_INVALID, "the learner %s is named twice", name);
-    rf_learner *learner = rf_learner_new(name, self->schema, options, error);
+    options.by_eras = true;
+    rf_learner *learner = prior ? rf_learner_with_prior(name, self->schema, &options, prior, error)
+                                : rf_learner_new(name, self->schema, &options, error);
     if (!learner)
         return false;
     self->names[self->entrant_count] = learner->name;
@@ -68,10 +65,11 @@ rf_trainer *rf_trainer_new(const rf_schema *schema, const rf_trainer_options *op
     g_autoptr(rf_trainer) self = g_new0(rf_trainer, 1);
     self->schema = schema;
     for (const char *const *name = options->learners; *name; name++)
-        if (!enter(self, *name, &options->options, error))
+        if (!enter(self, *name, options->options, name == options->learners ? options->prior : NULL,
+                   error))
             return NULL;
     if (!rf_trainer_learner(self, FLOOR_LEARNER) &&
-        !enter(self, FLOOR_LEARNER, &(rf_learner_options){0}, error))
+        !enter(self, FLOOR_LEARNER, (rf_learner_options){0}, NULL, error))
         return NULL;
     self->open_era = rf_frame_new(schema->column_count);
     self->history = rf_history_new(schema, self->names);

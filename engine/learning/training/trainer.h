@@ -19,12 +19,13 @@ static inline bool rf_survey_is_due(size_t surveyed, size_t changed) {
 typedef struct {
     const char *const *learners; /* ends with NULL; the first decides; `zeror` is added if absent */
     rf_learner_options options;
-    bool judges; /* also keep the fair scores, the verdict and the mode */
+    bool judges;   /* also keep the fair scores, the verdict and the mode */
+    GBytes *prior; /* a model file that the deciding learner starts from, or NULL */
 } rf_trainer_options;
 
 typedef struct rf_trainer rf_trainer;
 
-/* Borrows the schema. Fails on a learner that is unknown, repeated or not incremental. */
+/* Borrows the schema. Fails on a learner that is unknown or repeated. */
 rf_trainer *rf_trainer_new(const rf_schema *schema, const rf_trainer_options *options,
                            GError **error);
 void rf_trainer_free(rf_trainer *self);

@@ -52,12 +52,13 @@ void rf_record_settings(rf_ledger *self, const json_t *settings) {
 }
 
 bool rf_apply_settings(rf_ledger *self, rf_reader *in) {
-    static const char *const OF_LEARNERS[] = {"learners", "seed", "window", "discretize"};
+    static const char *const OF_LEARNERS[] = {"learners", "seed", "window", "discretize", "prior"};
     g_autoptr(json_t) settings = read_document(in);
     if (rf_integer_at(settings, "era") < 1)
         return false;
     for (size_t i = 0; i < G_N_ELEMENTS(OF_LEARNERS); i++)
-        if (!json_equal(json_object_get(settings, OF_LEARNERS[i]),
+        if (json_object_get(settings, OF_LEARNERS[i]) &&
+            !json_equal(json_object_get(settings, OF_LEARNERS[i]),
                         json_object_get(self->settings, OF_LEARNERS[i])))
             rf_timeline_restart(self->timeline);
     json_object_update(self->settings, settings);

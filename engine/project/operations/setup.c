@@ -41,6 +41,15 @@ bool rf_handle_define(rf_turn *turn, GError **error) {
     return rf_handle_schema(turn, error);
 }
 
+/* A prior is shown by its SHA-256, as `sha256sum` gives it for the model's file. */
+static json_t *settings_document(const json_t *settings) {
+    json_t *document = json_deep_copy(settings);
+    g_autoptr(GBytes) prior = rf_settings_prior(settings);
+    g_autofree char *digest = prior ? g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, prior) : NULL;
+    json_object_set_new(document, "prior", json_pack("s?", digest));
+    return document;
+}
+
 bool rf_handle_schema(rf_turn *turn, G_GNUC_UNUSED GError **error) {
     const rf_schema *schema = turn->ledger->schema;
     json_t *document = rf_schema_document(schema);
@@ -52,7 +61,7 @@ bool rf_handle_schema(rf_turn *turn, G_GNUC_UNUSED GError **error) {
     }
     json_object_update_new(turn->reply, document);
     rf_turn_reply(turn, "{sb so}", "goal_given", schema->goal != NULL, "settings",
-                  json_deep_copy(turn->ledger->settings));
+                  settings_document(turn->ledger->settings));
     return true;
 }
 
@@ -87,6 +96,6 @@ bool rf_handle_configure(rf_turn *turn, GError **error) {
             return false;
         rf_record_settings(ledger, settings);
     }
-    json_object_update(turn->reply, settings);
+    json_object_update_new(turn->reply, settings_document(settings));
     return true;
 }

@@ -86,12 +86,17 @@ static void find_states(network *self, const rf_lesson *lesson, size_t column) {
     self->variables[column].state_count = own->bins->count;
 }
 
-static void *fit(const rf_lesson *lesson) {
+static network *network_new(const rf_legend *legend) {
     network *self = g_new0(network, 1);
-    self->columns = lesson->columns;
-    self->class_count = lesson->class_count;
+    self->columns = legend->schema->column_count;
+    self->class_count = legend->class_count;
     self->nodes = g_new0(node, self->columns);
     self->variables = g_new0(rf_variable, self->columns);
+    return self;
+}
+
+static void *fit(const rf_lesson *lesson) {
+    network *self = network_new(&lesson->legend);
     for (size_t k = 0; k < self->class_count; k++)
         self->class_logs[k] = rf_log((lesson->class_weights[k] + PRIOR_COUNT) /
                                      (lesson->weight + PRIOR_COUNT * self->class_count));
@@ -189,9 +194,56 @@ static void draw(const void *model, const rf_legend *legend, GString *dot) {
     }
 }
 
+/* How many log chances a column has. As a double, it cannot overflow. */
+static double log_count(const network *self, size_t column) {
+    const rf_variable *child = &self->variables[column];
+    return (double)rf_context_count(self->variables, child) * (double)(child->state_count + 1) *
+           (double)self->class_count;
+}
+
+static void freeze(const void *model, G_GNUC_UNUSED const rf_legend *legend, rf_writer *out) {
+    const network *self = model;
+    RF_WRITE_ARRAY(out, self->class_logs, self->class_count);
+    for (size_t c = 0; c < self->columns; c++) {
+        if (self->nodes[c].values)
+            rf_vocabulary_freeze(self->nodes[c].values, out);
+        else
+            rf_bins_save(self->nodes[c].bins, out);
+        rf_write_count(out, self->variables[c].parent_count);
+        for (size_t p = 0; p < self->variables[c].parent_count; p++)
+            rf_write_count(out, self->variables[c].parents[p]);
+    }
+    for (size_t c = 0; c < self->columns; c++)
+        if (self->nodes[c].logs)
+            RF_WRITE_ARRAY(out, self->nodes[c].logs, (size_t)log_count(self, c));
+}
+
+static void *thaw(const rf_legend *legend, G_GNUC_UNUSED const rf_learner_options *options,
+                  rf_reader *in) {
+    network *self = network_new(legend);
+    RF_READ_ARRAY(in, self->class_logs, self->class_count);
+    for (size_t c = 0; c < self->columns; c++) {
+        node *own = &self->nodes[c];
+        rf_variable *variable = &self->variables[c];
+        if (legend->schema->columns[c].values)
+            own->values = rf_vocabulary_thaw(legend->schema->columns[c].values, in);
+        else
+            own->bins = rf_bins_load(in);
+        variable->state_count = own->values ? own->values->count : own->bins->count;
+        variable->parent_count = rf_read_below(in, RF_MOST_PARENTS + 1);
+        for (size_t p = 0; p < variable->parent_count; p++)
+            variable->parents[p] = rf_read_below(in, self->columns);
+    }
+    for (size_t c = 0; c < self->columns; c++)
+        if (self->variables[c].state_count >= 2)
+            self->nodes[c].logs =
+                rf_read_copy(in, (size_t)MIN(log_count(self, c), G_MAXUINT32), sizeof(double));
+    return self;
+}
+
 static void *create(const rf_schema *schema, const rf_learner_options *options,
                     G_GNUC_UNUSED GError **error) {
-    static const rf_method method = {fit, release, score, true, describe, draw};
+    static const rf_method method = {fit, release, score, true, describe, draw, freeze, thaw, NULL};
     return rf_fitted_new(&method, schema, options);
 }
 

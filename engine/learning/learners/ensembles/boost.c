@@ -112,8 +112,36 @@ static void describe(const void *model, G_GNUC_UNUSED const rf_legend *legend, G
     }
 }
 
+static void freeze(const void *model, G_GNUC_UNUSED const rf_legend *legend, rf_writer *out) {
+    const ensemble *self = model;
+    rf_write_count(out, self->count);
+    RF_WRITE_ARRAY(out, self->says, self->count);
+    for (size_t m = 0; m < self->count; m++)
+        rf_learner_freeze(self->members[m], out);
+}
+
+static void *thaw(const rf_legend *legend, const rf_learner_options *options, rf_reader *in) {
+    ensemble *self = g_new0(ensemble, 1);
+    self->legend = *legend;
+    size_t count = rf_read_below(in, ROUNDS + 1);
+    RF_READ_ARRAY(in, self->says, count);
+    for (; self->count < count && !in->failed; self->count++) {
+        self->members[self->count] =
+            options->argument ? rf_member_blank(options->argument, legend->schema, options)
+                              : rf_stump_blank(legend);
+        rf_learner_thaw(self->members[self->count], in);
+    }
+    return self;
+}
+
+static size_t rows_held(const void *model) {
+    const ensemble *self = model;
+    return rf_members_rows_held(self->members, self->count);
+}
+
 static void *create(const rf_schema *schema, const rf_learner_options *options, GError **error) {
-    static const rf_method method = {fit, release, score, false, describe, NULL};
+    static const rf_method method = {fit,  release, score, false,    describe,
+                                     NULL, freeze,  thaw,  rows_held};
     if (options->argument && !rf_member_check(options->argument, schema, options, error))
         return NULL;
     return rf_fitted_new(&method, schema, options);

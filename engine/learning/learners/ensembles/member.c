@@ -23,10 +23,23 @@ bool rf_member_check(const char *name, const rf_schema *schema, const rf_learner
     return trial != NULL;
 }
 
-rf_learner *rf_member_new(const char *name, const rf_schema *schema,
-                          const rf_learner_options *options, const rf_examples *examples) {
+rf_learner *rf_member_blank(const char *name, const rf_schema *schema,
+                            const rf_learner_options *options) {
     rf_learner *self = untaught(name, schema, options, NULL);
     g_assert(self);
+    return self;
+}
+
+size_t rf_members_rows_held(rf_learner *const *members, size_t count) {
+    size_t most = 0;
+    for (size_t m = 0; m < count; m++)
+        most = MAX(most, rf_learner_rows_held(members[m]));
+    return most;
+}
+
+rf_learner *rf_member_new(const char *name, const rf_schema *schema,
+                          const rf_learner_options *options, const rf_examples *examples) {
+    rf_learner *self = rf_member_blank(name, schema, options);
     rf_learner_survey(self, &examples->block);
     rf_learner_learn(self, examples);
     return self;

@@ -11,6 +11,13 @@ bool rf_member_check(const char *name, const rf_schema *schema, const rf_learner
 rf_learner *rf_member_new(const char *name, const rf_schema *schema,
                           const rf_learner_options *options, const rf_examples *examples);
 
+/* The same, yet to be thawed. */
+rf_learner *rf_member_blank(const char *name, const rf_schema *schema,
+                            const rf_learner_options *options);
+
+/* The most training rows that one of the members holds. */
+size_t rf_members_rows_held(rf_learner *const *members, size_t count);
+
 /* Appends the member's model, indented. */
 void rf_member_describe(rf_learner *self, GString *words);
 

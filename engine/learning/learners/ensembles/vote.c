@@ -47,8 +47,31 @@ static void describe(const void *model, G_GNUC_UNUSED const rf_legend *legend, G
     }
 }
 
+static void freeze(const void *model, G_GNUC_UNUSED const rf_legend *legend, rf_writer *out) {
+    const committee *self = model;
+    for (size_t m = 0; m < self->count; m++)
+        rf_learner_freeze(self->members[m], out);
+}
+
+static void *thaw(const rf_legend *legend, const rf_learner_options *options, rf_reader *in) {
+    committee *self = g_new0(committee, 1);
+    self->legend = *legend;
+    g_auto(GStrv) names = member_names(options);
+    for (; names[self->count] && !in->failed; self->count++) {
+        self->members[self->count] = rf_member_blank(names[self->count], legend->schema, options);
+        rf_learner_thaw(self->members[self->count], in);
+    }
+    return self;
+}
+
+static size_t rows_held(const void *model) {
+    const committee *self = model;
+    return rf_members_rows_held(self->members, self->count);
+}
+
 static void *create(const rf_schema *schema, const rf_learner_options *options, GError **error) {
-    static const rf_method method = {fit, release, score, false, describe, NULL};
+    static const rf_method method = {fit,  release, score, false,    describe,
+                                     NULL, freeze,  thaw,  rows_held};
     g_auto(GStrv) names = member_names(options);
     size_t count = g_strv_length(names);
     if (count < 1 || count > RF_MAX_LEARNERS) {

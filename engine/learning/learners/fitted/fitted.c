@@ -100,3 +100,27 @@ void rf_fitted_draw(void *state, GString *dot) {
     }
     g_string_append(dot, "}\n");
 }
+
+void rf_fitted_freeze(const void *state, rf_writer *out) {
+    const fitted *self = state;
+    rf_write_count(out, self->legend.class_count);
+    RF_WRITE_ARRAY(out, self->legend.classes, self->legend.class_count);
+    if (self->model)
+        self->method->freeze(self->model, &self->legend, out);
+}
+
+void rf_fitted_thaw(void *state, rf_reader *in) {
+    fitted *self = state;
+    rf_legend *legend = &self->legend;
+    legend->class_count = rf_read_below(in, legend->schema->class_count + 1);
+    RF_READ_ARRAY(in, legend->classes, legend->class_count);
+    for (size_t k = 0; k < legend->class_count; k++)
+        in->failed |= legend->classes[k] >= legend->schema->class_count;
+    if (legend->class_count > 1 && !in->failed)
+        self->model = self->method->thaw(legend, &self->options, in);
+}
+
+size_t rf_fitted_rows_held(const void *state) {
+    const fitted *self = state;
+    return self->model && self->method->rows_held ? self->method->rows_held(self->model) : 0;
+}

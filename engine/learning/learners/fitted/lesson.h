@@ -50,6 +50,12 @@ static inline const char *rf_legend_column(const rf_legend *self, size_t column)
     return self->schema->columns[column].name;
 }
 
+/* Whether a cell could be in that column. */
+static inline bool rf_legend_admits(const rf_legend *self, size_t column, double cell) {
+    const rf_names *values = self->schema->columns[column].values;
+    return !values || (cell >= 0 && cell < (double)rf_names_count(values));
+}
+
 static inline const char *rf_legend_value(const rf_legend *self, size_t column, double value) {
     return rf_names_get(self->schema->columns[column].values, (uint32_t)value);
 }

@@ -34,3 +34,24 @@ void rf_vocabulary_free(rf_vocabulary *self) {
     g_free(self->numbers);
     g_free(self);
 }
+
+void rf_vocabulary_freeze(const rf_vocabulary *self, rf_writer *out) {
+    rf_write_count(out, self->count);
+    RF_WRITE_ARRAY(out, self->values, self->count);
+}
+
+rf_vocabulary *rf_vocabulary_thaw(const rf_names *known, rf_reader *in) {
+    rf_vocabulary *self = g_new0(rf_vocabulary, 1);
+    self->count = rf_read_count(in, sizeof *self->values);
+    self->values = rf_read_copy(in, self->count, sizeof *self->values);
+    self->bound = rf_names_count(known);
+    self->numbers = g_new(uint32_t, self->bound);
+    for (size_t cell = 0; cell < self->bound; cell++)
+        self->numbers[cell] = self->count;
+    for (size_t i = 0; i < self->count && !in->failed; i++) {
+        in->failed = self->values[i] >= self->bound;
+        if (!in->failed)
+            self->numbers[self->values[i]] = i;
+    }
+    return self;
+}

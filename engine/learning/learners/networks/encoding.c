@@ -102,6 +102,40 @@ void rf_encoding_free(rf_encoding *self) {
     g_free(self);
 }
 
+void rf_encoding_freeze(const rf_encoding *self, rf_writer *out) {
+    for (const coder *own = self->coders; own < self->coders + self->columns; own++) {
+        if (own->values)
+            rf_vocabulary_freeze(own->values, out);
+        rf_write_count(out, own->width);
+        RF_WRITE(out, own->median);
+        RF_WRITE(out, own->spread);
+        RF_WRITE(out, own->mean);
+        RF_WRITE(out, own->deviation);
+    }
+}
+
+rf_encoding *rf_encoding_thaw(const rf_schema *schema, rf_reader *in) {
+    rf_encoding *self = g_malloc0(sizeof *self + schema->column_count * sizeof(coder));
+    self->columns = schema->column_count;
+    for (size_t c = 0; c < self->columns; c++) {
+        coder *own = &self->coders[c];
+        if (schema->columns[c].values)
+            own->values = rf_vocabulary_thaw(schema->columns[c].values, in);
+        own->width =
+            rf_read_below(in, 1 + (own->values ? MIN(own->values->count, MOST_VALUES) : 1));
+        RF_READ(in, own->median);
+        RF_READ(in, own->spread);
+        RF_READ(in, own->mean);
+        RF_READ(in, own->deviation);
+        self->width += own->width;
+    }
+    return self;
+}
+
+size_t rf_encoding_width(const rf_encoding *self) {
+    return self->width;
+}
+
 RF_VECTORISED static void encode(const coder *self, const double *cells, size_t count,
                                  rf_strip *strips) {
     if (self->values) {

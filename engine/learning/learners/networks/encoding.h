@@ -13,6 +13,12 @@ typedef struct rf_encoding rf_encoding;
 rf_encoding *rf_encoding_new(const rf_lesson *lesson);
 void rf_encoding_free(rf_encoding *self);
 
+void rf_encoding_freeze(const rf_encoding *self, rf_writer *out);
+rf_encoding *rf_encoding_thaw(const rf_schema *schema, rf_reader *in);
+
+/* How many inputs it gives. */
+size_t rf_encoding_width(const rf_encoding *self);
+
 rf_inputs *rf_encoding_apply(const rf_encoding *self, const rf_block *block);
 
 /* A name for each input, such as "loc" or "lang=c". The caller frees the list with g_strfreev. */

@@ -41,9 +41,23 @@ static void describe(const void *model, const rf_legend *legend, GString *words)
     rf_network_describe(&self->network, names, legend, words);
 }
 
+static void freeze(const void *model, G_GNUC_UNUSED const rf_legend *legend, rf_writer *out) {
+    const perceptron *self = model;
+    rf_encoding_freeze(self->encoding, out);
+    rf_network_freeze(&self->network, out);
+}
+
+static void *thaw(const rf_legend *legend, G_GNUC_UNUSED const rf_learner_options *options,
+                  rf_reader *in) {
+    perceptron *self = g_new(perceptron, 1);
+    self->encoding = rf_encoding_thaw(legend->schema, in);
+    self->network = rf_network_thaw(rf_encoding_width(self->encoding), legend->class_count, in);
+    return self;
+}
+
 static void *create(const rf_schema *schema, const rf_learner_options *options,
                     G_GNUC_UNUSED GError **error) {
-    static const rf_method method = {fit, release, score, true, describe, NULL};
+    static const rf_method method = {fit, release, score, true, describe, NULL, freeze, thaw, NULL};
     return rf_fitted_new(&method, schema, options);
 }
 

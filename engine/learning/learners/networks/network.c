@@ -200,3 +200,14 @@ void rf_network_describe(const rf_network *self, char **input_names, const rf_le
         g_string_append(words, ")\n");
     }
 }
+
+void rf_network_freeze(const rf_network *self, rf_writer *out) {
+    rf_write_count(out, self->hidden);
+    RF_WRITE_ARRAY(out, self->weights, rf_network_size(self));
+}
+
+rf_network rf_network_thaw(size_t width, size_t class_count, rf_reader *in) {
+    rf_network self = {width, rf_read_count(in, sizeof(double)), class_count, NULL};
+    self.weights = rf_read_copy(in, rf_network_size(&self), sizeof(double));
+    return self;
+}

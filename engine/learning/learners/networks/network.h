@@ -42,6 +42,10 @@ void rf_network_score(const rf_network *self, const rf_inputs *inputs, double *s
 /* −Σ weight·ln P(class) over the rows. Adds its derivatives to `gradient`, unless that is NULL. */
 double rf_network_loss(const rf_network *self, const rf_drill *drill, double *gradient);
 
+/* The frozen form leaves out the numbers of inputs and of classes. */
+void rf_network_freeze(const rf_network *self, rf_writer *out);
+rf_network rf_network_thaw(size_t width, size_t class_count, rf_reader *in);
+
 /* Lists the weights of each unit. */
 void rf_network_describe(const rf_network *self, char **input_names, const rf_legend *legend,
                          GString *words);

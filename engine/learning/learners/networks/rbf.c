@@ -114,9 +114,48 @@ static void describe(const void *model, const rf_legend *legend, GString *words)
     rf_network_describe(&self->network, names, legend, words);
 }
 
+static void freeze(const void *model, G_GNUC_UNUSED const rf_legend *legend, rf_writer *out) {
+    const radial *self = model;
+    rf_encoding_freeze(self->encoding, out);
+    rf_write_count(out, self->count);
+    for (size_t b = 0; b < self->count; b++) {
+        rf_write_count(out, self->classes[b]);
+        RF_WRITE(out, self->bases[b].weight);
+        RF_WRITE(out, self->bases[b].variance);
+        RF_WRITE_ARRAY(out, self->bases[b].centre, self->width);
+    }
+    rf_network_freeze(&self->network, out);
+}
+
+static void *thaw(const rf_legend *legend, G_GNUC_UNUSED const rf_learner_options *options,
+                  rf_reader *in) {
+    radial *self = g_new0(radial, 1);
+    self->encoding = rf_encoding_thaw(legend->schema, in);
+    self->width = rf_encoding_width(self->encoding);
+    self->count = rf_read_below(in, MOST_BASES + 1);
+    for (size_t b = 0; b < self->count; b++) {
+        self->classes[b] = rf_read_below(in, legend->class_count);
+        RF_READ(in, self->bases[b].weight);
+        RF_READ(in, self->bases[b].variance);
+        self->bases[b].centre = rf_read_copy(in, self->width, sizeof(float));
+    }
+    self->network = rf_network_thaw(self->count, legend->class_count, in);
+    return self;
+}
+
+/* The centre of a cluster of one row is that row. */
+static size_t rows_held(const void *model) {
+    const radial *self = model;
+    size_t count = 0;
+    for (size_t b = 0; b < self->count; b++)
+        count += self->bases[b].weight < 2;
+    return count;
+}
+
 static void *create(const rf_schema *schema, const rf_learner_options *options,
                     G_GNUC_UNUSED GError **error) {
-    static const rf_method method = {fit, release, score, true, describe, NULL};
+    static const rf_method method = {fit,  release, score, true,     describe,
+                                     NULL, freeze,  thaw,  rows_held};
     return rf_fitted_new(&method, schema, options);
 }
 

@@ -148,11 +148,17 @@ static void grow(tree *grown, const rf_lesson *lesson, const rf_sorted *rows) {
         g_free(self.rows[node_after(rule, RF_YES)].entries);
 }
 
-static void *fit(const rf_lesson *lesson) {
-    size_t tree_count = lesson->class_count == 2 ? 1 : lesson->class_count;
+static forest *forest_new(size_t class_count) {
+    size_t tree_count = class_count == 2 ? 1 : class_count;
     forest *self = g_malloc0(sizeof *self + tree_count * sizeof(tree));
-    self->class_count = lesson->class_count;
+    self->class_count = class_count;
     self->tree_count = tree_count;
+    return self;
+}
+
+static void *fit(const rf_lesson *lesson) {
+    forest *self = forest_new(lesson->class_count);
+    size_t tree_count = self->tree_count;
     rf_sorted rows = rf_sorted_of(lesson);
     for (size_t t = 0; t < tree_count; t++) {
         self->trees[t].class = t;
@@ -238,9 +244,37 @@ static void draw(const void *model, const rf_legend *legend, GString *dot) {
         draw_tree(&self->trees[t], t * (MOST_NODES + ROUNDS), legend, dot);
 }
 
+static void freeze(const void *model, G_GNUC_UNUSED const rf_legend *legend, rf_writer *out) {
+    const forest *self = model;
+    for (const tree *own = self->trees; own < self->trees + self->tree_count; own++) {
+        rf_write_count(out, own->class);
+        rf_write_count(out, own->rule_count);
+        for (size_t rule = 0; rule < own->rule_count; rule++) {
+            rf_write_count(out, own->parents[rule]);
+            rf_question_freeze(&own->questions[rule], out);
+        }
+        RF_WRITE_ARRAY(out, own->says, node_after(own->rule_count, RF_YES));
+    }
+}
+
+static void *thaw(const rf_legend *legend, G_GNUC_UNUSED const rf_learner_options *options,
+                  rf_reader *in) {
+    forest *self = forest_new(legend->class_count);
+    for (tree *own = self->trees; own < self->trees + self->tree_count; own++) {
+        own->class = rf_read_below(in, legend->class_count);
+        own->rule_count = rf_read_below(in, ROUNDS + 1);
+        for (size_t rule = 0; rule < own->rule_count; rule++) {
+            own->parents[rule] = rf_read_below(in, node_after(rule, RF_YES));
+            own->questions[rule] = rf_question_thaw(legend, in);
+        }
+        RF_READ_ARRAY(in, own->says, node_after(own->rule_count, RF_YES));
+    }
+    return self;
+}
+
 static void *create(const rf_schema *schema, const rf_learner_options *options,
                     G_GNUC_UNUSED GError **error) {
-    static const rf_method method = {fit, g_free, score, true, describe, draw};
+    static const rf_method method = {fit, g_free, score, true, describe, draw, freeze, thaw, NULL};
     return rf_fitted_new(&method, schema, options);
 }
 

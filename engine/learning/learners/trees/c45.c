@@ -60,9 +60,22 @@ static void draw(const void *model, const rf_legend *legend, GString *dot) {
     rf_c45_draw(&((const tree *)model)->root, legend, dot);
 }
 
+static void freeze(const void *model, const rf_legend *legend, rf_writer *out) {
+    rf_c45_freeze(&((const tree *)model)->root, legend, out);
+}
+
+static void *thaw(const rf_legend *legend, G_GNUC_UNUSED const rf_learner_options *options,
+                  rf_reader *in) {
+    tree *self = g_new0(tree, 1);
+    self->class_count = legend->class_count;
+    rf_c45_thaw(&self->root, 0, legend, in);
+    return self;
+}
+
 static void *create(const rf_schema *schema, const rf_learner_options *options,
                     G_GNUC_UNUSED GError **error) {
-    static const rf_method method = {fit, release, score, false, describe, draw};
+    static const rf_method method = {fit,  release, score, false, describe,
+                                     draw, freeze,  thaw,  NULL};
     return rf_fitted_new(&method, schema, options);
 }
 

@@ -4,9 +4,6 @@
 #include "engine/learning/learners/trees/splits.h"
 #include "engine/learning/numeric/elementary.h"
 
-/* It bounds the stack, and the time that a tree which sheds a few rows at each level can take. */
-enum { DEEPEST_LEVEL = 200 };
-
 static const double LEAST_BRANCH_WEIGHT = 2;
 static const double SLACK = 1e-6;
 
@@ -182,7 +179,7 @@ static void grow(grower *self, rf_c45_node *node, const rf_sorted *rows, size_t 
     node->errors =
         node->weight - node->tally[rf_heaviest_class(node->tally, self->lesson->class_count)];
     if (node->errors < 1e-3 || node->weight < 2 * LEAST_BRANCH_WEIGHT - SLACK ||
-        level == DEEPEST_LEVEL)
+        level == RF_C45_DEEPEST_LEVEL)
         return;
     size_t column = choose_column(self, node, rows);
     if (column == RF_NONE)

@@ -7,6 +7,9 @@
  * further, or their number could double at every level. */
 #define RF_C45_LEAST_PIECE 0.01
 
+/* It bounds the stack, and the time that a tree which sheds a few rows at each level can take. */
+enum { RF_C45_DEEPEST_LEVEL = 200 };
+
 typedef struct rf_c45_node rf_c45_node;
 
 struct rf_c45_node {
@@ -44,3 +47,7 @@ size_t rf_c45_largest_branch(const rf_c45_node *self);
 
 void rf_c45_describe(const rf_c45_node *root, const rf_legend *legend, GString *words);
 void rf_c45_draw(const rf_c45_node *root, const rf_legend *legend, GString *dot);
+
+/* `thaw` fills a node of zeros, which stands at that level of the tree. */
+void rf_c45_freeze(const rf_c45_node *self, const rf_legend *legend, rf_writer *out);
+void rf_c45_thaw(rf_c45_node *self, size_t level, const rf_legend *legend, rf_reader *in);

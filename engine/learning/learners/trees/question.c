@@ -26,3 +26,18 @@ void rf_question_describe(const rf_question *self, rf_reply reply, const rf_lege
     else
         g_string_append_printf(words, "%s %.12g", reply == RF_YES ? "<=" : ">", self->value);
 }
+
+void rf_question_freeze(const rf_question *self, rf_writer *out) {
+    rf_write_count(out, self->column);
+    RF_WRITE(out, self->value);
+}
+
+rf_question rf_question_thaw(const rf_legend *legend, rf_reader *in) {
+    rf_question self = {.column = rf_read_below(in, legend->schema->column_count)};
+    RF_READ(in, self.value);
+    if (in->failed)
+        return self;
+    self.discrete = legend->schema->columns[self.column].type == RF_DISCRETE;
+    in->failed = !rf_legend_admits(legend, self.column, self.value);
+    return self;
+}

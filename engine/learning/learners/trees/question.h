@@ -24,3 +24,6 @@ rf_question rf_question_at(const rf_lesson *lesson, const rf_sorted *rows, size_
 /* Appends a reply as it reads after the column's name: "<= 2.5", "!= py", "is missing". */
 void rf_question_describe(const rf_question *self, rf_reply reply, const rf_legend *legend,
                           GString *words);
+
+void rf_question_freeze(const rf_question *self, rf_writer *out);
+rf_question rf_question_thaw(const rf_legend *legend, rf_reader *in);

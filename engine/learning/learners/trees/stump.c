@@ -93,12 +93,44 @@ static void describe(void *state, GString *words) {
     }
 }
 
-rf_learner *rf_stump_new(const rf_lesson *lesson, const rf_sorted *rows, const double *weights) {
-    static const rf_learner_kind kind = {
-        .name = "stump", .destroy = g_free, .predict = predict, .describe = describe};
+static void freeze(const void *state, rf_writer *out) {
+    const stump *self = state;
+    rf_write_count(out, self->asks);
+    if (self->asks)
+        rf_question_freeze(&self->question, out);
+    for (rf_reply reply = RF_YES; reply < RF_REPLY_COUNT; reply++)
+        for (size_t k = 0; k < self->legend.class_count; k++)
+            RF_WRITE(out, self->chances[reply][self->legend.classes[k]]);
+}
+
+static void thaw(void *state, rf_reader *in) {
+    stump *self = state;
+    self->asks = rf_read_below(in, 2);
+    if (self->asks)
+        self->question = rf_question_thaw(&self->legend, in);
+    for (rf_reply reply = RF_YES; reply < RF_REPLY_COUNT; reply++) {
+        for (size_t k = 0; k < self->legend.class_count; k++)
+            RF_READ(in, self->chances[reply][self->legend.classes[k]]);
+        self->classes[reply] =
+            rf_heaviest_class(self->chances[reply], self->legend.schema->class_count);
+    }
+}
+
+rf_learner *rf_stump_blank(const rf_legend *legend) {
+    static const rf_learner_kind kind = {.name = "stump",
+                                         .destroy = g_free,
+                                         .predict = predict,
+                                         .describe = describe,
+                                         .freeze = freeze,
+                                         .thaw = thaw};
     stump *self = g_new0(stump, 1);
-    self->legend = lesson->legend;
-    choose_question(self, lesson, rows, weights);
-    find_chances(self, lesson, weights);
-    return g_memdup2(&(rf_learner){&kind, self, g_strdup(kind.name)}, sizeof(rf_learner));
+    self->legend = *legend;
+    return rf_learner_of(&kind, self, kind.name);
+}
+
+rf_learner *rf_stump_new(const rf_lesson *lesson, const rf_sorted *rows, const double *weights) {
+    rf_learner *self = rf_stump_blank(&lesson->legend);
+    choose_question(self->state, lesson, rows, weights);
+    find_chances(self->state, lesson, weights);
+    return self;
 }

@@ -5,3 +5,6 @@
 
 /* A learner that has learned the lesson's rows under these weights, and can learn no more. */
 rf_learner *rf_stump_new(const rf_lesson *lesson, const rf_sorted *rows, const double *weights);
+
+/* One that is yet to be thawed. */
+rf_learner *rf_stump_blank(const rf_legend *legend);

@@ -9,7 +9,8 @@ static const char *const INCREMENTAL[] = {"probit", "zeror", "nb", "knn", "oner"
 static const char *const SPECS[] = {"frequency", "log-width:6", "entropy", "<3=low,>9=high"};
 
 static rf_learner *new_binned(const rf_specimen *table, const char *name, const char *spec) {
-    return rf_learner_new(name, table->schema, &(rf_learner_options){1, 0, spec, NULL}, NULL);
+    return rf_learner_new(name, table->schema, &(rf_learner_options){.seed = 1, .discretize = spec},
+                          NULL);
 }
 
 static void teach(rf_learner *learner, const rf_specimen *table, size_t first, size_t end,

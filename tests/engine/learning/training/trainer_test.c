@@ -8,7 +8,8 @@ TestSuite(eras, .timeout = 120);
 
 static rf_trainer *new_trainer(const rf_specimen *table, const char *learners, GError **error) {
     g_auto(GStrv) names = g_strsplit(learners, ",", -1);
-    rf_trainer_options options = {(const char *const *)names, {.seed = 1, .window = 150}, true};
+    rf_trainer_options options = {
+        (const char *const *)names, {.seed = 1, .window = 150}, .judges = true};
     return rf_trainer_new(table->schema, &options, error);
 }
 

@@ -8,16 +8,11 @@
  * and the size as it is, so that it can rank modules before there are labels enough for cuts. */
 #include "engine/learning/discretizers/binning.h"
 #include "engine/learning/learners/learner.h"
-#include "engine/learning/table/reservoir.h"
+#include "engine/learning/learners/wrappers/sample.h"
 #include "engine/learning/table/schema_view.h"
 
-enum {
-    MOST_SAMPLED_CELLS = 1 << 20,
-    LEAST_SAMPLED_ROWS = 1024,
-    MOST_SAMPLED_ROWS = 16384,
-    SAMPLE_STREAM = 0x62696e73,
-    MARK_FORGOTTEN = 0x80, /* of a sampled row that was learned before the last `forget` */
-};
+/* Of a sampled row that was learned before the last `forget`. */
+enum { MARK_FORGOTTEN = 0x80 };
 
 typedef struct {
     const rf_schema *schema;
@@ -92,8 +87,6 @@ static void fit(binned *self, const rf_examples *rows) {
 
 static void *create(const rf_schema *schema, const rf_learner_options *options, GError **error) {
     size_t columns = schema->column_count;
-    size_t capacity =
-        CLAMP(MOST_SAMPLED_CELLS / MAX(columns, 1U), LEAST_SAMPLED_ROWS, MOST_SAMPLED_ROWS);
     binned *self = g_new(binned, 1);
     *self = (binned){
         .schema = schema,
@@ -103,8 +96,7 @@ static void *create(const rf_schema *schema, const rf_learner_options *options, 
         .keeps_scale = rf_learner_kind_named(options->argument, NULL)->believe != NULL,
         .binning = rf_binning_new(columns),
         .view = rf_schema_view_new(schema, NULL, columns),
-        .sample =
-            rf_reservoir_make(columns, capacity, (rf_random){options->seed, SAMPLE_STREAM, 0}),
+        .sample = rf_wrapper_sample(schema, options->seed),
         .survey = rf_frame_new(columns),
         .room = rf_frame_new(columns),
     };
@@ -196,14 +188,8 @@ static void learn(void *state, const rf_examples *examples) {
     } else {
         teach(self, examples);
     }
-    for (size_t r = 0; r < examples->block.rows && !settled; r++) {
-        /* Which row closed an era depends on the caller, and must leave no trace. */
-        uint8_t mark = examples->marks ? examples->marks[r] & ~RF_MARK_CLOSES_ERA : 0;
-        rf_examples row = rf_examples_slice(examples, r, 1);
-        row.marks = &mark;
-        if (!row.weights || *row.weights > 0)
-            rf_reservoir_offer(&self->sample, &row, 0);
-    }
+    if (!settled)
+        rf_wrapper_offer(&self->sample, examples);
 }
 
 static void forget(void *state) {
@@ -263,14 +249,39 @@ static void save(const void *state, rf_writer *out) {
     self->inner->kind->save(inner_of(self)->state, out);
 }
 
+static void freeze(const void *state, rf_writer *out) {
+    const binned *self = state;
+    rf_binning_save(self->binning, out);
+    rf_learner_freeze(inner_of(self), out);
+}
+
+/* The bins are named, as the inner learner checks what it reads against its schema. */
+static void thaw_bins(binned *self, rf_reader *in) {
+    rf_binning_load(self->binning, &self->discretizer, in);
+    for (size_t c = 0; c < self->schema->column_count; c++)
+        in->failed |= (self->binning->bins[c] && !is_binned(self, c)) ||
+                      (self->binning->typical[c] && !self->keeps_scale);
+    if (!in->failed)
+        name_bins(self);
+}
+
 static void load(void *state, rf_reader *in) {
     binned *self = state;
-    rf_binning_load(self->binning, &self->discretizer, in);
+    thaw_bins(self, in);
     rf_reservoir_load(&self->sample, in);
     RF_READ(in, self->cut_at);
     self->surveyed = rf_read_count(in, 0);
     rf_frame_load(self->survey, in);
     self->inner->kind->load(inner_of(self)->state, in);
+}
+
+static void thaw(void *state, rf_reader *in) {
+    thaw_bins(state, in);
+    rf_learner_thaw(inner_of(state), in);
+}
+
+static size_t rows_held(const void *state) {
+    return rf_learner_rows_held(inner_of(state));
 }
 
 const rf_learner_kind rf_binned_kind = {
@@ -285,6 +296,9 @@ const rf_learner_kind rf_binned_kind = {
     .describe = describe,
     .save = save,
     .load = load,
+    .freeze = freeze,
+    .thaw = thaw,
+    .rows_held = rows_held,
     .survey = survey,
     .forget = forget,
     .believe = believe,
