@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -18,7 +19,8 @@ struct rf_database {
     MDB_env *environment; /* or NULL */
     ino_t inode;          /* of the file that is open */
     size_t file_bytes, map_bytes;
-    bool audited; /* since the file was last replaced, or failed */
+    bool read_only; /* as the file was when it was opened */
+    bool audited;   /* since the file was last replaced, or failed */
 };
 
 typedef struct {
@@ -45,17 +47,18 @@ void rf_database_free(rf_database *self) {
 }
 
 /* A map grows by opening the file anew, as a failed mdb_env_set_mapsize leaves none behind. */
-static int open_with_room(rf_database *self, size_t room_bytes) {
+static int open_with_room(rf_database *self, bool writes, size_t room_bytes) {
     struct stat file = {0};
     if (stat(self->path, &file) != 0 && !self->is_draft)
         return errno;
     size_t wanted = file.st_size + room_bytes;
     bool same_file = file.st_ino == self->inode && (size_t)file.st_size >= self->file_bytes;
     self->file_bytes = file.st_size;
-    if (self->environment && same_file && wanted <= self->map_bytes)
+    if (self->environment && same_file && wanted <= self->map_bytes && !(writes && self->read_only))
         return 0;
     g_clear_pointer(&self->environment, mdb_env_close);
     self->audited &= same_file;
+    self->read_only = !writes && access(self->path, W_OK) != 0;
     self->inode = file.st_ino;
     self->map_bytes = (wanted / SPARE_MAP_BYTES + 2) * SPARE_MAP_BYTES;
 
@@ -64,7 +67,8 @@ static int open_with_room(rf_database *self, size_t room_bytes) {
         (code = mdb_env_set_mapsize(self->environment, self->map_bytes)) ||
         (code = mdb_env_set_assert(self->environment, rf_guard_assertion)))
         return code;
-    return mdb_env_open(self->environment, self->path, MDB_NOSUBDIR | MDB_NOLOCK, 0600);
+    unsigned flags = MDB_NOSUBDIR | MDB_NOLOCK | (self->read_only ? MDB_RDONLY : 0);
+    return mdb_env_open(self->environment, self->path, flags, 0600);
 }
 
 static int begin(attempt *self) {
@@ -74,6 +78,8 @@ static int begin(attempt *self) {
     return code ? code : mdb_dbi_open(transaction->handle, NULL, 0, &transaction->table);
 }
 
+/* A write copies pages by the sizes in their headers, and reuses those on the free list. If either
+ * is damaged, it overruns the heap or overwrites records, and no checksum can tell beforehand. */
 static int audit(rf_database *self) {
     int code = self->audited || self->is_draft ? 0 : rf_soundness_of_pages(self->path);
     self->audited = code == 0;
@@ -82,7 +88,7 @@ static int audit(rf_database *self) {
 
 static int try_transaction(void *data) {
     attempt *self = data;
-    int code = open_with_room(self->database, self->bytes);
+    int code = open_with_room(self->database, self->writes, self->bytes);
     if (!code && self->writes)
         code = audit(self->database);
     if (code || (code = begin(self)) || (code = self->work(&self->transaction, self->data)) ||
@@ -123,6 +129,8 @@ bool rf_database_read(rf_database *self, rf_work work, void *data, GError **erro
 }
 
 bool rf_database_write(rf_database *self, size_t bytes, rf_work work, void *data, GError **error) {
+    /* A write past the limit on file size should fail, not kill. */
+    signal(SIGXFSZ, SIG_IGN);
     attempt writing = {self, .writes = true, .bytes = bytes, .work = work, .data = data};
     return transact(&writing, error);
 }

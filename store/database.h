@@ -19,7 +19,7 @@ typedef struct {
 /* Returns 0, or an LMDB code. It runs under store/guard.h, and may be run again. */
 typedef int (*rf_work)(const rf_transaction *transaction, void *data);
 
-/* The file is opened at the first transaction. */
+/* The file is opened at the first transaction. Reading needs no right to write it. */
 rf_database *rf_database_new(const char *path);
 void rf_database_free(rf_database *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(rf_database, rf_database_free)

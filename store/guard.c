@@ -4,7 +4,9 @@
 #include <setjmp.h>
 #include <signal.h>
 
-static const int FAULTS[] = {SIGBUS, SIGSEGV, SIGFPE};
+/* A read past the end of a truncated file is a SIGBUS. A wrong flag in a node has LMDB follow a
+ * null pointer, which is a SIGSEGV. */
+static const int FAULTS[] = {SIGBUS, SIGSEGV};
 static struct sigaction former_actions[NSIG];
 static _Thread_local sigjmp_buf *volatile way_out;
 
@@ -15,19 +17,25 @@ static void on_fault(int number) {
     raise(number);
 }
 
-static void *install(G_GNUC_UNUSED void *unused) {
-    /* With SA_NODEFER no signal mask needs saving, so that a guard costs no system call. */
+/* The handler is in place only while some thread is inside a guard. */
+static void count_guards(int change) {
+    static GMutex mutex;
+    static int count;
+    g_mutex_lock(&mutex);
+    /* With SA_NODEFER no signal mask needs restoring after the jump. */
     struct sigaction action = {.sa_handler = on_fault, .sa_flags = SA_NODEFER};
-    for (size_t i = 0; i < G_N_ELEMENTS(FAULTS); i++)
-        sigaction(FAULTS[i], &action, &former_actions[FAULTS[i]]);
-    /* A write past the limit on file size should fail, not kill. */
-    signal(SIGXFSZ, SIG_IGN);
-    return NULL;
+    for (size_t i = 0; i < G_N_ELEMENTS(FAULTS); i++) {
+        if (count == 0)
+            sigaction(FAULTS[i], &action, &former_actions[FAULTS[i]]);
+        else if (count + change == 0)
+            sigaction(FAULTS[i], &former_actions[FAULTS[i]], NULL);
+    }
+    count += change;
+    g_mutex_unlock(&mutex);
 }
 
 int rf_guard_run(int (*work)(void *data), void *data) {
-    static GOnce once = G_ONCE_INIT;
-    g_once(&once, install, NULL);
+    count_guards(+1);
     sigjmp_buf here;
     sigjmp_buf *outer = way_out;
     volatile int code = MDB_CORRUPTED;
@@ -36,6 +44,7 @@ int rf_guard_run(int (*work)(void *data), void *data) {
         code = work(data);
     }
     way_out = outer;
+    count_guards(-1);
     return code;
 }
 

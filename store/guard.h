@@ -1,4 +1,5 @@
-/* Turns the faults that LMDB meets in a damaged file into a return value. */
+/* Turns the faults that LMDB meets in a damaged file into a return value. Outside a guard
+ * the process's own handling of signals is untouched. */
 #pragma once
 
 #include <lmdb.h>
