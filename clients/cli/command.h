@@ -18,7 +18,8 @@ typedef struct {
     bool json;
     bool has_seed;
     uint64_t seed;
-    rf_address address;
+    rf_address address;          /* its directory is absolute, and may not exist yet */
+    const char *given_directory; /* --dir as it was typed, or NULL */
     rf_source_options source;
     const char *labeler; /* the user's name unless it was given */
 } rf_call;
@@ -30,6 +31,7 @@ typedef struct {
     const char *details;   /* paragraphs and examples for --help, or NULL */
     size_t least_arguments, most_arguments;
     unsigned takes;
+    bool scans;                  /* without --dir, its project is that of the repository's root */
     const GOptionEntry *options; /* its own, or NULL; use G_OPTION_ARG_FILENAME for any text */
     /* On failure the caller prints the error, and exits with 2 for RF_ERROR_USAGE and else 1. */
     bool (*run)(const rf_call *call, GError **error);

@@ -1,9 +1,11 @@
 #include "clients/cli/common_options.h"
 
 #include "clients/cli/file_options.h"
+#include "proto/wire/location.h"
 
 static gboolean json;
 static char *seed, *directory, *endpoint, *key_file, *labeler;
+static char *located;
 
 static const GOptionEntry FOR_ALL[] = {
     {"seed", 0, 0, G_OPTION_ARG_FILENAME, &seed, "Seed of the random draws, if there are any", "N"},
@@ -12,7 +14,8 @@ static const GOptionEntry FOR_ALL[] = {
 };
 
 static const GOptionEntry FOR_PROJECTS[] = {
-    {"dir", 0, 0, G_OPTION_ARG_FILENAME, &directory, "The project's directory (.riffle)", "DIR"},
+    {"dir", 0, 0, G_OPTION_ARG_FILENAME, &directory, "The project's directory (see `riffle where`)",
+     "DIR"},
     {"connect", 0, 0, G_OPTION_ARG_FILENAME, &endpoint, "Use the server at this endpoint", "EP"},
     {"key", 0, 0, G_OPTION_ARG_FILENAME, &key_file, "The key file that admits you there", "FILE"},
     {0},
@@ -41,14 +44,17 @@ const GOptionEntry *rf_common_options(unsigned takes) {
     }
 }
 
-bool rf_common_options_read(rf_call *call, GError **error) {
+bool rf_common_options_read(const rf_command *command, rf_call *call, GError **error) {
     guint64 seed_value = 1;
     call->json = json;
     if (seed && !g_ascii_string_to_unsigned(seed, 10, 0, INT64_MAX, &seed_value, NULL))
         return rf_fail(error, RF_ERROR_USAGE, "--seed takes a whole number, not \"%s\"", seed);
     call->has_seed = seed != NULL;
     call->seed = seed_value;
-    call->address = (rf_address){directory ? directory : ".riffle", endpoint, key_file, false};
+    call->given_directory = directory;
+    located =
+        command->scans && !directory ? rf_directory_for_scan() : rf_directory_locate(directory);
+    call->address = (rf_address){located, endpoint, key_file, false};
     call->source = rf_file_options();
     call->labeler = labeler ? labeler : g_get_user_name();
     return true;

@@ -7,4 +7,4 @@
 extern const GOptionEntry RF_UNUSED_OPTIONS[];
 
 /* Fills a call from the options that have been parsed. */
-bool rf_common_options_read(rf_call *call, GError **error);
+bool rf_common_options_read(const rf_command *command, rf_call *call, GError **error);

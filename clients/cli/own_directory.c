@@ -6,6 +6,6 @@ char *rf_own_directory(const rf_call *call, bool creates, GError **error) {
                     "this works on the project's own files: give --dir, not --connect or --key");
         return NULL;
     }
-    g_autofree char *directory = rf_directory_locate(call->address.directory);
-    return rf_directory_require(directory, creates, error) ? g_steal_pointer(&directory) : NULL;
+    const char *directory = call->address.directory;
+    return rf_directory_require(directory, creates, error) ? g_strdup(directory) : NULL;
 }

@@ -108,6 +108,7 @@ const rf_command rf_backtest_command = {
         "  riffle backtest ~/src/app --at v2.0\n",
     .most_arguments = 1,
     .takes = RF_TAKES_PROJECT,
+    .scans = true,
     .options = OPTIONS,
     .run = run,
 };

@@ -13,7 +13,7 @@ static void print_findings(const json_t *result) {
     rf_grid_add(grid, "%lld (%s), all sound", rf_integer_at(result, "records"), size);
     rf_grid_add(grid, "snapshot");
     if (rf_string_at(result, "snapshot_fault"))
-        rf_grid_add(grid, "rebuilt from the records, as %s",
+        rf_grid_add(grid, "%s, as %s", rf_string_at(result, "snapshot"),
                     rf_string_at(result, "snapshot_fault"));
     else
         rf_grid_add(grid, "%s", rf_string_at(result, "snapshot"));

@@ -51,7 +51,7 @@ static bool parse(const rf_command *command, int argc, char **argv, rf_call *cal
     g_autoptr(GError) cause = NULL;
     if (!g_option_context_parse(parser, &argc, &argv, &cause))
         return rf_fail(error, RF_ERROR_USAGE, "%s", cause->message);
-    if (!rf_common_options_read(call, error))
+    if (!rf_common_options_read(command, call, error))
         return false;
     /* GLib leaves the "--" in place when an argument after it starts with a dash. */
     call->arguments = argv + 1;

@@ -73,8 +73,7 @@ static bool open_source(feeding *self, const rf_call *call, GError **error) {
     const char *unit = NULL;
     if (!find_project(self, call, &project, &unit, error))
         return false;
-    g_autofree char *directory = rf_directory_locate(call->address.directory);
-    g_autofree char *home = g_path_get_dirname(directory);
+    g_autofree char *home = rf_directory_home(call->address.directory, call->given_directory);
     rf_source_options options = call->source;
     options.per = options.per ? options.per : (char *)unit;
     options.known = project;

@@ -96,6 +96,7 @@ const rf_command rf_scan_command = {
                "  riffle scan --fixes '^BUG-\\d+' --period 3m\n",
     .most_arguments = 1,
     .takes = RF_TAKES_PROJECT,
+    .scans = true,
     .options = OPTIONS,
     .run = run,
 };

@@ -1,5 +1,7 @@
 #include "client.h"
 
+#include "proto/wire/location.h"
+
 static GPrivate latest_error = G_PRIVATE_INIT((GDestroyNotify)g_error_free);
 
 bool rf_library_succeeded(GError *error) {
@@ -19,11 +21,11 @@ const char *riffle_error_code(void) {
 }
 
 riffle_client *riffle_client_new(const char *place, const char *key_file) {
-    g_autofree char *directory = g_canonicalize_filename(place, NULL);
-    g_autofree char *local = g_strconcat("ipc://", directory, "/requests", NULL);
+    g_autofree char *directory = rf_directory_locate(place);
+    g_autofree char *local = rf_directory_endpoint(directory, RF_REQUESTS_SOCKET);
     GError *error = NULL;
     rf_channel *channel =
-        rf_channel_new(strstr(place, "://") ? place : local, key_file, NULL, &error);
+        rf_channel_new(place && strstr(place, "://") ? place : local, key_file, NULL, &error);
     if (!rf_library_succeeded(error))
         return NULL;
     riffle_client *client = g_new0(riffle_client, 1);

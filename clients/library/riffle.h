@@ -15,8 +15,9 @@ extern "C" {
 
 typedef struct riffle_client riffle_client;
 
-/* `place` is an endpoint such as "tcp://host:5555", or the directory of a project that is being
- * served. `key_file` is from `riffle key add`, or NULL. It connects at the first request. */
+/* `place` is an endpoint such as "tcp://host:5555", the directory of a project that is being
+ * served, or NULL for the project that the `riffle` command finds from the working directory.
+ * `key_file` is from `riffle key add`, or NULL. It connects at the first request. */
 riffle_client *riffle_client_new(const char *place, const char *key_file);
 
 /* Free its feeds first. Accepts NULL. */

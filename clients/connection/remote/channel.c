@@ -4,9 +4,10 @@
 
 #include "proto/limits.h"
 #include "proto/wire/codec.h"
+#include "proto/wire/patience.h"
 #include "proto/wire/socket.h"
 
-enum { WAIT_SECONDS = 60, REACH_SECONDS = 5, POLL_MS = 50 };
+enum { REACH_SECONDS = 5, POLL_MS = 50 };
 
 struct rf_channel {
     char *endpoint;
@@ -31,8 +32,7 @@ rf_channel *rf_channel_new(const char *endpoint, const char *key_file, const rf_
     self->pending = g_ptr_array_new();
     if (stand_in)
         self->stand_in = *stand_in;
-    const char *wait = g_getenv("RIFFLE_WAIT");
-    rf_channel_set_wait(self, wait ? g_ascii_strtod(wait, NULL) : 0);
+    rf_channel_set_wait(self, 0);
     if (key_file && !rf_key_load(&self->key, key_file, error))
         return NULL;
     if (!key_file && g_str_has_prefix(endpoint, "tcp://") && rf_endpoint_needs_keys(endpoint)) {
@@ -63,7 +63,7 @@ void rf_channel_free(rf_channel *self) {
 }
 
 void rf_channel_set_wait(rf_channel *self, double seconds) {
-    self->wait_us = (seconds > 0 ? MIN(seconds, G_MAXINT) : WAIT_SECONDS) * G_TIME_SPAN_SECOND;
+    self->wait_us = seconds > 0 ? MIN(seconds, G_MAXINT) * G_TIME_SPAN_SECOND : rf_patience_us();
 }
 
 static rf_socket *dial(rf_channel *self, GError **error) {

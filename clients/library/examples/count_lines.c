@@ -26,7 +26,7 @@ int main(int argc, char **argv) {
     riffle_layout layout = {.name = "count_lines",
                             .numeric = (const char *[]){"lines", "semicolons", NULL},
                             .size = "lines"};
-    riffle_client *client = riffle_client_new(argc > 1 ? argv[1] : ".riffle", getenv("RIFFLE_KEY"));
+    riffle_client *client = riffle_client_new(argc > 1 ? argv[1] : NULL, getenv("RIFFLE_KEY"));
     riffle_feed *feed = client ? riffle_feed_new(client, &layout) : NULL;
     bool fed = feed;
     for (int i = 2; fed && i < argc; i++)

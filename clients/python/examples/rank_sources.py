@@ -13,7 +13,7 @@ def measure(folder: Path) -> Iterator[dict[str, str | int]]:
         yield {"path": str(path), "lines": text.count(b"\n"), "branches": text.count(b"if ")}
 
 
-with riffle.Client(".riffle") as project:
+with riffle.Client() as project:
     project.feed(measure(Path(sys.argv[1])), ids="path", size="lines")
     for module in project.next(3):
         print(module["id"], module["why"], sep="\t")

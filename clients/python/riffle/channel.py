@@ -10,6 +10,7 @@ import msgpack
 import zmq
 from zmq.utils.monitor import recv_monitor_message
 
+from riffle.location import locate
 from riffle.replies import Away, Message, RiffleError, checked
 
 MOST_MESSAGE_BYTES = 64 << 20
@@ -94,8 +95,10 @@ class Link:
 
 
 class Channel:
-    def __init__(self, place: str, key: str | os.PathLike[str] | None, timeout: float) -> None:
-        self.place = place if "://" in place else os.path.abspath(place)
+    def __init__(
+        self, place: str | None, key: str | os.PathLike[str] | None, timeout: float
+    ) -> None:
+        self.place = place if place and "://" in place else str(locate(place))
         self.key = load_key(key) if key else {}
         self.timeout = timeout
         self.link: Link | None = None

@@ -55,19 +55,20 @@ class Client:
     """A connection to a server, for one thread at a time.
 
     `place` is an endpoint such as "tcp://host:5555", or the directory of a project that is being
-    served. `key` is a file from `riffle key add`. A refusal raises RiffleError, and `timeout`
+    served. Without it, the project is the one that the `riffle` command finds from the working
+    directory. `key` is a file from `riffle key add`. A refusal raises RiffleError, and `timeout`
     seconds with no reply raise Away.
     """
 
     def __init__(
         self,
-        place: str | os.PathLike[str] = ".riffle",
+        place: str | os.PathLike[str] | None = None,
         *,
         key: str | os.PathLike[str] | None = None,
         labeler: str | None = None,
         timeout: float = 60,
     ) -> None:
-        self._channel = Channel(os.fspath(place), key, timeout)
+        self._channel = Channel(None if place is None else os.fspath(place), key, timeout)
         self._labeler = labeler
 
     def close(self) -> None:

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <glib/gstdio.h>
+#include <unistd.h>
 
 #include "engine/project/engine.h"
 #include "engine/project/server/directory.h"
@@ -176,12 +177,15 @@ static bool rebuild_snapshot(const pass *self, GError **error) {
 
 json_t *rf_upkeep_check(const char *directory, GError **error) {
     g_auto(pass) source = pass_over(directory);
-    if (!verify(&source, error) || (source.snapshot_fault && !rebuild_snapshot(&source, error))) {
+    bool writable = g_access(directory, W_OK) == 0;
+    if (!verify(&source, error) ||
+        (source.snapshot_fault && writable && !rebuild_snapshot(&source, error))) {
         rf_project_explain(error);
         return NULL;
     }
     json_t *result = summary(&source);
-    const char *state = source.snapshot_fault ? "rebuilt" : source.snapshot ? "matches" : "none";
+    const char *remedy = writable ? "rebuilt" : "unsound";
+    const char *state = source.snapshot_fault ? remedy : source.snapshot ? "matches" : "none";
     json_object_set_new(result, "snapshot", json_string(state));
     if (source.snapshot_fault)
         json_object_set_new(result, "snapshot_fault", json_string(source.snapshot_fault->message));

@@ -9,6 +9,6 @@
 json_t *rf_upkeep_backup(const char *directory, const char *destination, bool salvage,
                          GError **error);
 
-/* Returns {ok, format, records, bytes, snapshot, snapshot_fault?}. `snapshot` is "none", "matches"
- * or "rebuilt". */
+/* Returns {ok, format, records, bytes, snapshot, snapshot_fault?}. `snapshot` is "none", "matches",
+ * "rebuilt" or, in a read-only copy, "unsound". */
 json_t *rf_upkeep_check(const char *directory, GError **error);
