@@ -1,9 +1,10 @@
 /* riffle feed */
 #include "clients/cli/command.h"
 #include "clients/cli/output.h"
+#include "clients/connection/feeder.h"
 #include "clients/connection/functions.h"
-#include "clients/connection/pages.h"
 #include "clients/connection/project_schema.h"
+#include "clients/connection/stale.h"
 #include "clients/formats/text/spelling.h"
 #include "engine/project/server/directory.h"
 #include "proto/limits.h"
@@ -36,11 +37,6 @@ static void feeding_clear(feeding *self) {
     rf_connection_free(self->connection);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(feeding, feeding_clear)
-
-static bool call_for_effect(feeding *self, json_t *request, const rf_batch *batch, GError **error) {
-    g_autoptr(json_t) reply = rf_connection_call(self->connection, request, batch, error);
-    return reply != NULL;
-}
 
 static json_t *ask_status(const feeding *self, GError **error) {
     return rf_connection_call(self->connection, json_pack("{ss}", "op", "status"), NULL, error);
@@ -126,7 +122,7 @@ static bool define(feeding *self, GError **error) {
     json_t *classes = json_object_get(json_object_get(request, "goal"), "classes");
     while (json_array_size(classes) > class_count)
         json_array_remove(classes, json_array_size(classes) - 1);
-    return call_for_effect(self, request, NULL, error);
+    return rf_connection_send(self->connection, request, NULL, error);
 }
 
 static const char *extractor_name(const feeding *self) {
@@ -135,15 +131,20 @@ static const char *extractor_name(const feeding *self) {
 }
 
 static bool put_rows(feeding *self, rf_feeder *feeder, GError **error) {
-    g_autoptr(rf_put_buffer) buffer =
-        rf_put_buffer_new(feeder, rf_source_schema(self->source)->column_count);
+    g_autoptr(rf_batch_builder) builder =
+        rf_batch_builder_new(rf_source_schema(self->source)->column_names);
     rf_source_rows rows;
     for (size_t done = 0; rf_source_read(self->source, &rows, error); done += rows.block.rows) {
         if (!rows.block.rows)
-            return rf_put_buffer_finish(buffer, error);
-        if (self->functions ? !rf_functions_spread(self->functions, &rows.batch, buffer, error)
-                            : !rf_put_buffer_add(buffer, &rows.batch, error))
-            return false;
+            return rf_feeder_put_built(feeder, builder, error) && rf_feeder_finish(feeder, error);
+        for (size_t row = 0; row < rows.block.rows;) {
+            if (self->functions)
+                rf_functions_spread(self->functions, &rows.batch, row++, builder);
+            else
+                row += rf_batch_builder_add_rows(builder, &rows.batch, row);
+            if (rf_batch_builder_is_full(builder) && !rf_feeder_put_built(feeder, builder, error))
+                return false;
+        }
         rf_progress("Feeding", done, (double)done / self->rows);
     }
     return false;
@@ -172,30 +173,18 @@ static bool feed_rows(feeding *self, GError **error) {
     return true;
 }
 
-static bool remove_absent(const json_t *page, void *context, GError **error) {
-    feeding *self = context;
-    const rf_names *present =
-        self->functions ? rf_functions_reached(self->functions) : rf_source_ids(self->source);
-    size_t count = json_array_size(json_object_get(page, "ids"));
-    g_autofree rf_text *ids = g_new(rf_text, count);
-    rf_batch absent = {.ids = ids};
-    for (size_t row = 0; row < count; row++) {
-        ids[absent.rows] = rf_text_of(json_string_value(rf_page_entry(page, "ids", row)));
-        absent.rows += rf_names_find(present, ids[absent.rows]) == RF_NONE;
-    }
-    json_t *removed = json_object_get(self->result, "removed");
-    json_integer_set(removed, json_integer_value(removed) + (json_int_t)absent.rows);
-    return !absent.rows ||
-           call_for_effect(self, json_pack("{ss ss}", "op", "remove", "as", self->role), &absent,
-                           error);
-}
-
 static bool remove_the_rest(feeding *self, GError **error) {
     if (!rf_source_schema(self->source)->column_count || !rf_integer_at(self->result, "accepted"))
         return true;
-    json_t *request =
-        json_pack("{ss ss ss}", "op", "rows", "as", self->role, "extractor", extractor_name(self));
-    return rf_visit_rows(self->connection, request, remove_absent, self, error);
+    const rf_names *present =
+        self->functions ? rf_functions_reached(self->functions) : rf_source_ids(self->source);
+    size_t held;
+    g_autoptr(rf_names) stale = rf_find_stale_ids(self->connection, self->role,
+                                                  extractor_name(self), present, &held, error);
+    if (stale)
+        json_integer_set(json_object_get(self->result, "removed"),
+                         (json_int_t)rf_names_count(stale));
+    return stale && rf_remove_ids(self->connection, self->role, stale, error);
 }
 
 static void print_summary(const feeding *self, const json_t *status) {

@@ -85,6 +85,12 @@ json_t *rf_connection_call(rf_connection *self, json_t *request, const rf_batch 
     return rf_channel_call(self->channel, request, batch, error);
 }
 
+bool rf_connection_send(rf_connection *self, json_t *request, const rf_batch *batch,
+                        GError **error) {
+    g_autoptr(json_t) reply = rf_connection_call(self, request, batch, error);
+    return reply != NULL;
+}
+
 json_t *rf_connection_events(rf_connection *self, uint64_t after, int wait_ms, GError **error) {
     return rf_channel_events(self->channel, after, wait_ms, error);
 }

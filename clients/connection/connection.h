@@ -25,6 +25,10 @@ void rf_connection_set_patience(rf_connection *self, int wait_ms);
 json_t *rf_connection_call(rf_connection *self, json_t *request, const rf_batch *batch,
                            GError **error);
 
+/* The same, for a request whose reply says nothing that the caller needs. */
+bool rf_connection_send(rf_connection *self, json_t *request, const rf_batch *batch,
+                        GError **error);
+
 /* The array of events whose numbers follow `after`, with no gap. If there are none it waits up to
  * `wait_ms` for some, or until a signal comes, and may return an empty array. */
 json_t *rf_connection_events(rf_connection *self, uint64_t after, int wait_ms, GError **error);

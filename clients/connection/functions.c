@@ -66,25 +66,24 @@ void rf_functions_free(rf_functions *self) {
     g_free(self);
 }
 
-bool rf_functions_spread(rf_functions *self, const rf_batch *files, rf_put_buffer *buffer,
-                         GError **error) {
-    g_autofree rf_series *columns =
-        g_memdup2(files->columns, files->column_count * sizeof *columns);
-    for (size_t row = 0; row < files->rows; row++) {
-        g_autofree char *path = g_strndup(files->ids[row].bytes, files->ids[row].length);
-        const GPtrArray *ids = g_hash_table_lookup(self->by_path, path);
-        self->files_unmatched += !ids;
-        for (size_t c = 0; c < files->column_count; c++)
-            columns[c].values = files->columns[c].values + row;
-        for (size_t i = 0; ids && i < ids->len; i++) {
-            rf_text id = rf_text_of(ids->pdata[i]);
-            rf_names_append(self->reached, id);
-            if (!rf_put_buffer_add(buffer, &(rf_batch){1, &id, columns, files->column_count, {{0}}},
-                                   error))
-                return false;
+void rf_functions_spread(rf_functions *self, const rf_batch *files, size_t row,
+                         rf_batch_builder *builder) {
+    g_autofree char *path = g_strndup(files->ids[row].bytes, files->ids[row].length);
+    const GPtrArray *ids = g_hash_table_lookup(self->by_path, path);
+    self->files_unmatched += !ids;
+    for (size_t i = 0; ids && i < ids->len; i++) {
+        rf_names_append(self->reached, rf_text_of(ids->pdata[i]));
+        rf_batch_builder_add_row(builder, rf_text_of(ids->pdata[i]));
+        for (size_t c = 0; c < files->column_count; c++) {
+            const rf_names *words = files->columns[c].words;
+            double value = files->columns[c].values[row];
+            if (words && !isnan(value))
+                rf_batch_builder_set_word(builder, RF_FIRST_COLUMN + c,
+                                          rf_names_get(words, (uint32_t)value));
+            else
+                rf_batch_builder_set_number(builder, RF_FIRST_COLUMN + c, value);
         }
     }
-    return true;
 }
 
 const rf_names *rf_functions_reached(const rf_functions *self) {

@@ -1,6 +1,7 @@
 #include "clients/workbench/project_rows.h"
 
 #include "clients/connection/pages.h"
+#include "clients/connection/project_schema.h"
 
 static bool find_column(const rf_schema *schema, const char *name, bool numeric, uint32_t *column,
                         GError **error) {
@@ -102,13 +103,6 @@ static bool take_page(const json_t *page, void *context, GError **error) {
     return true;
 }
 
-static bool read_schema(rf_study_table *table, rf_connection *connection, GError **error) {
-    g_autoptr(json_t) reply =
-        rf_connection_call(connection, json_pack("{ss}", "op", "schema"), NULL, error);
-    table->project = rf_schema_new();
-    return reply && rf_schema_define(table->project, reply, error);
-}
-
 bool rf_read_project_rows(rf_study_table *table, const rf_call *call, bool keeps_ids,
                           GError **error) {
     const rf_source_options *options = &call->source;
@@ -118,8 +112,8 @@ bool rf_read_project_rows(rf_study_table *table, const rf_call *call, bool keeps
                        "a project's goal and types are settled: of the options for files, it takes "
                        "--target, --weight, --size and --ignore");
     g_autoptr(rf_connection) connection = rf_connection_new(&call->address, error);
-    if (!connection || !read_schema(table, connection, error) ||
-        !choose_measures(table, options, error))
+    table->project = connection ? rf_project_schema_with_goal(connection, error) : NULL;
+    if (!table->project || !choose_measures(table, options, error))
         return false;
     json_t *request =
         json_pack("{ss sb sb}", "op", "rows", "cells", true, "examples", !table->aside->columns);

@@ -148,6 +148,13 @@ bool rf_feeder_put(rf_feeder *self, const rf_batch *batch, GError **error) {
     return true;
 }
 
+bool rf_feeder_put_built(rf_feeder *self, rf_batch_builder *builder, GError **error) {
+    const rf_batch *batch = rf_batch_builder_batch(builder);
+    bool sent = !batch->rows || rf_feeder_put(self, batch, error);
+    rf_batch_builder_empty(builder);
+    return sent;
+}
+
 bool rf_feeder_finish(rf_feeder *self, GError **error) {
     while (self->flight.length)
         if (!await_oldest(self, error))

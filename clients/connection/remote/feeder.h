@@ -1,6 +1,7 @@
 /* Sends rows as numbered puts, many in flight, until each is acknowledged. */
 #pragma once
 
+#include "clients/connection/remote/batch_builder.h"
 #include "clients/connection/remote/channel.h"
 
 typedef struct rf_feeder rf_feeder;
@@ -14,6 +15,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(rf_feeder, rf_feeder_free)
 /* Sends one put. The batch may be reused at once. A failure can be an earlier put's; the puts that
  * followed that one are dropped, and the feeder can be used again. */
 bool rf_feeder_put(rf_feeder *self, const rf_batch *batch, GError **error);
+
+/* Sends the builder's rows, if it has any, and empties it. */
+bool rf_feeder_put_built(rf_feeder *self, rf_batch_builder *builder, GError **error);
 
 /* Waits until all that was put is durable. */
 bool rf_feeder_finish(rf_feeder *self, GError **error);
