@@ -1,1 +1,2 @@
-riffle_part(rf_scan FOLDERS . USES rf_connection rf_formats)
+add_subdirectory(outline)
+riffle_part(rf_scan FOLDERS . USES rf_outline rf_connection rf_formats)

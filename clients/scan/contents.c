@@ -29,7 +29,7 @@ static rf_content examine(const rf_listed_file *file, rf_text text) {
     bool is_script = text.length > 2 && memcmp(text.bytes, "#!", 2) == 0;
     if (memchr(text.bytes, 0, text.length) || !(file->extension || is_script || file->vouched))
         content.kind = RF_NOT_CODE;
-    else if (!file->vouched && rf_content_looks_generated(text, lines))
+    else if (!file->vouched && rf_content_kind(text) == RF_GENERATED)
         content.kind = RF_GENERATED;
     return content;
 }

@@ -1,6 +1,6 @@
 #include "clients/scan/git_history.h"
 
-#include "clients/scan/code.h"
+#include "clients/scan/outline/code.h"
 
 /* A commit sweeps if it changes more source files than the first number, or more than the second
  * and over half of all there are. */
@@ -28,8 +28,8 @@ static uint32_t number_path(tracer *self, const char *path) {
     uint32_t number = rf_names_intern(self->history->paths, rf_text_of(path));
     if (number == self->paths->len) {
         path_state state = {.file = RF_NONE, .first_file = RF_NONE};
-        state.is_code = rf_code_extension(path) && !rf_path_looks_vendored(path) &&
-                        !rf_path_looks_generated(path);
+        state.is_code = rf_code_extension(path) && rf_path_kind(path) != RF_VENDORED &&
+                        rf_path_kind(path) != RF_GENERATED;
         g_array_append_val(self->paths, state);
     }
     return number;

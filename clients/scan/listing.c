@@ -2,6 +2,7 @@
 
 #include <fnmatch.h>
 
+#include "clients/scan/outline/words.h"
 #include "clients/scan/workspace.h"
 #include "proto/limits.h"
 
@@ -113,9 +114,10 @@ static void find_foreign(rf_listing *self, const rf_repository *repository, cons
             continue;
         statement vendored = next_statement(&at, end), generated = next_statement(&at, end);
         file->vouched = generated == DENIED;
-        if (vendored == UNSAID ? rf_path_looks_vendored(file->path) : vendored == AFFIRMED)
+        if (vendored == UNSAID ? rf_path_kind(file->path) == RF_VENDORED : vendored == AFFIRMED)
             file->kind = RF_VENDORED;
-        else if (generated == UNSAID ? rf_path_looks_generated(file->path) : generated == AFFIRMED)
+        else if (generated == UNSAID ? rf_path_kind(file->path) == RF_GENERATED
+                                     : generated == AFFIRMED)
             file->kind = RF_GENERATED;
     }
 }

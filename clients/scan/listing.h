@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "clients/scan/code.h"
+#include "clients/scan/outline/code.h"
 #include "clients/scan/repository.h"
 
 /* The lists of globs end with NULL, and may be NULL. */

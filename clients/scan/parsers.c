@@ -1,5 +1,7 @@
 #include "clients/scan/parsers.h"
 
+#include "clients/scan/outline/words.h"
+
 #include "clients/formats/source.h"
 #include "clients/scan/jobs.h"
 

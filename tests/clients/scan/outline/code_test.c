@@ -1,4 +1,4 @@
-#include "clients/scan/code.h"
+#include "clients/scan/outline/code.h"
 
 #include <criterion/criterion.h>
 
@@ -26,6 +26,6 @@ Test(code, is_generated_only_if_a_comment_says_so_of_the_file) {
         {"", false},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
-        cr_expect_eq(rf_content_looks_generated(rf_text_of(cases[i].text), 2), cases[i].generated,
+        cr_expect_eq(rf_content_kind(rf_text_of(cases[i].text)) == RF_GENERATED, cases[i].generated,
                      "%s", cases[i].text);
 }

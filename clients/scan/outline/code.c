@@ -1,25 +1,23 @@
-#include "clients/scan/code.h"
+#include "clients/scan/outline/code.h"
+
+#include "clients/scan/outline/words.h"
 
 enum { HEADING_BYTES = 2048, MINIFIED_LINE_BYTES = 250, LEAST_MINIFIED_BYTES = 2000 };
 
 const char *const RF_FILE_KIND_NAMES[RF_FILE_KIND_COUNT] = {
     [RF_CODE] = "code",           [RF_NOT_CODE] = "not code", [RF_VENDORED] = "vendored",
     [RF_GENERATED] = "generated", [RF_EXCLUDED] = "excluded", [RF_TOO_LARGE] = "too large",
-    [RF_ABSENT] = "not fetched",
+    [RF_ABSENT] = "not fetched",  [RF_TEST] = "tests",        [RF_EXAMPLE] = "examples",
+    [RF_UTF16] = "in UTF-16",
 };
 
 static const char EXTENSIONS[] =
-    " ada adb ads asm astro awk bas bash bat c c++ cbl cc cjs cl clj cljc cljs cob coffee cpp cr cs"
+    "ada adb ads asm astro awk bas bash bat c c++ cbl cc cjs cl clj cljc cljs cob coffee cpp cr cs"
     " cts cu cuh cxx dart el elm erl escript ex exs f f03 f08 f77 f90 f95 fish for fpp fs fsx ftn"
     " gd gleam glsl go groovy h h++ hh hlsl hpp hrl hs hx hxx inl ino ipp java jl js jsx ksh kt kts"
     " l lisp lua m mjs ml mli mm mts nim nix odin pas php pkb pks pl pm pp ps1 psm1 purs pxd py pyx"
     " r rake rb rkt rs s scala scm sh sml sol sql sv svelte svh swift tcl tf ts tsx v vala vb vhd"
-    " vhdl vim vue y yy zig zsh ";
-
-bool rf_word_listed(const char *list, const char *word) {
-    g_autofree char *spaced = g_strconcat(" ", word, " ", NULL);
-    return !strchr(word, ' ') && strstr(list, spaced);
-}
+    " vhdl vim vue y yy zig zsh";
 
 const char *rf_code_extension(const char *path) {
     const char *dot = strrchr(path, '.');
@@ -39,7 +37,7 @@ static bool matches(GRegex **compiled, const char *pattern, rf_text text) {
 }
 
 /* Names such as "external" count only at the top: deeper down, they are often a team's own. */
-bool rf_path_looks_vendored(const char *path) {
+static bool looks_vendored(const char *path) {
     static GRegex *compiled;
     return matches(&compiled,
                    "(^|/)(_?vendor(s|ed)?|(third|3rd)[-_]?party|node_modules|bower_components|"
@@ -50,7 +48,7 @@ bool rf_path_looks_vendored(const char *path) {
                    rf_text_of(path));
 }
 
-bool rf_path_looks_generated(const char *path) {
+static bool looks_generated(const char *path) {
     static GRegex *compiled;
     return matches(&compiled,
                    "(^|/)(_*generated_*|autogen|gen-[a-z]+)/|^dist/|[-.]min\\.js$|\\.bundle\\.js$|"
@@ -60,10 +58,50 @@ bool rf_path_looks_generated(const char *path) {
                    rf_text_of(path));
 }
 
-bool rf_content_looks_generated(rf_text content, size_t lines) {
-    if (content.length > LEAST_MINIFIED_BYTES && content.length > lines * MINIFIED_LINE_BYTES)
-        return true;
-    /* Only a comment's line counts, and only words about the file itself. */
+static bool looks_like_a_test(rf_text path) {
+    static GRegex *compiled;
+    return matches(&compiled,
+                   "(^|/)(([^/]*[-_.])?(unit|integration|functional|e2e)?tests?|tests?[-_][^/]*|"
+                   "test(data|suite|cases)|__(tests?|mocks|fixtures|benchmarks)__|e2e|cypress|"
+                   "bench(es|marks)|(oss-)?fuzz(ers)?|(?-i:[a-z]+Test))/|"
+                   "^(t|specs?|fixtures|bench(mark)?)/|"
+                   "(^|/)(tests?|conftest|test[-_][^/]*|[^/]*[-_](unit)?tests?)\\.\\w+$|"
+                   "\\.(tests?|spec|test-d|tst|cy|bench)\\.\\w+$|_spec\\.(rb|lua|js)$|"
+                   "(?-i:[a-z0-9](Tests?|IT))\\.(java|kt|scala|groovy|cs|php|swift|cpp)$",
+                   path);
+}
+
+/* "com/example" is a package's name. */
+static bool looks_like_an_example(rf_text path) {
+    static GRegex *compiled;
+    return matches(&compiled,
+                   "(^|/)(_?examples|samples|demos|(?<!com/|org/)example|[^/]*[-.]examples?)/|"
+                   "^(sample|demo|docs?|documentation|tutorials?)/|\\.stories\\.\\w+$",
+                   path);
+}
+
+rf_file_kind rf_path_kind(const char *path) {
+    if (looks_vendored(path))
+        return RF_VENDORED;
+    if (looks_generated(path))
+        return RF_GENERATED;
+    /* In Maven's and Gradle's layout, all that is below src/main is the product. */
+    const char *main_folder = strstr(path, "src/main/");
+    rf_text judged = {path, main_folder ? (size_t)(main_folder - path) : strlen(path)};
+    if (looks_like_a_test(judged))
+        return RF_TEST;
+    return looks_like_an_example(judged) ? RF_EXAMPLE : RF_CODE;
+}
+
+static bool is_minified(rf_text content) {
+    size_t lines = 1;
+    for (size_t i = 0; i < content.length; i++)
+        lines += content.bytes[i] == '\n';
+    return content.length > LEAST_MINIFIED_BYTES && content.length > lines * MINIFIED_LINE_BYTES;
+}
+
+/* Only a comment's line counts, and only words about the file itself. */
+static bool says_it_is_generated(rf_text content) {
     static GRegex *compiled;
     return matches(
         &compiled,
@@ -74,4 +112,13 @@ bool rf_content_looks_generated(rf_text content, size_t lines) {
         "this (file|code|source) (is|was|has been) (auto\\w*[- ]?|machine[- ])?generated|"
         "a bison parser, made by|a lexical scanner generated by))",
         (rf_text){content.bytes, MIN(content.length, HEADING_BYTES)});
+}
+
+rf_file_kind rf_content_kind(rf_text content) {
+    if (content.length >= 2 &&
+        (memcmp(content.bytes, "\xff\xfe", 2) == 0 || memcmp(content.bytes, "\xfe\xff", 2) == 0))
+        return RF_UTF16;
+    if (content.length && memchr(content.bytes, 0, content.length))
+        return RF_NOT_CODE;
+    return is_minified(content) || says_it_is_generated(content) ? RF_GENERATED : RF_CODE;
 }

@@ -1,0 +1,224 @@
+#include "clients/scan/outline/syntax.h"
+
+#include <time.h>
+
+#include "clients/scan/outline/naming.h"
+
+enum {
+    LEAST_LAMBDA_LINES = 4, /* a shorter one stays with the code around it */
+    MOST_FUNCTION_DEPTH = 8,
+    SLICE_MICROSECONDS = 50000,
+};
+
+/* About twenty times what real code takes. It is the thread's own time, so that a busy machine
+ * gives the same result as an idle one. */
+static double allowed_seconds(size_t bytes) {
+    return 1 + (double)bytes * 4e-6;
+}
+
+static double thread_seconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+/* NULL if it takes too long. */
+static TSTree *parse(const rf_language *language, rf_text source) {
+    TSParser *parser = ts_parser_new();
+    if (!ts_parser_set_language(parser, language->grammar))
+        g_error("this tree-sitter library does not take riffle's grammars");
+    ts_parser_set_timeout_micros(parser, SLICE_MICROSECONDS);
+    double deadline = thread_seconds() + allowed_seconds(source.length);
+    TSTree *tree = NULL;
+    while (!tree && thread_seconds() < deadline)
+        tree = ts_parser_parse_string(parser, NULL, source.bytes, source.length);
+    ts_parser_delete(parser);
+    return tree;
+}
+
+/* A copy with spaces in place of the language's noise. */
+static char *without_noise(const rf_language *language, rf_text content) {
+    char *copy = g_strndup(content.bytes, content.length);
+    g_autoptr(GMatchInfo) match = NULL;
+    if (language->noise)
+        g_regex_match_full(language->noise, content.bytes, (gssize)content.length, 0, 0, &match,
+                           NULL);
+    for (int start, end; match && g_match_info_matches(match); g_match_info_next(match, NULL)) {
+        g_match_info_fetch_pos(match, 0, &start, &end);
+        for (int i = start; i < end; i++)
+            copy[i] = copy[i] == '\n' ? '\n' : ' ';
+    }
+    return copy;
+}
+
+typedef struct {
+    rf_syntax *found;
+    const rf_language *language;
+    const char *source;
+    size_t line_count;
+    GArray *ancestors; /* of rf_ancestor, down to the node at hand */
+    size_t function_depth, control_depth;
+    bool awaits_test; /* the next node that is no attribute is a test */
+} walk;
+
+static uint32_t first_line(const walk *self, TSNode node) {
+    return MIN(ts_node_start_point(node).row, self->line_count - 1);
+}
+
+static uint32_t last_line(const walk *self, TSNode node) {
+    TSPoint end = ts_node_end_point(node);
+    uint32_t row = end.row - (end.row && !end.column);
+    return CLAMP(row, first_line(self, node), self->line_count - 1);
+}
+
+static void count(walk *self, uint32_t line, rf_code_count kind, size_t amount) {
+    uint16_t *counted = &self->found->lines[line].counts[kind];
+    *counted = MIN(*counted + amount, UINT16_MAX);
+}
+
+static rf_ancestry ancestry_of(const walk *self) {
+    return (rf_ancestry){self->language, self->source, (rf_ancestor *)self->ancestors->data,
+                         self->ancestors->len};
+}
+
+static bool is_module(const walk *self, const rf_ancestor *function) {
+    rf_ancestry ancestry = ancestry_of(self);
+    if (self->function_depth == MOST_FUNCTION_DEPTH)
+        return false;
+    if (function->role == RF_NODE_FUNCTION)
+        return rf_ancestry_is_definition(&ancestry);
+    bool is_long = last_line(self, function->node) + 1 - first_line(self, function->node) >=
+                   LEAST_LAMBDA_LINES;
+    bool is_named = rf_ancestry_is_named(&ancestry);
+    return self->function_depth ? is_named && is_long : is_named || is_long;
+}
+
+static void add_function(walk *self, const rf_ancestor *function) {
+    rf_ancestry ancestry = ancestry_of(self);
+    const rf_ancestor *start = function;
+    while (start > ancestry.nodes && start[-1].role == RF_NODE_HEADING)
+        start--;
+    rf_definition definition = {first_line(self, start->node), last_line(self, function->node),
+                                rf_ancestry_name(&ancestry, false),
+                                rf_ancestry_name(&ancestry, true)};
+    g_array_append_val(self->found->definitions, definition);
+    self->function_depth++;
+}
+
+static bool marks_test(const walk *self, TSNode node) {
+    uint32_t start = ts_node_start_byte(node);
+    return g_regex_match_full(self->language->test_mark, self->source + start,
+                              ts_node_end_byte(node) - start, 0, 0, NULL, NULL);
+}
+
+/* Records the node if it is a test, or a part of one's heading. */
+static bool take_test(walk *self, TSNode node, rf_node_role role) {
+    bool is_guarded = role == RF_NODE_GUARD && marks_test(self, node) &&
+                      ts_node_is_null(ts_node_child_by_field_name(node, "alternative", 11));
+    self->awaits_test |= role == RF_NODE_ATTRIBUTE && marks_test(self, node);
+    if (!is_guarded && !self->awaits_test)
+        return false;
+    self->awaits_test &= role == RF_NODE_ATTRIBUTE || role == RF_NODE_COMMENT;
+    rf_definition test = {.first = first_line(self, node), .last = last_line(self, node)};
+    g_array_append_val(self->found->definitions, test);
+    return true;
+}
+
+/* A string that is a statement of its own documents the code, as in Python. */
+static bool is_documentation(const walk *self, const rf_ancestor *literal) {
+    return self->ancestors->len > 1 &&
+           g_str_equal(ts_node_type(literal[-1].node), "expression_statement");
+}
+
+/* Counts the last of the ancestors, and says whether its children are to be counted too. A function
+ * that is no module keeps no role that `leave` would undo. */
+static bool enter(walk *self, rf_ancestor *last) {
+    TSNode node = last->node;
+    uint32_t line = first_line(self, node);
+    if (take_test(self, node, last->role)) {
+        last->role = RF_NODE_OTHER;
+        return false;
+    }
+    if (last->role == RF_NODE_COMMENT ||
+        (last->role == RF_NODE_LITERAL && is_documentation(self, last))) {
+        for (uint32_t end = last_line(self, node); line <= end; line++)
+            self->found->lines[line].counts[RF_COUNT_COMMENT_LINES] = 1;
+        return false;
+    }
+    if (last->role == RF_NODE_FUNCTION || last->role == RF_NODE_LAMBDA) {
+        if (is_module(self, last))
+            add_function(self, last);
+        else
+            last->role = RF_NODE_OTHER;
+    }
+    if (last->role == RF_NODE_CONTROL)
+        count(self, line, RF_COUNT_NESTING, self->control_depth++);
+    bool is_token = last->role == RF_NODE_LITERAL || !ts_node_child_count(node);
+    count(self, line, RF_COUNT_TOKENS, is_token);
+    count(self, line, RF_COUNT_BRANCHES, last->role == RF_NODE_BRANCH);
+    count(self, line, RF_COUNT_CALLS, last->role == RF_NODE_CALL);
+    count(self, line, RF_COUNT_EXITS, last->role == RF_NODE_EXIT);
+    return !is_token;
+}
+
+static void leave(walk *self) {
+    rf_node_role role = g_array_index(self->ancestors, rf_ancestor, --self->ancestors->len).role;
+    self->function_depth -= role == RF_NODE_FUNCTION || role == RF_NODE_LAMBDA;
+    self->control_depth -= role == RF_NODE_CONTROL;
+}
+
+/* Without recursion, since a tree may be as deep as its file is long. */
+static void visit_all(walk *self, TSNode root) {
+    TSTreeCursor cursor = ts_tree_cursor_new(root);
+    do {
+        TSNode node = ts_tree_cursor_current_node(&cursor);
+        rf_ancestor visited = {node, rf_language_role(self->language, node)};
+        g_array_append_val(self->ancestors, visited);
+        rf_ancestor *last = &g_array_index(self->ancestors, rf_ancestor, self->ancestors->len - 1);
+        if (enter(self, last) && ts_tree_cursor_goto_first_child(&cursor))
+            continue;
+        do
+            leave(self);
+        while (!ts_tree_cursor_goto_next_sibling(&cursor) && ts_tree_cursor_goto_parent(&cursor));
+    } while (self->ancestors->len);
+    ts_tree_cursor_delete(&cursor);
+}
+
+static void clear_definition(void *definition) {
+    g_free(((rf_definition *)definition)->name);
+    g_free(((rf_definition *)definition)->full_name);
+}
+
+rf_syntax *rf_syntax_new(const char *extension, rf_text content, size_t lines) {
+    rf_syntax *self = g_new(rf_syntax, 1);
+    const rf_language *language = rf_language_of(extension);
+    *self = (rf_syntax){language ? RF_PARSED : RF_NO_GRAMMAR,
+                        g_array_new(false, false, sizeof(rf_definition)),
+                        g_new0(rf_line_counts, lines)};
+    g_array_set_clear_func(self->definitions, clear_definition);
+    if (!language || !lines)
+        return self;
+    g_autofree char *source = without_noise(language, content);
+    TSTree *tree = parse(language, (rf_text){source, content.length});
+    if (!tree) {
+        self->result = RF_PARSE_TOO_SLOW;
+        return self;
+    }
+    g_autoptr(GArray) ancestors = g_array_new(false, false, sizeof(rf_ancestor));
+    walk walking = {.found = self,
+                    .language = language,
+                    .source = source,
+                    .line_count = lines,
+                    .ancestors = ancestors};
+    visit_all(&walking, ts_tree_root_node(tree));
+    ts_tree_delete(tree);
+    return self;
+}
+
+void rf_syntax_free(rf_syntax *self) {
+    if (!self)
+        return;
+    g_array_unref(self->definitions);
+    g_free(self->lines);
+    g_free(self);
+}
