@@ -23,6 +23,7 @@ typedef enum {
     RF_DIGESTS,
     RF_VERSIONS,
     RF_ROLES,
+    RF_COUNTS,
     RF_NOTE_COUNT
 } rf_note;
 

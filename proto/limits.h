@@ -17,6 +17,7 @@ enum {
     RF_MAX_LEASES = 100000, /* outstanding, over all labelers */
     RF_MAX_QUERIES = 10000, /* in one ask */
     RF_MAX_RANKED = 100000, /* in one next */
+    RF_MAX_FORECASTS = 10000,
     RF_MAX_LEARNERS = 16,
     RF_MAX_VERSIONS = 1000000000, /* of all modules together */
 };

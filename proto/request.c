@@ -19,6 +19,7 @@ const rf_operation RF_OPERATIONS[RF_OP_COUNT] = {
     [RF_OP_CONFIGURE] = {"configure", RF_ACCESS_ADMIN, true,
         FIELDS(MAY("era", COUNT), MAY("learners", LIST), MAY("strategy", NAME), MAY("seed", COUNT),
                MAY("lease_seconds", NUMBER), MAY("window", COUNT), MAY("audit_every", COUNT),
+               MAY("order", NAME), MAY("opening_cost", NUMBER), MAY("period_days", NUMBER),
                MAY("discretize", NAME), MAY("prior", FILE), MAY("repository", TEXT))},
     [RF_OP_PUT] = {"put", FEEDS, true,
         FIELDS(MUST("feed", NAME), MUST("seq", COUNT), MAY("columns", COLUMNS), MAY("ids", IDS),
@@ -51,6 +52,15 @@ const rf_operation RF_OPERATIONS[RF_OP_COUNT] = {
     [RF_OP_STATUS] = {"status", ANYONE, false, NO_FIELDS},
     [RF_OP_REPORT] = {"report", READS, false, NO_FIELDS},
     [RF_OP_EVENTS] = {"events", READS, false, FIELDS(MAY("after", COUNT), MAY("n", COUNT))},
+    [RF_OP_FORECAST] = {"forecast", FEEDS, true,
+        FIELDS(MUST("name", NAME), MAY("time", COUNT), MAY("days", NUMBER), MAY("note", TEXT),
+               MAY("replace", FLAG), MAY("ids", IDS), MAY("columns", COLUMNS),
+               MAY("weights", NOTE))},
+    [RF_OP_OUTCOME] = {"outcome", FEEDS, true,
+        FIELDS(MUST("forecast", NAME), MUST("ids", IDS), MAY("counts", NOTE), MAY("time", COUNT))},
+    [RF_OP_WITHDRAW] = {"withdraw", FEEDS, true,
+        FIELDS(MUST("forecasts", LIST), MAY("outcomes_only", FLAG))},
+    [RF_OP_FORECASTS] = {"forecasts", ANYONE, false, NO_FIELDS},
 };
 // clang-format on
 
@@ -58,7 +68,7 @@ const char *const RF_NOTE_NAMES[RF_NOTE_COUNT] = {
     [RF_LABELS] = "labels", [RF_LABELERS] = "labelers", [RF_LABELLED_AT] = "labelled_at",
     [RF_FAIR] = "fair",     [RF_WEIGHTS] = "weights",   [RF_PATHS] = "paths",
     [RF_LINES] = "lines",   [RF_DIGESTS] = "digests",   [RF_VERSIONS] = "versions",
-    [RF_ROLES] = "roles",
+    [RF_ROLES] = "roles",   [RF_COUNTS] = "counts",
 };
 
 json_t *rf_refusal(const GError *error) {

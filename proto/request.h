@@ -27,6 +27,10 @@ typedef enum {
     RF_OP_STATUS,
     RF_OP_REPORT,
     RF_OP_EVENTS,
+    RF_OP_FORECAST,
+    RF_OP_OUTCOME,
+    RF_OP_WITHDRAW,
+    RF_OP_FORECASTS,
     RF_OP_COUNT
 } rf_op;
 

@@ -2,6 +2,19 @@
 
 #include "engine/learning/numeric/sort.h"
 
+static const char *const ORDER_NAMES[] = {[RF_BY_RISK] = "risk", [RF_BY_DENSITY] = "density"};
+
+bool rf_order_named(const char *name, rf_order *order, GError **error) {
+    for (*order = 0; *order < G_N_ELEMENTS(ORDER_NAMES); ++*order)
+        if (g_strcmp0(name, ORDER_NAMES[*order]) == 0)
+            return true;
+    return rf_fail(error, RF_ERROR_INVALID, "the order \"%s\" is neither risk nor density", name);
+}
+
+const char *rf_order_name(rf_order order) {
+    return ORDER_NAMES[order];
+}
+
 rf_answers *rf_pool_answers(const rf_pool *pool, const rf_block *block) {
     rf_answers *answers = rf_answers_new(pool->schema->class_count, block->rows);
     rf_learner_predict(pool->learner, block, answers);

@@ -4,6 +4,14 @@
 #include "engine/learning/learners/learner.h"
 #include "engine/learning/table/sheet.h"
 
+/* A module with no answer comes after those with one: the largest first by risk, and the smallest
+ * first by density. RF_BY_SMALLNESS asks no learner, and leaves risks and merits NAN. */
+typedef enum { RF_BY_RISK, RF_BY_DENSITY, RF_BY_SMALLNESS } rf_order;
+
+/* The two orders that users name. */
+bool rf_order_named(const char *name, rf_order *order, GError **error);
+const char *rf_order_name(rf_order order);
+
 /* A borrowed view. */
 typedef struct {
     const rf_schema *schema;
@@ -11,7 +19,9 @@ typedef struct {
     const rf_sheet *sheet;
     const uint32_t *rows; /* of the sheet, in no useful order; at equal merit the lower row wins */
     size_t count;
-    rf_block sample; /* of the local modules at hand; may be empty */
+    rf_block sample;     /* of the local modules at hand; may be empty */
+    rf_order order;      /* the project's own */
+    double opening_cost; /* what it takes to open a module, in lines; 0 if that is not set */
 } rf_pool;
 
 /* The learner's answers on a block, which the caller frees. */

@@ -1,5 +1,8 @@
 #include "engine/learning/selection/ranking.h"
 
+#include <float.h>
+
+#include "engine/learning/numeric/elementary.h"
 #include "engine/learning/numeric/ranks.h"
 #include "engine/learning/numeric/statistics.h"
 
@@ -28,22 +31,36 @@ void rf_pool_risks(const rf_pool *pool, double *risks) {
 rf_efforts rf_efforts_among(const double *sizes, size_t count) {
     size_t empty = rf_count_below(sizes, count, 0, true);
     if (empty == count)
-        return (rf_efforts){1, 1};
+        return (rf_efforts){1, 1, 0};
     return (rf_efforts){rf_quantile(sizes + empty, count - empty, SMALL_SHARE),
-                        rf_quantile(sizes + empty, count - empty, 0.5)};
+                        rf_quantile(sizes + empty, count - empty, 0.5), 0};
 }
 
 double rf_effort_of(const rf_efforts *self, double size) {
     if (isnan(size))
-        return self->typical;
-    return size > 0 ? MAX(size, self->least) : INFINITY;
+        return self->typical + self->opening;
+    if (size <= 0)
+        return INFINITY;
+    return self->opening > 0 ? size + self->opening : MAX(size, self->least);
 }
 
-static rf_efforts efforts_in(const rf_pool *pool) {
+double rf_expected_defects(double risk) {
+    return isnan(risk) ? NAN : rf_log1p(risk / MAX(1 - risk, DBL_EPSILON));
+}
+
+double rf_merit_of(rf_order order, const rf_efforts *efforts, double risk, double size) {
+    if (order == RF_BY_RISK)
+        return risk;
+    return (efforts->opening > 0 ? rf_expected_defects(risk) : risk) / rf_effort_of(efforts, size);
+}
+
+rf_efforts rf_pool_efforts(const rf_pool *pool) {
     size_t count = 0, column = pool->schema->size_column;
     g_autofree double *sizes =
         column == RF_NONE ? NULL : rf_pool_sorted_sample(pool, column, &count);
-    return rf_efforts_among(sizes, count);
+    rf_efforts efforts = rf_efforts_among(sizes, count);
+    efforts.opening = pool->opening_cost;
+    return efforts;
 }
 
 static double last_if_unknown(double value) {
@@ -62,11 +79,10 @@ static int compare_entries(const void *first, const void *second) {
 static entry entry_of(rf_order order, const rf_efforts *bounds, double risk, double size) {
     if (order == RF_BY_SMALLNESS)
         return (entry){.merit = -INFINITY, .fallback = last_if_unknown(-size)};
-    if (order == RF_BY_RISK)
-        return (entry){.merit = last_if_unknown(risk),
-                       .fallback = isnan(risk) ? last_if_unknown(size) : 0};
-    double effort = rf_effort_of(bounds, size);
-    return (entry){.merit = last_if_unknown(risk / effort), .fallback = isnan(risk) ? -effort : 0};
+    if (!isnan(risk))
+        return (entry){.merit = rf_merit_of(order, bounds, risk, size)};
+    return (entry){-INFINITY, .fallback = order == RF_BY_RISK ? last_if_unknown(size)
+                                                              : -rf_effort_of(bounds, size)};
 }
 
 void rf_pool_rank(const rf_pool *pool, rf_order order, size_t count, rf_ranked *top) {
@@ -76,7 +92,7 @@ void rf_pool_rank(const rf_pool *pool, rf_order order, size_t count, rf_ranked *
     g_autofree double *risks = order == RF_BY_SMALLNESS ? NULL : g_new(double, pool->count);
     if (risks)
         rf_pool_risks(pool, risks);
-    rf_efforts bounds = efforts_in(pool);
+    rf_efforts bounds = rf_pool_efforts(pool);
 
     /* The best so far, cut back to `count` when full. Most modules then fail one comparison. */
     size_t room = 2 * count + 64, held = 0;

@@ -3,10 +3,6 @@
 
 #include "engine/learning/selection/pool.h"
 
-/* A module with no answer comes after those with one: the largest first by risk, and the smallest
- * first by density. RF_BY_SMALLNESS asks no learner, and leaves risks and merits NAN. */
-typedef enum { RF_BY_RISK, RF_BY_DENSITY, RF_BY_SMALLNESS } rf_order;
-
 typedef struct {
     uint32_t row; /* of the sheet */
     double risk;  /* NAN with no answer */
@@ -14,16 +10,26 @@ typedef struct {
     double merit; /* what the order sorts by: the risk, or the risk per line; NAN with no answer */
 } rf_ranked;
 
-/* What it takes to read modules of some table. Density is risk divided by effort. */
+/* What it takes to read modules of some table. */
 typedef struct {
     double least, typical;
+    double opening; /* if above 0, it is added to each size, and there is no least */
 } rf_efforts;
 
 /* From a sample of sizes, in rising order. */
 rf_efforts rf_efforts_among(const double *sizes, size_t count);
 
+rf_efforts rf_pool_efforts(const rf_pool *pool);
+
 /* Infinite where there is nothing to read, and so nothing to find. */
 double rf_effort_of(const rf_efforts *self, double size);
+
+/* The defects to expect in a module, if they come independently: −ln(1 − risk). */
+double rf_expected_defects(double risk);
+
+/* What an order sorts by. Density is risk divided by effort or, where opening a module has a cost,
+ * expected defects divided by effort. NAN with no risk. */
+double rf_merit_of(rf_order order, const rf_efforts *efforts, double risk, double size);
 
 /* The risk of each of the pool's modules, NAN for no answer. */
 void rf_pool_risks(const rf_pool *pool, double *risks);

@@ -35,10 +35,13 @@ typedef struct {
     const rf_class *classes; /* never RF_NO_CLASS */
     const double *weights;   /* finite and not negative; NULL means all 1 */
     const uint8_t *marks;    /* NULL means none */
+    const double *counts;    /* of defects in an outcome, 0 for a clean row; NULL for labels */
+    double periods;          /* the counts are of this many of the project's periods; 0 means 1 */
 } rf_examples;
 
 static inline rf_examples rf_examples_slice(const rf_examples *self, size_t first, size_t rows) {
-    return (rf_examples){rf_block_slice(&self->block, first, rows), self->classes + first,
-                         self->weights ? self->weights + first : NULL,
-                         self->marks ? self->marks + first : NULL};
+    return (rf_examples){
+        rf_block_slice(&self->block, first, rows),    self->classes + first,
+        self->weights ? self->weights + first : NULL, self->marks ? self->marks + first : NULL,
+        self->counts ? self->counts + first : NULL,   self->periods};
 }

@@ -22,6 +22,9 @@ typedef enum {
     RF_FACT_DISMISSAL = 14,
     RF_FACT_EVENT = 15,
     RF_FACT_ANNOUNCED = 16,
+    RF_FACT_FORECAST = 40,
+    RF_FACT_OUTCOME = 41,
+    RF_FACT_FORECAST_WITHDRAWAL = 42,
     RF_FACT_END
 } rf_fact_kind;
 
@@ -47,6 +50,7 @@ rf_applier rf_apply_schema, rf_apply_settings, rf_apply_word, rf_apply_message, 
     rf_apply_origin, rf_apply_removal, rf_apply_completion, rf_apply_survey, rf_apply_labels,
     rf_apply_withdrawal, rf_apply_teach, rf_apply_leases, rf_apply_dismissal, rf_apply_event,
     rf_apply_announced;
+rf_applier rf_apply_forecast, rf_apply_outcome, rf_apply_forecast_withdrawal;
 
 void rf_give_default_classes(rf_schema *schema);
 

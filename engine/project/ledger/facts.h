@@ -79,6 +79,15 @@ typedef enum { RF_RELEASE, RF_SKIP, RF_UNSKIP } rf_dismissal;
 
 void rf_record_dismissal(rf_ledger *self, rf_dismissal kind, uint32_t labeler, uint32_t module);
 
+/* Between these two, write a forecast as engine/project/ledger/forecasts.h says. */
+rf_writer *rf_begin_forecast(rf_ledger *self);
+void rf_end_forecast(rf_ledger *self);
+
+/* Gives the forecast with this number an outcome, or corrects the one that it has. */
+void rf_record_outcome(rf_ledger *self, uint32_t forecast, const rf_outcome_heading *heading,
+                       rf_hits hits);
+void rf_record_forecast_withdrawal(rf_ledger *self, uint32_t forecast, bool outcome_only);
+
 void rf_record_event(rf_ledger *self, const json_t *event);
 
 /* That events have told of all eras so far, and of this many switches of mode. */

@@ -22,13 +22,20 @@ static bool (*const APPLIERS[RF_FACT_END])(rf_ledger *, rf_reader *) = {
     [RF_FACT_DISMISSAL] = rf_apply_dismissal,
     [RF_FACT_EVENT] = rf_apply_event,
     [RF_FACT_ANNOUNCED] = rf_apply_announced,
+    [RF_FACT_FORECAST] = rf_apply_forecast,
+    [RF_FACT_OUTCOME] = rf_apply_outcome,
+    [RF_FACT_FORECAST_WITHDRAWAL] = rf_apply_forecast_withdrawal,
 };
 
 static json_t *default_settings(void) {
-    return json_pack("{si s[sssss] ss si si si si ss sn}", "era", 1, "learners", "probit", "zeror",
-                     "nb", "knn", "oner", "strategy", "informed", "seed", 1, "lease_seconds",
-                     DEFAULT_LEASE_SECONDS, "audit_every", DEFAULT_AUDIT_EVERY, "window",
-                     RF_DEFAULT_WINDOW, "discretize", "none", "repository");
+    json_t *settings =
+        json_pack("{si s[sssss] ss si si si si ss sn}", "era", 1, "learners", "probit", "zeror",
+                  "nb", "knn", "oner", "strategy", "informed", "seed", 1, "lease_seconds",
+                  DEFAULT_LEASE_SECONDS, "audit_every", DEFAULT_AUDIT_EVERY, "window",
+                  RF_DEFAULT_WINDOW, "discretize", "none", "repository");
+    json_object_update_new(
+        settings, json_pack("{ss si si}", "order", "risk", "opening_cost", 0, "period_days", 0));
+    return settings;
 }
 
 static void clear_feed(void *feed) {
@@ -51,6 +58,7 @@ rf_ledger *rf_ledger_new(void) {
     self->earlier_labels = g_array_new(false, false, sizeof(uint32_t));
     self->labelers = rf_labelers_new();
     self->timeline = rf_timeline_new();
+    self->forecasts = rf_forecasts_new();
     self->touched = g_array_new(false, false, sizeof(rf_lesson));
     self->events = rf_names_new();
     return self;
@@ -71,6 +79,7 @@ void rf_ledger_free(rf_ledger *self) {
     g_array_unref(self->earlier_labels);
     rf_labelers_free(self->labelers);
     rf_timeline_free(self->timeline);
+    rf_forecasts_free(self->forecasts);
     g_array_unref(self->touched);
     rf_names_free(self->events);
     g_free(self);

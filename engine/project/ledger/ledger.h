@@ -5,6 +5,7 @@
  * restart. */
 #pragma once
 
+#include "engine/project/ledger/forecasts.h"
 #include "engine/project/ledger/labelers.h"
 #include "engine/project/ledger/modules.h"
 #include "engine/project/ledger/timeline.h"
@@ -44,6 +45,7 @@ typedef struct {
     bool has_local_label;
     rf_labelers *labelers;
     rf_timeline *timeline;
+    rf_forecasts *forecasts;
     GArray *touched;  /* examples to add or withdraw at the next RF_FACT_TEACH */
     rf_names *events; /* as JSON; number n is at n - 1 */
     uint64_t announced_eras, announced_switches;

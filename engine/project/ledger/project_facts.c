@@ -52,7 +52,8 @@ void rf_record_settings(rf_ledger *self, const json_t *settings) {
 }
 
 bool rf_apply_settings(rf_ledger *self, rf_reader *in) {
-    static const char *const OF_LEARNERS[] = {"learners", "seed", "window", "discretize", "prior"};
+    static const char *const OF_LEARNERS[] = {"period_days", "learners",   "seed",
+                                              "window",      "discretize", "prior"};
     g_autoptr(json_t) settings = read_document(in);
     if (rf_integer_at(settings, "era") < 1)
         return false;

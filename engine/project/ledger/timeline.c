@@ -44,6 +44,17 @@ uint32_t rf_timeline_add_survey(rf_timeline *self, GArray *versions, bool is_ref
     return self->last_survey = append(self, lesson);
 }
 
+uint32_t rf_timeline_add_outcome(rf_timeline *self, uint32_t forecast) {
+    self->eras++;
+    return append(self, (rf_lesson){.subject = forecast, .kind = RF_LESSON_OUTCOME});
+}
+
+void rf_timeline_withdraw_outcome(rf_timeline *self, uint32_t position) {
+    rf_lesson_at(self, position)->kind = RF_LESSON_NOTHING;
+    rf_timeline_revise(self, position);
+    self->eras--;
+}
+
 void rf_timeline_withdraw(rf_timeline *self, uint32_t position) {
     rf_lesson_at(self, position)->kind = RF_LESSON_NOTHING;
     self->examples--;

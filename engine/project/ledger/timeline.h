@@ -10,10 +10,11 @@ typedef enum {
     RF_LESSON_EXAMPLE,
     RF_LESSON_SURVEY,
     RF_LESSON_NOTHING, /* a withdrawn example, or only the end of an era */
+    RF_LESSON_OUTCOME, /* an era of its own, which leaves the open one open */
 } rf_lesson_kind;
 
 typedef struct {
-    uint32_t subject; /* an example's version, or a survey's number */
+    uint32_t subject; /* an example's version, or a survey's or forecast's number */
     uint8_t kind;
     bool is_reference, closes_era;
 } rf_lesson;
@@ -46,6 +47,9 @@ static inline rf_lesson *rf_lesson_at(const rf_timeline *self, size_t position) 
 /* These two return the lesson's position. The survey's array is taken. */
 uint32_t rf_timeline_add_example(rf_timeline *self, uint32_t version, bool is_reference);
 uint32_t rf_timeline_add_survey(rf_timeline *self, GArray *versions, bool is_reference);
+
+uint32_t rf_timeline_add_outcome(rf_timeline *self, uint32_t forecast);
+void rf_timeline_withdraw_outcome(rf_timeline *self, uint32_t position);
 
 /* The era that held it stays as it was closed. */
 void rf_timeline_withdraw(rf_timeline *self, uint32_t position);

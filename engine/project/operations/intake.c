@@ -100,6 +100,28 @@ bool rf_intake_check_room(const rf_intake *self, const rf_series *words, const r
     return true;
 }
 
+bool rf_intake_check_values(rf_intake *self, const rf_schema *schema, GError **error) {
+    const rf_batch *batch = self->batch;
+    for (size_t c = 0; c < batch->column_count; c++) {
+        const rf_names *known = schema->columns[self->columns[c]].values;
+        if (!known || rf_names_count(known) + batch->rows <= RF_MAX_DISTINCT_VALUES)
+            continue;
+        rf_series words = rf_intake_words(self, &batch->columns[c]);
+        if (!rf_intake_check_room(self, &words, known, RF_MAX_DISTINCT_VALUES, RF_MAX_ID_BYTES,
+                                  error))
+            return false;
+    }
+    return true;
+}
+
+bool rf_intake_check_ids(const rf_intake *self, GError **error) {
+    const rf_batch *batch = self->batch;
+    size_t twice = batch->ids ? rf_first_repeat(batch->ids, batch->rows) : batch->rows;
+    return twice == batch->rows ||
+           rf_fail(error, RF_ERROR_INVALID, "ids[%zu]: \"%.*s\" is in this message twice", twice,
+                   RF_TEXT_ARGS(batch->ids[twice]));
+}
+
 /* Looks each distinct word up once. With a ledger, a new one is recorded in its list. */
 static const double *translate(rf_intake *self, const rf_series *words, const rf_names *known,
                                rf_ledger *ledger, uint32_t list) {

@@ -24,6 +24,12 @@ rf_series rf_intake_words(rf_intake *self, const rf_series *series);
 bool rf_intake_check_room(const rf_intake *self, const rf_series *words, const rf_names *list,
                           size_t most, size_t longest, GError **error);
 
+/* Fails if the new values of a discrete column would take it past the limit. */
+bool rf_intake_check_values(rf_intake *self, const rf_schema *schema, GError **error);
+
+/* Fails unless the ids, if there are any, all differ. */
+bool rf_intake_check_ids(const rf_intake *self, GError **error);
+
 /* For each row, the number of its word in one of the ledger's lists, or NAN. A new word is recorded
  * if `records`, and else missing. NULL if the series is absent. */
 const double *rf_intake_numbers(rf_intake *self, rf_ledger *ledger, const rf_series *words,

@@ -1,4 +1,5 @@
 /* The operations `status`, `report` and `events`, and the events that tell of the models. */
+#include "engine/project/operations/forecast_list.h"
 #include "engine/project/operations/operations.h"
 
 enum { EVENTS_IN_A_PAGE = 1000, EVENT_BYTES_IN_A_PAGE = 8 << 20, MOST_SWITCHES_TOLD = 16 };
@@ -88,6 +89,7 @@ bool rf_handle_status(rf_turn *turn, G_GNUC_UNUSED GError **error) {
 bool rf_handle_report(rf_turn *turn, G_GNUC_UNUSED GError **error) {
     const rf_trainer *trainer = rf_models_trainer(turn->models);
     json_object_update_new(turn->reply, rf_trainer_report(trainer));
+    rf_reply_forecasts(turn);
     rf_turn_reply(turn, "{ss ss}", "mode", rf_turn_mode(turn), "learner",
                   rf_trainer_learner(trainer, NULL)->name);
     return true;

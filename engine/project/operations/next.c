@@ -53,10 +53,10 @@ static json_t *describe_ranking(const rf_ledger *ledger, const rf_pool *pool, rf
 bool rf_handle_next(rf_turn *turn, GError **error) {
     const rf_ledger *ledger = turn->ledger;
     const rf_schema *schema = ledger->schema;
-    const char *by = rf_turn_text(turn, "by", "risk");
-    rf_order order = g_str_equal(by, "density") ? RF_BY_DENSITY : RF_BY_RISK;
-    if (order == RF_BY_RISK && !g_str_equal(by, "risk"))
-        return rf_fail(error, RF_ERROR_INVALID, "by: \"%s\" is neither risk nor density", by);
+    const char *by = rf_turn_text(turn, "by", rf_order_name(rf_turn_pool(turn, NULL, 0).order));
+    rf_order order;
+    if (!rf_order_named(by, &order, error))
+        return false;
     if (order == RF_BY_DENSITY && schema->size_column == RF_NONE && ledger->local->pool->len > 0)
         return rf_fail(error, RF_ERROR_INVALID,
                        "by: density is risk per line, and no column is named as the size");

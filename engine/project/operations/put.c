@@ -4,14 +4,6 @@
 #include "engine/project/operations/operations.h"
 #include "engine/project/operations/sequence.h"
 
-/* Whether a put's ids are all different. */
-static bool check_ids(const rf_batch *batch, GError **error) {
-    size_t twice = batch->ids ? rf_first_repeat(batch->ids, batch->rows) : batch->rows;
-    return twice == batch->rows ||
-           rf_fail(error, RF_ERROR_INVALID, "ids[%zu]: \"%.*s\" is in this message twice", twice,
-                   RF_TEXT_ARGS(batch->ids[twice]));
-}
-
 static bool check_cells(rf_put *self, GError **error) {
     const rf_schema *schema = self->ledger->schema;
     const rf_batch *batch = self->batch;
@@ -22,16 +14,8 @@ static bool check_cells(rf_put *self, GError **error) {
     if (self->table->versions->len + batch->rows > RF_MAX_VERSIONS)
         return rf_fail(error, RF_ERROR_LIMIT, "more than the limit of %d versions of modules",
                        RF_MAX_VERSIONS);
-    for (size_t c = 0; c < batch->column_count; c++) {
-        const rf_names *known = schema->columns[self->intake->columns[c]].values;
-        if (!known || rf_names_count(known) + batch->rows <= RF_MAX_DISTINCT_VALUES)
-            continue;
-        rf_series words = rf_intake_words(self->intake, &batch->columns[c]);
-        if (!rf_intake_check_room(self->intake, &words, known, RF_MAX_DISTINCT_VALUES,
-                                  RF_MAX_ID_BYTES, error))
-            return false;
-    }
-    return rf_intake_check_range(self->intake, RF_LINES, 0, UINT32_MAX, error);
+    return rf_intake_check_values(self->intake, schema, error) &&
+           rf_intake_check_range(self->intake, RF_LINES, 0, UINT32_MAX, error);
 }
 
 /* Ids for rows that came without: the feed's name and a number, which no module has yet. */
@@ -91,7 +75,7 @@ bool rf_handle_put(rf_turn *turn, GError **error) {
         g_autoptr(rf_intake) intake = rf_intake_new(ledger->schema, put.batch, error);
         put.intake = intake;
         put.table = rf_ledger_table(ledger, put.report.role == RF_ROLE_REFERENCE);
-        if (!intake || !check_cells(&put, error) || !check_ids(put.batch, error) ||
+        if (!intake || !check_cells(&put, error) || !rf_intake_check_ids(intake, error) ||
             !rf_put_check_roles(&put, error) || !rf_put_check_labels(&put, error))
             return false;
         put.feed =

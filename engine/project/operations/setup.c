@@ -83,7 +83,10 @@ static bool check_settings(const rf_schema *schema, const json_t *settings, GErr
     if (!(lease_seconds > 0 && lease_seconds <= LONGEST_LEASE_SECONDS))
         return rf_fail(error, RF_ERROR_INVALID, "lease_seconds: must be above 0, and at most %d",
                        LONGEST_LEASE_SECONDS);
-    return rf_strategy_named(rf_string_at(settings, "strategy"), error) &&
+    if (rf_number_at(settings, "opening_cost") < 0 || rf_number_at(settings, "period_days") < 0)
+        return rf_fail(error, RF_ERROR_INVALID, "opening_cost and period_days must be 0 or more");
+    return rf_order_named(rf_string_at(settings, "order"), &(rf_order){0}, error) &&
+           rf_strategy_named(rf_string_at(settings, "strategy"), error) &&
            check_learners(schema, settings, error);
 }
 

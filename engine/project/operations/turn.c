@@ -76,8 +76,25 @@ rf_pool rf_turn_pool(rf_turn *self, const uint32_t *versions, size_t count) {
     if (!self->sample)
         self->sample = local_sample(ledger);
     rf_learner *learner = rf_trainer_learner(rf_models_trainer(self->models), NULL);
-    return (rf_pool){ledger->schema, learner, ledger->local->sheet,
-                     versions,       count,   rf_frame_block(self->sample)};
+    rf_pool pool = {ledger->schema,
+                    learner,
+                    ledger->local->sheet,
+                    versions,
+                    count,
+                    rf_frame_block(self->sample),
+                    .opening_cost = rf_number_at(ledger->settings, "opening_cost")};
+    if (ledger->schema->size_column != RF_NONE)
+        rf_order_named(rf_string_at(ledger->settings, "order"), &pool.order, NULL);
+    return pool;
+}
+
+bool rf_turn_is_scanned(const rf_turn *self) {
+    return json_is_object(json_object_get(self->ledger->settings, "scan"));
+}
+
+int64_t rf_turn_today_ms(const rf_turn *self) {
+    int64_t scanned_ms = rf_integer_at(json_object_get(self->ledger->settings, "scan"), "time");
+    return scanned_ms > 0 ? scanned_ms : self->ledger->now_ms;
 }
 
 const char *rf_turn_mode(rf_turn *self) {

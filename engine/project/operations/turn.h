@@ -37,6 +37,12 @@ uint32_t rf_turn_enrol_labeler(rf_turn *self);
 /* These local versions, with the deciding learner. Valid for this turn. */
 rf_pool rf_turn_pool(rf_turn *self, const uint32_t *versions, size_t count);
 
+/* Whether `riffle scan` feeds the project. */
+bool rf_turn_is_scanned(const rf_turn *self);
+
+/* The date of the scanned commit, or the time now if there is none. */
+int64_t rf_turn_today_ms(const rf_turn *self);
+
 /* The name of the mode, after all that has been recorded. */
 const char *rf_turn_mode(rf_turn *self);
 

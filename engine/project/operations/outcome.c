@@ -1,0 +1,195 @@
+/* The operation `outcome`. */
+#include "engine/project/operations/forecast_list.h"
+#include "engine/project/operations/intake.h"
+#include "engine/project/operations/operations.h"
+
+enum { MOST_OUTCOMES_COMPARED = 100, MOST_UNKNOWN_NAMED = 3 };
+
+static const double LEAST_COUNT = 1e-9, MOST_COUNT = 1e9;
+
+/* A list repeats another if it shares this much of the shorter one. */
+static const double REPEATED_SHARE = 0.8;
+
+static int compare_ids(const void *left, const void *right) {
+    uint64_t first = ((const rf_hit *)left)->id, second = ((const rf_hit *)right)->id;
+    return (first > second) - (first < second);
+}
+
+static rf_hit *find_hit(const GArray *hits, uint64_t id) {
+    return hits->len
+               ? bsearch(&(rf_hit){.id = id}, hits->data, hits->len, sizeof(rf_hit), compare_ids)
+               : NULL;
+}
+
+/* The request's modules by rising id, with no row yet. One that is named twice has the sum of its
+ * counts. */
+static GArray *named_hits(const rf_batch *batch) {
+    const double *counts = batch->notes[RF_COUNTS].values;
+    GArray *hits = g_array_sized_new(false, false, sizeof(rf_hit), batch->rows);
+    for (size_t r = 0; r < batch->rows; r++) {
+        rf_hit hit = {rf_id_hash(batch->ids[r]), RF_NONE,
+                      .count = counts && !isnan(counts[r]) ? counts[r] : 1};
+        g_array_append_val(hits, hit);
+    }
+    g_array_sort(hits, compare_ids);
+    rf_hit *items = (rf_hit *)hits->data;
+    size_t kept = 0;
+    for (size_t h = 0; h < hits->len; h++) {
+        if (kept > 0 && items[kept - 1].id == items[h].id)
+            items[kept - 1].count += items[h].count;
+        else
+            items[kept++] = items[h];
+    }
+    return g_array_set_size(hits, kept);
+}
+
+static bool refuse_unknown(const rf_batch *batch, const GArray *hits, const char *forecast,
+                           GError **error) {
+    g_autoptr(GString) named = g_string_new(NULL);
+    size_t unknown = 0;
+    for (size_t r = 0; r < batch->rows; r++)
+        if (find_hit(hits, rf_id_hash(batch->ids[r]))->row == RF_NONE &&
+            ++unknown <= MOST_UNKNOWN_NAMED)
+            g_string_append_printf(named, "%s\"%.*s\"", unknown > 1 ? ", " : "",
+                                   RF_TEXT_ARGS(batch->ids[r]));
+    if (unknown > MOST_UNKNOWN_NAMED)
+        g_string_append_printf(named, " and %zu more", unknown - MOST_UNKNOWN_NAMED);
+    return rf_fail(error, RF_ERROR_UNKNOWN,
+                   "ids: the forecast \"%s\" has no module %s; name modules as they were then",
+                   forecast, named->str);
+}
+
+/* Says whether each hit is one of the forecast's rows. */
+static bool find_rows(const rf_forecast *forecast, GArray *hits) {
+    size_t found = 0;
+    for (size_t r = 0; r < forecast->heading.rows; r++) {
+        rf_hit *hit = find_hit(hits, rf_forecast_id(forecast, r));
+        if (hit && hit->row == RF_NONE) {
+            hit->row = r;
+            found++;
+        }
+    }
+    return found == hits->len;
+}
+
+static bool is_repeated(size_t shared, size_t one, size_t other) {
+    return (double)shared >= REPEATED_SHARE * (double)MIN(one, other);
+}
+
+/* Marks the hits that an earlier outcome told of, if the two speak of the same defects: their
+ * periods mostly overlap, or one list is much the same as the other. */
+static void mark_told_by(const rf_forecast *earlier, rf_stretch period, GArray *hits) {
+    rf_stretch own = {(double)earlier->heading.time_ms, (double)earlier->outcome.time_ms};
+    double overlap = MIN(own.to, period.to) - MAX(own.from, period.from);
+    rf_hits told = rf_forecast_hits(earlier);
+    g_autoptr(GPtrArray) shared = g_ptr_array_new();
+    for (size_t h = 0; h < told.count; h++) {
+        rf_hit *hit = find_hit(hits, told.items[h].id);
+        if (hit)
+            g_ptr_array_add(shared, hit);
+    }
+    if (overlap > MIN(own.to - own.from, period.to - period.from) / 2 ||
+        is_repeated(shared->len, told.count, hits->len))
+        for (size_t i = 0; i < shared->len; i++)
+            ((rf_hit *)shared->pdata[i])->is_repeat = true;
+}
+
+/* The same, for the labels that the learner had when it made the forecast. */
+static void mark_labelled(const rf_forecast *forecast, GArray *hits) {
+    g_autofree double *known = rf_forecast_values(forecast, RF_SERIES_KNOWN);
+    rf_hit *items = (rf_hit *)hits->data;
+    size_t labelled = 0, shared = 0;
+    for (size_t r = 0; r < forecast->heading.rows; r++)
+        labelled += known[r] > 0;
+    for (size_t h = 0; h < hits->len; h++)
+        shared += known[items[h].row] > 0;
+    for (size_t h = 0; h < hits->len && is_repeated(shared, labelled, hits->len); h++)
+        items[h].is_repeat |= known[items[h].row] > 0;
+}
+
+static void mark_repeats(const rf_forecasts *forecasts, const rf_forecast *forecast, int64_t end_ms,
+                         GArray *hits) {
+    rf_stretch period = {(double)forecast->heading.time_ms, (double)end_ms};
+    size_t compared = 0;
+    for (size_t number = forecasts->len; number > 0 && compared < MOST_OUTCOMES_COMPARED;) {
+        const rf_forecast *other = rf_forecast_at(forecasts, --number);
+        if (rf_forecast_is_resolved(other) && other->lesson < forecast->lesson) {
+            mark_told_by(other, period, hits);
+            compared++;
+        }
+    }
+    mark_labelled(forecast, hits);
+}
+
+static rf_aucs place(const rf_forecast *forecast, GArray *hits) {
+    g_autofree double *risks = rf_forecast_values(forecast, RF_SERIES_RISKS);
+    g_autofree double *merits = rf_forecast_values(forecast, RF_SERIES_MERITS);
+    g_autofree double *sizes = rf_forecast_values(forecast, RF_SERIES_SIZES);
+    g_autofree double *weights = rf_forecast_values(forecast, RF_SERIES_WEIGHTS);
+    rf_hit *items = (rf_hit *)hits->data;
+    for (size_t h = 0; h < hits->len; h++)
+        items[h].weight = weights[items[h].row];
+    rf_ranking ranking = {forecast->heading.rows,
+                          risks,
+                          merits,
+                          sizes,
+                          weights,
+                          forecast->heading.flags & RF_FORECAST_PER_LINE};
+    return rf_place_hits(&ranking, items, hits->len);
+}
+
+/* When the period ended. A correction keeps the time that the outcome had. */
+static int64_t end_of_period(const rf_turn *turn, const rf_forecast *forecast) {
+    const rf_forecast_heading *heading = &forecast->heading;
+    if (json_object_get(turn->request->fields, "time"))
+        return rf_integer_at(turn->request->fields, "time");
+    if (rf_forecast_is_resolved(forecast))
+        return forecast->outcome.time_ms;
+    if (heading->flags & RF_FORECAST_DATED && heading->days > 0)
+        return heading->time_ms + (int64_t)(heading->days * RF_DAY_MS);
+    return MAX(rf_turn_today_ms(turn), heading->time_ms);
+}
+
+static bool is_as_held(const rf_forecast *forecast, int64_t end_ms, const GArray *hits) {
+    return rf_forecast_is_resolved(forecast) && forecast->outcome.time_ms == end_ms &&
+           forecast->hits->len == hits->len &&
+           (hits->len == 0 ||
+            memcmp(forecast->hits->data, hits->data, hits->len * sizeof(rf_hit)) == 0);
+}
+
+static bool check_request(const rf_turn *turn, const rf_forecast *forecast, GError **error) {
+    const rf_schema *schema = turn->ledger->schema;
+    g_autoptr(rf_intake) intake = rf_intake_new(schema, &turn->request->batch, error);
+    if (!forecast)
+        return rf_fail(error, RF_ERROR_UNKNOWN, "there is no forecast \"%s\"; `report` lists them",
+                       rf_turn_text(turn, "forecast", ""));
+    if (schema->class_count < 2)
+        return rf_fail(error, RF_ERROR_INVALID, "the goal has no class besides its target");
+    if (!rf_check_forecast_time(turn, error))
+        return false;
+    if (end_of_period(turn, forecast) < forecast->heading.time_ms)
+        return rf_fail(error, RF_ERROR_INVALID, "time: the outcome is dated before its forecast");
+    return rf_intake_check_range(intake, RF_COUNTS, LEAST_COUNT, MOST_COUNT, error);
+}
+
+bool rf_handle_outcome(rf_turn *turn, GError **error) {
+    rf_ledger *ledger = turn->ledger;
+    uint32_t number = rf_forecasts_find(ledger->forecasts, rf_turn_text(turn, "forecast", ""));
+    const rf_forecast *forecast = rf_forecast_at(ledger->forecasts, number);
+    if (!check_request(turn, forecast, error))
+        return false;
+    g_autoptr(GArray) hits = named_hits(&turn->request->batch);
+    if (!find_rows(forecast, hits))
+        return refuse_unknown(&turn->request->batch, hits, forecast->name, error);
+    rf_outcome_heading heading = {.time_ms = end_of_period(turn, forecast)};
+    mark_repeats(ledger->forecasts, forecast, heading.time_ms, hits);
+    heading.aucs = place(forecast, hits);
+    bool is_duplicate = is_as_held(forecast, heading.time_ms, hits);
+    bool corrects = rf_forecast_is_resolved(forecast) && !is_duplicate;
+    if (!is_duplicate)
+        rf_record_outcome(ledger, number, &heading, (rf_hits){(rf_hit *)hits->data, hits->len});
+    json_object_update_new(turn->reply, rf_describe_forecast(forecast));
+    rf_turn_reply(turn, "{sb sb ss}", "corrected", corrects, "duplicate", is_duplicate, "mode",
+                  rf_turn_mode(turn));
+    return true;
+}
