@@ -234,7 +234,7 @@ rf_frame *rf_source_read_labelled(rf_source *self, rf_frame **aside, GError **er
             if (rows.classes ? rows.classes[row] != RF_NO_CLASS : self->aside->columns > 0)
                 picks[count++] = row;
         const uint32_t *some = count < rows.block.rows ? picks : NULL;
-        rf_frame_append(labelled, &(rf_examples){rows.block, rows.classes, rows.weights, NULL},
+        rf_frame_append(labelled, &(rf_examples){rows.block, rows.classes, .weights = rows.weights},
                         some, count);
         rf_frame_append(beside, &(rf_examples){.block = rows.aside}, some, count);
     } while (rows.block.rows);

@@ -35,8 +35,9 @@ static void take_rows(rf_study_table *self, const rf_source_rows *read, bool kee
                             g_strndup(read->batch.ids[r].bytes, read->batch.ids[r].length));
     }
     const uint32_t *listed = kept == count ? NULL : picks;
-    rf_frame_append(self->rows, &(rf_examples){read->block, read->classes, read->weights, NULL},
-                    listed, kept);
+    rf_frame_append(self->rows,
+                    &(rf_examples){read->block, read->classes, .weights = read->weights}, listed,
+                    kept);
     rf_frame_append(self->aside, &(rf_examples){.block = read->aside}, listed, kept);
 }
 

@@ -42,7 +42,7 @@ bool rf_study_check_learners(const rf_study *self, const char *const *learners, 
 }
 
 rf_examples rf_plain_examples(const rf_frame *frame) {
-    rf_examples examples = {rf_frame_block(frame), frame->classes, NULL, NULL};
+    rf_examples examples = {rf_frame_block(frame), .classes = frame->classes};
     for (size_t r = 0; r < frame->rows && !examples.weights; r++)
         if (frame->weights[r] != 1)
             examples.weights = frame->weights;

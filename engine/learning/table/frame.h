@@ -37,5 +37,5 @@ static inline rf_block rf_frame_block(const rf_frame *self) {
 }
 
 static inline rf_examples rf_frame_examples(const rf_frame *self) {
-    return (rf_examples){rf_frame_block(self), self->classes, self->weights, self->marks};
+    return (rf_examples){rf_frame_block(self), self->classes, self->weights, .marks = self->marks};
 }
