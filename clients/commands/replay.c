@@ -81,7 +81,7 @@ static rf_examples labelled_among(replay *self, const rf_examples *read) {
 
 static void take(replay *self, const rf_source_rows *rows) {
     g_assert(rows->block.rows <= RF_BLOCK_ROWS);
-    rf_examples read = {rows->block, rows->classes, rows->weights, NULL};
+    rf_examples read = {rows->block, rows->classes, rows->weights, NULL, .counts = NULL};
     self->rows += read.block.rows;
     if (rf_trainer_takes_surveys(self->trainer))
         survey(self, &read);

@@ -54,7 +54,8 @@ rf_test_pool rf_test_pool_of(const rf_specimen *specimen, rf_learner *learner) {
     for (size_t c = 0; c < frame->columns; c++)
         rf_sheet_write(sheet, c, rows, frame->rows, rf_frame_column(frame, c));
     rf_random_shuffle(&(rf_random){1, 0, 0}, rows, frame->rows);
-    rf_pool pool = {specimen->schema, learner, sheet, rows, frame->rows, sample_of(specimen)};
+    rf_pool pool = {specimen->schema,   learner, sheet, rows, frame->rows, sample_of(specimen),
+                    .order = RF_BY_RISK};
     return (rf_test_pool){pool, sheet, rows};
 }
 

@@ -186,7 +186,8 @@ static void teach(const rf_paper *self, rf_trainer *trainer) {
         int version = self->examples[e].version;
         rf_class class = rf_paper_class(self, version) - 1;
         uint8_t mark = self->versions[version].fair ? RF_MARK_FAIR : 0;
-        rf_examples example = {{self->versions[version].cells, 1, 1}, &class, NULL, &mark};
+        rf_examples example = {
+            {self->versions[version].cells, 1, 1}, &class, NULL, &mark, .counts = NULL};
         if (version)
             rf_trainer_add(trainer, &example);
     }

@@ -10,7 +10,7 @@ Test(reservoir, every_example_is_as_likely_as_another_to_be_in_any_place) {
     rf_class classes[OFFERED];
     for (size_t r = 0; r < OFFERED; r++)
         cells[r] = classes[r] = r;
-    rf_examples examples = {{cells, OFFERED, OFFERED}, classes, cells, NULL};
+    rf_examples examples = {{cells, OFFERED, OFFERED}, classes, cells, NULL, .counts = NULL};
     size_t counts[CAPACITY][OFFERED] = {0}, torn = 0;
     for (uint64_t seed = 0; seed < TRIALS; seed++) {
         rf_reservoir reservoir = rf_reservoir_make(1, CAPACITY, (rf_random){seed, 0, 0});
