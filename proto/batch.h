@@ -24,6 +24,10 @@ typedef enum {
     RF_VERSIONS,
     RF_ROLES,
     RF_COUNTS,
+    RF_END_LINES,
+    RF_LABEL_NOTES,
+    RF_REASONS,
+    RF_FIXED_AT,
     RF_NOTE_COUNT
 } rf_note;
 

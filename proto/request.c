@@ -25,16 +25,19 @@ const rf_operation RF_OPERATIONS[RF_OP_COUNT] = {
         FIELDS(MUST("feed", NAME), MUST("seq", COUNT), MAY("columns", COLUMNS), MAY("ids", IDS),
                MAY("labels", NOTE), MAY("as", NAME), MAY("labelers", NOTE),
                MAY("labelled_at", NOTE), MAY("fair", NOTE), MAY("weights", NOTE),
-               MAY("paths", NOTE), MAY("lines", NOTE), MAY("digests", NOTE), MAY("roles", NOTE))},
+               MAY("paths", NOTE), MAY("lines", NOTE), MAY("digests", NOTE), MAY("roles", NOTE),
+               MAY("end_lines", NOTE), MAY("notes", NOTE), MAY("reasons", NOTE),
+               MAY("fixed_at", NOTE), MAY("time", COUNT))},
     [RF_OP_REMOVE] = {"remove", FEEDS, true, FIELDS(MUST("ids", IDS), MAY("as", NAME))},
     [RF_OP_FLUSH] = {"flush", FEEDS, true, NO_FIELDS},
     [RF_OP_ASK] = {"ask", LABELS, true,
         FIELDS(MUST("labeler", NAME), MAY("n", COUNT), MAY("strategy", NAME))},
     [RF_OP_LABEL] = {"label", LABELS, true,
         FIELDS(MUST("labeler", NAME), MUST("ids", IDS), MUST("labels", NOTE),
-               MAY("versions", NOTE))},
+               MAY("versions", NOTE), MAY("notes", NOTE))},
     [RF_OP_SKIP] = {"skip", LABELS, true, FIELDS(MUST("labeler", NAME), MUST("ids", IDS))},
-    [RF_OP_UNDO] = {"undo", LABELS, true, FIELDS(MUST("labeler", NAME), MAY("ids", IDS))},
+    [RF_OP_UNDO] = {"undo", LABELS, true,
+        FIELDS(MUST("labeler", NAME), MAY("ids", IDS), MAY("versions", NOTE))},
     [RF_OP_RELEASE] = {"release", LABELS, true, FIELDS(MUST("labeler", NAME), MAY("ids", IDS))},
     [RF_OP_PREDICT] = {"predict", READS, false,
         FIELDS(MAY("ids", IDS), MAY("columns", COLUMNS), MAY("learner", NAME))},
@@ -65,10 +68,11 @@ const rf_operation RF_OPERATIONS[RF_OP_COUNT] = {
 // clang-format on
 
 const char *const RF_NOTE_NAMES[RF_NOTE_COUNT] = {
-    [RF_LABELS] = "labels", [RF_LABELERS] = "labelers", [RF_LABELLED_AT] = "labelled_at",
-    [RF_FAIR] = "fair",     [RF_WEIGHTS] = "weights",   [RF_PATHS] = "paths",
-    [RF_LINES] = "lines",   [RF_DIGESTS] = "digests",   [RF_VERSIONS] = "versions",
-    [RF_ROLES] = "roles",   [RF_COUNTS] = "counts",
+    [RF_LABELS] = "labels",   [RF_LABELERS] = "labelers",   [RF_LABELLED_AT] = "labelled_at",
+    [RF_FAIR] = "fair",       [RF_WEIGHTS] = "weights",     [RF_PATHS] = "paths",
+    [RF_LINES] = "lines",     [RF_DIGESTS] = "digests",     [RF_VERSIONS] = "versions",
+    [RF_ROLES] = "roles",     [RF_END_LINES] = "end_lines", [RF_LABEL_NOTES] = "notes",
+    [RF_REASONS] = "reasons", [RF_FIXED_AT] = "fixed_at",   [RF_COUNTS] = "counts",
 };
 
 json_t *rf_refusal(const GError *error) {

@@ -16,7 +16,7 @@ struct rf_store {
 
 /* The commit's own number shows if LMDB was led to an older state. */
 typedef struct {
-    rf_place end;
+    rf_store_mark end;
     uint64_t commit;
 } head;
 
@@ -29,7 +29,7 @@ typedef struct __attribute__((packed)) {
 /* One call's inputs and results. */
 typedef struct {
     uint32_t format;
-    rf_place place;
+    rf_store_mark place;
     uint64_t failed_record; /* or 0 */
     size_t enough_bytes;
     rf_record_visitor visit;
@@ -38,7 +38,7 @@ typedef struct {
     GError *visit_error;
     MDB_cursor *cursor;
     const GPtrArray *appended;
-    rf_place new_end;
+    rf_store_mark new_end;
     uint64_t after;
     GBytes *snapshot;
 } errand;
@@ -77,25 +77,26 @@ static int unseal(MDB_val *value, uint64_t *checksum) {
     return 0;
 }
 
-static int put_head(const rf_transaction *in, rf_place end) {
+static int put_head(const rf_transaction *in, rf_store_mark end) {
     head latest = {end, mdb_txn_id(in->handle)};
     return put_sealed(in, NAMED("head"), VALUE(latest), &(uint64_t){0}, 0);
 }
 
-static int put_start(const rf_transaction *in, rf_place end) {
+static int put_format_and_head(const rf_transaction *in, rf_store_mark end) {
     uint32_t format = RF_STORE_FORMAT;
     int code = mdb_put(in->handle, in->table, NAMED("format"), VALUE(format), 0);
     return code ? code : put_head(in, end);
 }
 
-static int get_end(const rf_transaction *in, bool writing, errand *task, rf_place *end) {
+static int get_end(const rf_transaction *in, bool writing, errand *task, rf_store_mark *end) {
     MDB_val value;
     head latest;
     if (mdb_get(in->handle, in->table, NAMED("format"), &value) ||
         value.mv_size != sizeof task->format)
         return MDB_CORRUPTED;
     memcpy(&task->format, value.mv_data, sizeof task->format);
-    if (task->format != RF_STORE_FORMAT || mdb_get(in->handle, in->table, NAMED("head"), &value) ||
+    if (task->format < 1 || task->format > RF_STORE_FORMAT ||
+        mdb_get(in->handle, in->table, NAMED("head"), &value) ||
         value.mv_size != sizeof(uint64_t) + sizeof latest || unseal(&value, &(uint64_t){0}))
         return MDB_CORRUPTED;
     memcpy(&latest, value.mv_data, sizeof latest);
@@ -103,7 +104,7 @@ static int get_end(const rf_transaction *in, bool writing, errand *task, rf_plac
     return latest.commit + writing == mdb_txn_id(in->handle) ? 0 : MDB_CORRUPTED;
 }
 
-static bool same_place(rf_place one, rf_place other) {
+static bool same_place(rf_store_mark one, rf_store_mark other) {
     return one.count == other.count && one.checksum == other.checksum;
 }
 
@@ -116,9 +117,10 @@ static bool read_records_file(rf_store *self, rf_work work, errand *task, GError
     if (task->visit_error)
         g_propagate_error(error, task->visit_error);
     else if (task->format > RF_STORE_FORMAT)
-        g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_INVAL,
-                    "%s has format %u, and this riffle reads only format %d: use a newer riffle",
-                    self->records_path, task->format, RF_STORE_FORMAT);
+        g_set_error(
+            error, G_FILE_ERROR, G_FILE_ERROR_INVAL,
+            "%s has format %u, and this riffle reads none later than %d: use a newer riffle",
+            self->records_path, task->format, RF_STORE_FORMAT);
     else if (task->failed_record)
         g_set_error(error, RF_DAMAGE, 0, "%s at record %" G_GUINT64_FORMAT, cause->message,
                     task->failed_record);
@@ -149,7 +151,7 @@ bool rf_store_exists(const rf_store *self) {
 }
 
 static int put_nothing(const rf_transaction *in, G_GNUC_UNUSED void *data) {
-    return put_start(in, (rf_place){0});
+    return put_format_and_head(in, (rf_store_mark){0});
 }
 
 bool rf_store_create(rf_store *self, GError **error) {
@@ -161,7 +163,7 @@ static int find_end(const rf_transaction *in, void *data) {
     return get_end(in, false, task, &task->place);
 }
 
-bool rf_store_end(rf_store *self, rf_place *end, GError **error) {
+bool rf_store_end(rf_store *self, rf_store_mark *end, GError **error) {
     errand task = {0};
     bool found = read_records_file(self, find_end, &task, error);
     *end = task.place;
@@ -180,7 +182,7 @@ static bool visit_content(void *data) {
 
 static int visit_records(const rf_transaction *in, void *data) {
     errand *task = data;
-    rf_place end;
+    rf_store_mark end;
     int code = get_end(in, false, task, &end);
     if (code || (code = mdb_cursor_open(in->handle, in->table, &task->cursor)))
         return code;
@@ -203,8 +205,8 @@ static int visit_records(const rf_transaction *in, void *data) {
     return task->place.count < end.count || same_place(task->place, end) ? 0 : MDB_CORRUPTED;
 }
 
-bool rf_store_read(rf_store *self, rf_place *place, size_t enough_bytes, rf_record_visitor visit,
-                   void *data, GError **error) {
+bool rf_store_read(rf_store *self, rf_store_mark *place, size_t enough_bytes,
+                   rf_record_visitor visit, void *data, GError **error) {
     errand task = {
         .place = *place, .enough_bytes = enough_bytes, .visit = visit, .visit_data = data};
     if (!read_records_file(self, visit_records, &task, error))
@@ -219,7 +221,7 @@ static MDB_val value_of(GBytes *bytes) {
 
 static int put_records(const rf_transaction *in, void *data) {
     errand *task = data;
-    rf_place *end = &task->new_end;
+    rf_store_mark *end = &task->new_end;
     int code = get_end(in, true, task, end);
     if (!code && !same_place(*end, task->place))
         code = ESTALE;
@@ -228,10 +230,11 @@ static int put_records(const rf_transaction *in, void *data) {
         MDB_val content = value_of(task->appended->pdata[i]);
         code = put_sealed(in, VALUE(key), &content, &end->checksum, MDB_APPEND);
     }
-    return code ? code : put_head(in, *end);
+    /* Each format holds all of the one before, so this is the whole of a migration. */
+    return code ? code : put_format_and_head(in, *end);
 }
 
-bool rf_store_append(rf_store *self, rf_place *end, const GPtrArray *records, GError **error) {
+bool rf_store_append(rf_store *self, rf_store_mark *end, const GPtrArray *records, GError **error) {
     size_t bytes = 0;
     for (size_t i = 0; i < records->len; i++)
         bytes += g_bytes_get_size(records->pdata[i]);
@@ -245,11 +248,11 @@ bool rf_store_append(rf_store *self, rf_place *end, const GPtrArray *records, GE
 static int put_snapshot(const rf_transaction *in, void *data) {
     const errand *task = data;
     uint64_t checksum = task->place.checksum;
-    int code = put_start(in, task->place);
+    int code = put_format_and_head(in, task->place);
     return code ? code : put_sealed(in, NAMED("snapshot"), &task->content, &checksum, 0);
 }
 
-bool rf_store_save_snapshot(rf_store *self, rf_place place, GBytes *snapshot, GError **error) {
+bool rf_store_save_snapshot(rf_store *self, rf_store_mark place, GBytes *snapshot, GError **error) {
     errand task = {.place = place, .content = value_of(snapshot)};
     return rf_database_create(self->snapshot_path, task.content.mv_size, put_snapshot, &task,
                               error);
@@ -282,7 +285,8 @@ static int find_place(const rf_transaction *in, void *data) {
                                                                             : 0;
 }
 
-GBytes *rf_store_load_snapshot(rf_store *self, uint64_t after, rf_place *place, GError **error) {
+GBytes *rf_store_load_snapshot(rf_store *self, uint64_t after, rf_store_mark *place,
+                               GError **error) {
     if (access(self->snapshot_path, F_OK) != 0)
         return NULL;
     g_autoptr(rf_database) file = rf_database_new(self->snapshot_path);

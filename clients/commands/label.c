@@ -3,15 +3,18 @@
 #include "clients/terminal/labelling.h"
 
 static gint64 version;
+static char *note;
 
 static const GOptionEntry OPTIONS[] = {
     {"version", 0, 0, G_OPTION_ARG_INT64, &version,
      "The module's version, if not the one that you were shown", "N"},
+    {"note", 0, 0, G_OPTION_ARG_FILENAME, &note, "What you found; \"\" takes the note away",
+     "TEXT"},
     {0},
 };
 
 static void print(const json_t *reply) {
-    const char *what = "It already had that label";
+    const char *what = note ? "Noted" : "It already had that label";
     if (rf_integer_at(reply, "labelled"))
         what = "Labelled";
     else if (rf_integer_at(reply, "corrected"))
@@ -22,6 +25,10 @@ static void print(const json_t *reply) {
 }
 
 static bool run(const rf_call *call, GError **error) {
+    if (call->argument_count == 0 && note)
+        return rf_fail(error, RF_ERROR_USAGE, "--note needs an id and a class");
+    if (note && !g_utf8_validate(note, -1, NULL))
+        return rf_fail(error, RF_ERROR_USAGE, "--note is not UTF-8");
     if (call->argument_count == 0)
         return rf_call_apply_seed(call, error) && rf_label_interactively(call, error);
     if (call->argument_count == 1)
@@ -30,6 +37,8 @@ static bool run(const rf_call *call, GError **error) {
                                 call->arguments[0], "labels", call->arguments[1]);
     if (version)
         json_object_set_new(request, "versions", json_pack("[I]", (json_int_t)version));
+    if (note)
+        json_object_set_new(request, "notes", json_pack("[s]", note));
     return rf_call_and_print(call, request, print, error);
 }
 
@@ -39,7 +48,7 @@ const rf_command rf_label_command = {
     .summary = "Label modules, one key for each, or give one label",
     .details = "With no arguments it shows one module after another on the terminal.\n"
                "A different label on a labelled module corrects it.\n\n"
-               "  riffle label src/parser.c bad",
+               "  riffle label src/parser.c bad --note \"reads past the end of an empty file\"",
     .most_arguments = 2,
     .takes = RF_TAKES_PROJECT | RF_TAKES_LABELER,
     .options = OPTIONS,

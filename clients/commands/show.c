@@ -19,7 +19,7 @@ static void print_measures(const json_t *measures) {
 }
 
 static void print_labels(const json_t *labels) {
-    g_autoptr(rf_grid) grid = rf_grid_new(">version|label|by|when|state");
+    g_autoptr(rf_grid) grid = rf_grid_new(">version|label|by|when|state|note");
     for (size_t i = 0; i < json_array_size(labels); i++) {
         const json_t *label = json_array_get(labels, i);
         const char *feed = rf_string_at(label, "feed");
@@ -30,6 +30,7 @@ static void print_labels(const json_t *labels) {
                     feed ? feed : rf_string_at(label, "labeler"));
         rf_grid_add(grid, "%s", when);
         rf_grid_add(grid, "%s", rf_string_at(label, "state"));
+        rf_grid_add(grid, "%s", rf_string_at(label, "note") ? rf_string_at(label, "note") : "");
     }
     rf_grid_print(grid);
 }

@@ -8,6 +8,6 @@ static inline json_t *rf_engine_call(rf_engine *engine, rf_op op, json_t *fields
                                      const rf_batch *batch, GError **error) {
     g_autoptr(json_t) taken = fields;
     rf_request request = {.op = op, .fields = taken, .batch = batch ? *batch : (rf_batch){0}};
-    g_auto(rf_outcome) outcome = rf_engine_handle(engine, &request, 0);
-    return rf_reply_check(outcome.reply, error) ? json_incref(outcome.reply) : NULL;
+    g_auto(rf_response) response = rf_engine_handle(engine, &request, 0);
+    return rf_reply_check(response.reply, error) ? json_incref(response.reply) : NULL;
 }

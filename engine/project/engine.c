@@ -53,11 +53,11 @@ void rf_engine_free(rf_engine *self) {
     g_free(self);
 }
 
-void rf_outcome_clear(rf_outcome *self) {
+void rf_response_clear(rf_response *self) {
     json_decref(self->reply);
     json_decref(self->events);
     g_bytes_unref(self->record);
-    *self = (rf_outcome){0};
+    *self = (rf_response){0};
 }
 
 static rf_turn start_turn(rf_engine *self, const rf_request *request, int64_t now_ms) {
@@ -66,9 +66,9 @@ static rf_turn start_turn(rf_engine *self, const rf_request *request, int64_t no
         .ledger = self->ledger, .models = self->models, .request = request, .events = json_array()};
 }
 
-static rf_outcome end_turn(rf_turn *turn) {
+static rf_response end_turn(rf_turn *turn) {
     rf_frame_free(turn->sample);
-    return (rf_outcome){turn->reply, turn->events, rf_ledger_take_record(turn->ledger)};
+    return (rf_response){turn->reply, turn->events, rf_ledger_take_record(turn->ledger)};
 }
 
 static void refuse(rf_turn *turn, const GError *error) {
@@ -79,7 +79,7 @@ static void refuse(rf_turn *turn, const GError *error) {
     turn->reply = refusal;
 }
 
-rf_outcome rf_engine_handle(rf_engine *self, const rf_request *request, int64_t now_ms) {
+rf_response rf_engine_handle(rf_engine *self, const rf_request *request, int64_t now_ms) {
     const rf_timeline *timeline = self->ledger->timeline;
     size_t old_lessons = timeline->lessons->len;
     rf_turn turn = start_turn(self, request, now_ms);
@@ -96,7 +96,7 @@ rf_outcome rf_engine_handle(rf_engine *self, const rf_request *request, int64_t 
     return end_turn(&turn);
 }
 
-rf_outcome rf_engine_settle(rf_engine *self, int64_t now_ms) {
+rf_response rf_engine_settle(rf_engine *self, int64_t now_ms) {
     rf_turn turn = start_turn(self, NULL, now_ms);
     rf_announce(&turn);
     return end_turn(&turn);

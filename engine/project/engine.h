@@ -12,10 +12,10 @@ typedef struct {
     json_t *reply;
     json_t *events; /* an array; each has its `topic` and `number` */
     GBytes *record; /* NULL if nothing changed; must be durable before reply or events leave */
-} rf_outcome;
+} rf_response;
 
-void rf_outcome_clear(rf_outcome *self);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(rf_outcome, rf_outcome_clear)
+void rf_response_clear(rf_response *self);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(rf_response, rf_response_clear)
 
 rf_engine *rf_engine_new(void);
 void rf_engine_free(rf_engine *self);
@@ -23,12 +23,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(rf_engine, rf_engine_free)
 
 /* The request must fit its entry in RF_OPERATIONS. A refused one changes nothing. If the record
  * cannot be stored, the engine is ahead of the store: free it, and recall into a new one. */
-rf_outcome rf_engine_handle(rf_engine *self, const rf_request *request, int64_t now_ms);
+rf_response rf_engine_handle(rf_engine *self, const rf_request *request, int64_t now_ms);
 
 /* A put that amends learned rows leaves the relearning for later, as more such puts tend to follow.
  * Any other request does it first. Call this when idle, so that its events are not held up. The
- * outcome has no reply. */
-rf_outcome rf_engine_settle(rf_engine *self, int64_t now_ms);
+ * response has no reply. */
+rf_response rf_engine_settle(rf_engine *self, int64_t now_ms);
 
 /* Applies the next stored record, at any time, without learning. After a failure, free the engine.
  */

@@ -7,15 +7,15 @@
 static const char SEPARATOR[] = "\xc1\xc1";
 enum { MOST_FRAMES = 32, STEP_MS = 1000 };
 
-static void follow(rf_engine *follower, const rf_outcome *outcome) {
+static void follow(rf_engine *follower, const rf_response *response) {
     gsize length;
-    const void *record = outcome->record ? g_bytes_get_data(outcome->record, &length) : NULL;
+    const void *record = response->record ? g_bytes_get_data(response->record, &length) : NULL;
     g_assert_true(!record || rf_engine_recall(follower, record, length, NULL));
 }
 
 static void settle(rf_engine *engine, rf_engine *follower, int64_t now_ms) {
-    g_auto(rf_outcome) outcome = rf_engine_settle(engine, now_ms);
-    follow(follower, &outcome);
+    g_auto(rf_response) response = rf_engine_settle(engine, now_ms);
+    follow(follower, &response);
 }
 
 static void handle(rf_engine *engine, rf_engine *follower, const char *bytes, size_t length,
@@ -25,16 +25,16 @@ static void handle(rf_engine *engine, rf_engine *follower, const char *bytes, si
     g_autoptr(rf_message) message = rf_message_new(frame, length);
     g_autoptr(GError) error = NULL;
     const rf_request *request = rf_message_request(message, NULL, &error);
-    g_auto(rf_outcome) outcome = request ? rf_engine_handle(engine, request, now_ms)
-                                         : (rf_outcome){.reply = rf_refusal(error)};
-    g_assert_true(json_is_boolean(json_object_get(outcome.reply, "ok")));
-    g_bytes_unref(rf_message_pack_reply(message, outcome.reply));
-    follow(follower, &outcome);
+    g_auto(rf_response) response = request ? rf_engine_handle(engine, request, now_ms)
+                                           : (rf_response){.reply = rf_refusal(error)};
+    g_assert_true(json_is_boolean(json_object_get(response.reply, "ok")));
+    g_bytes_unref(rf_message_pack_reply(message, response.reply));
+    follow(follower, &response);
 }
 
 static void compare(rf_engine *engine, rf_engine *follower, rf_op op, int64_t now_ms) {
-    g_auto(rf_outcome) first = rf_engine_handle(engine, &(rf_request){.op = op}, now_ms);
-    g_auto(rf_outcome) second = rf_engine_handle(follower, &(rf_request){.op = op}, now_ms);
+    g_auto(rf_response) first = rf_engine_handle(engine, &(rf_request){.op = op}, now_ms);
+    g_auto(rf_response) second = rf_engine_handle(follower, &(rf_request){.op = op}, now_ms);
     if (!json_equal(first.reply, second.reply))
         g_error("after a restart\n%s\nbecomes\n%s", json_dumps(first.reply, 0),
                 json_dumps(second.reply, 0));

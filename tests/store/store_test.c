@@ -12,7 +12,7 @@ TestSuite(store, .timeout = 120);
 static rf_scratch *folder;
 static char *records_path, *snapshot_path;
 static rf_store *store;
-static rf_place end;
+static rf_store_mark end;
 
 static void set_up(void) {
     folder = rf_scratch_new();
@@ -31,7 +31,7 @@ static void tear_down(void) {
 #define STORE_TEST(name) Test(store, name, .init = set_up, .fini = tear_down)
 
 /* Record n is the byte n over and over, so that it can be verified without being kept. */
-static bool append(rf_store *to, rf_place *place, size_t count, size_t bytes, GError **error) {
+static bool append(rf_store *to, rf_store_mark *place, size_t count, size_t bytes, GError **error) {
     g_autoptr(GPtrArray) records = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
     for (size_t i = 1; i <= count; i++) {
         void *content = memset(g_malloc(bytes + 1), (uint8_t)(place->count + i), bytes + 1);
@@ -52,8 +52,9 @@ static bool verify(void *data, const void *record, size_t length, G_GNUC_UNUSED 
 static int64_t read_all(GError **error) {
     g_autoptr(rf_store) reader = rf_store_new(folder);
     uint64_t count = 0;
-    return rf_store_read(reader, &(rf_place){0}, SIZE_MAX, verify, &count, error) ? (int64_t)count
-                                                                                  : -1;
+    return rf_store_read(reader, &(rf_store_mark){0}, SIZE_MAX, verify, &count, error)
+               ? (int64_t)count
+               : -1;
 }
 
 static GBytes *content_of(const char *path) {
@@ -73,7 +74,7 @@ static void overwrite(const char *path, const void *bytes, size_t length) {
 STORE_TEST(gives_back_records_in_order_and_in_slices) {
     cr_assert(append(store, &end, 3, 100, NULL) && append(store, &end, 1, 0, NULL));
     cr_assert(append(store, &end, 2, 50000, NULL));
-    rf_place place = {0};
+    rf_store_mark place = {0};
     uint64_t count = 0;
     cr_assert(rf_store_read(store, &place, 150, verify, &count, NULL));
     cr_assert_eq(count, 2);
@@ -90,7 +91,7 @@ static long resident_file_kb(void) {
 
 STORE_TEST(is_followed_as_it_outgrows_the_map_and_does_not_stay_resident) {
     g_autoptr(rf_store) reader = rf_store_new(folder);
-    rf_place place = {0};
+    rf_store_mark place = {0};
     uint64_t count = 0;
     cr_assert(rf_store_read(reader, &place, SIZE_MAX, verify, &count, NULL));
     /* Each takes two pages for little more than one of content. */
@@ -113,7 +114,7 @@ STORE_TEST(stays_sound_through_many_commits_of_any_size) {
 
 STORE_TEST(refuses_a_writer_who_has_not_caught_up) {
     cr_assert(append(store, &end, 1, 10, NULL));
-    cr_assert_not(append(store, &(rf_place){0}, 1, 10, NULL));
+    cr_assert_not(append(store, &(rf_store_mark){0}, 1, 10, NULL));
     cr_assert_eq(read_all(NULL), 1);
 }
 
@@ -134,7 +135,7 @@ static bool is_found_damaged(const uint8_t *content, size_t length, size_t at) {
     overwrite(records_path, content, length);
     g_autoptr(GError) error = NULL;
     g_autoptr(rf_store) writer = rf_store_new(folder);
-    rf_place place = end;
+    rf_store_mark place = end;
     int64_t count = read_all(&error);
     if (!error && count == (int64_t)end.count && append(writer, &place, 2, 3000, &error) &&
         append(writer, &place, 1, 10, NULL) && read_all(NULL) == count + 3)
@@ -202,13 +203,13 @@ STORE_TEST(gives_its_snapshot_only_if_it_is_sound_and_of_these_records) {
     g_autoptr(GBytes) saved = g_bytes_new_static("models", 6);
     cr_assert(append(store, &end, 2, 10, NULL) && rf_store_save_snapshot(store, end, saved, NULL));
     cr_assert(append(store, &end, 1, 10, NULL));
-    rf_place place;
+    rf_store_mark place;
     g_autoptr(GError) error = NULL;
     g_autoptr(GBytes) loaded = rf_store_load_snapshot(store, 1, &place, NULL);
     cr_assert(g_bytes_equal(loaded, saved) && place.count == 2);
     cr_assert(!rf_store_load_snapshot(store, 2, &place, &error) && !error);
 
-    end = (rf_place){0};
+    end = (rf_store_mark){0};
     cr_assert(rf_store_create(store, NULL) && append(store, &end, 3, 11, NULL));
     cr_assert(!rf_store_load_snapshot(store, 0, &place, &error) && error);
     g_clear_error(&error);

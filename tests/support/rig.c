@@ -39,19 +39,19 @@ json_t *rf_parse(const char *format, ...) {
 json_t *rf_rig_send_frame(rf_rig *self, const void *frame, size_t length) {
     g_autoptr(rf_message) message = rf_message_new(frame, length);
     g_autoptr(GError) error = NULL;
-    g_auto(rf_outcome) outcome = {0};
+    g_auto(rf_response) response = {0};
     rf_request *request = rf_message_request(message, NULL, &error);
     if (request) {
         request->lossy = self->lossy;
-        outcome = rf_engine_handle(self->engine, request, self->now_ms);
+        response = rf_engine_handle(self->engine, request, self->now_ms);
     } else {
-        outcome.reply = rf_refusal(error);
+        response.reply = rf_refusal(error);
     }
-    self->wrote = outcome.record != NULL;
-    if (outcome.record)
-        g_ptr_array_add(self->records, g_steal_pointer(&outcome.record));
+    self->wrote = response.record != NULL;
+    if (response.record)
+        g_ptr_array_add(self->records, g_steal_pointer(&response.record));
     json_decref(self->reply);
-    return self->reply = g_steal_pointer(&outcome.reply);
+    return self->reply = g_steal_pointer(&response.reply);
 }
 
 json_t *rf_rig_send(rf_rig *self, const json_t *request) {

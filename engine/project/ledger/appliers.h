@@ -11,7 +11,7 @@ typedef enum {
     RF_FACT_WORD = 3,
     RF_FACT_MESSAGE = 4,
     RF_FACT_ROWS = 5,
-    RF_FACT_ORIGIN = 6,
+    RF_FACT_ORIGIN_OF_FORMAT_1 = 6,
     RF_FACT_REMOVAL = 7,
     RF_FACT_COMPLETION = 8,
     RF_FACT_SURVEY = 9,
@@ -22,6 +22,8 @@ typedef enum {
     RF_FACT_DISMISSAL = 14,
     RF_FACT_EVENT = 15,
     RF_FACT_ANNOUNCED = 16,
+    RF_FACT_ORIGINS = 17,
+    RF_FACT_NOTE = 18,
     RF_FACT_FORECAST = 40,
     RF_FACT_OUTCOME = 41,
     RF_FACT_FORECAST_WITHDRAWAL = 42,
@@ -47,9 +49,9 @@ static inline uint64_t rf_read_number(rf_reader *in) {
 /* Each returns false if the fact does not fit the ledger. */
 typedef bool rf_applier(rf_ledger *self, rf_reader *in);
 rf_applier rf_apply_schema, rf_apply_settings, rf_apply_word, rf_apply_message, rf_apply_rows,
-    rf_apply_origin, rf_apply_removal, rf_apply_completion, rf_apply_survey, rf_apply_labels,
-    rf_apply_withdrawal, rf_apply_teach, rf_apply_leases, rf_apply_dismissal, rf_apply_event,
-    rf_apply_announced;
+    rf_apply_origin_of_format_1, rf_apply_origins, rf_apply_note, rf_apply_removal,
+    rf_apply_completion, rf_apply_survey, rf_apply_labels, rf_apply_withdrawal, rf_apply_teach,
+    rf_apply_leases, rf_apply_dismissal, rf_apply_event, rf_apply_announced;
 rf_applier rf_apply_forecast, rf_apply_outcome, rf_apply_forecast_withdrawal;
 
 void rf_give_default_classes(rf_schema *schema);

@@ -19,6 +19,7 @@ typedef enum {
     RF_LIST_PATHS,
     RF_LIST_REFERENCE_CLASSES,
     RF_LIST_COLUMNS,
+    RF_LIST_REASONS = 1 << 16,
 } rf_word_list;
 
 /* NULL if there is no such list. */
@@ -52,10 +53,13 @@ typedef struct {
     size_t column_count;
     const uint32_t *columns;     /* their numbers in the schema */
     const double *const *values; /* for each of them, a cell a row */
-} rf_report;
+} rf_row_changes;
 
-void rf_record_rows(rf_ledger *self, const rf_report *report);
-void rf_record_origin(rf_ledger *self, bool is_reference, uint32_t module, rf_origin origin);
+void rf_record_rows(rf_ledger *self, const rf_row_changes *changes);
+
+/* Sets the origins of these modules' current versions. */
+void rf_record_origins(rf_ledger *self, bool is_reference, const uint32_t *modules,
+                       const rf_origin *origins, size_t count);
 void rf_record_removal(rf_ledger *self, bool is_reference, uint32_t module);
 
 /* Completes every local version that is incomplete. */
@@ -65,6 +69,9 @@ void rf_record_completion(rf_ledger *self);
 void rf_record_survey(rf_ledger *self, bool is_reference, const uint32_t *versions, size_t count);
 
 void rf_record_labels(rf_ledger *self, const rf_label *labels, size_t count);
+
+/* Sets a label's note. An empty one is none. */
+void rf_record_note(rf_ledger *self, uint32_t label, rf_text note);
 void rf_record_withdrawal(rf_ledger *self, uint32_t label);
 
 /* Adds to the timeline the versions that the facts before it made examples, and withdraws those

@@ -22,6 +22,7 @@ static void free_desk(void *held) {
 rf_labelers *rf_labelers_new(void) {
     rf_labelers *self = g_new0(rf_labelers, 1);
     self->names = rf_names_new();
+    self->reservations = g_hash_table_new(NULL, NULL);
     self->desks = g_ptr_array_new_with_free_func(free_desk);
     return self;
 }
@@ -30,6 +31,7 @@ void rf_labelers_free(rf_labelers *self) {
     if (!self)
         return;
     rf_names_free(self->names);
+    g_hash_table_unref(self->reservations);
     g_ptr_array_unref(self->desks);
     g_free(self);
 }
@@ -85,10 +87,18 @@ GArray *rf_labeler_skips(const rf_labelers *self, uint32_t labeler) {
     return modules;
 }
 
-void rf_labelers_unreserve(rf_labelers *self, rf_lease *lease) {
-    if (lease->link.data)
-        g_queue_unlink(&self->reserved, &lease->link);
+static void unreserve(rf_labelers *self, rf_lease *lease) {
+    if (!lease || !lease->link.data)
+        return;
+    g_queue_unlink(&self->reserved, &lease->link);
+    g_hash_table_remove(self->reservations, GUINT_TO_POINTER(lease->module));
     lease->link.data = NULL;
+}
+
+void rf_labelers_expire(rf_labelers *self, int64_t now_ms) {
+    for (rf_lease *oldest;
+         (oldest = g_queue_peek_head(&self->reserved)) && oldest->expiry_ms <= now_ms;)
+        unreserve(self, oldest);
 }
 
 void rf_labeler_end_lease(rf_labelers *self, uint32_t labeler, uint32_t module) {
@@ -96,17 +106,19 @@ void rf_labeler_end_lease(rf_labelers *self, uint32_t labeler, uint32_t module) 
     rf_lease *lease = g_hash_table_lookup(shown, GUINT_TO_POINTER(module));
     if (!lease)
         return;
-    rf_labelers_unreserve(self, lease);
+    unreserve(self, lease);
     g_hash_table_remove(shown, GUINT_TO_POINTER(module));
 }
 
 void rf_labelers_grant(rf_labelers *self, rf_lease lease) {
     rf_labeler_end_lease(self, lease.labeler, lease.module);
+    unreserve(self, g_hash_table_lookup(self->reservations, GUINT_TO_POINTER(lease.module)));
     rf_lease *held = g_memdup2(&lease, sizeof lease);
     held->link = (GList){.data = held};
     g_hash_table_insert(open_desk(self, lease.labeler)->shown, GUINT_TO_POINTER(lease.module),
                         held);
     g_queue_push_tail_link(&self->reserved, &held->link);
+    g_hash_table_insert(self->reservations, GUINT_TO_POINTER(lease.module), held);
     self->queries++;
 }
 

@@ -21,10 +21,11 @@ typedef struct {
 /* Read the fields freely. Only facts change them. */
 typedef struct {
     rf_names *names;
-    GPtrArray *desks; /* each labeler's own state */
-    GQueue reserved;  /* leases, oldest first, that may still be open */
-    uint64_t queries; /* ever drawn */
-    uint64_t draws;   /* the counter of the random stream */
+    GPtrArray *desks;         /* each labeler's own state */
+    GQueue reserved;          /* leases, oldest first, that may still be open */
+    GHashTable *reservations; /* module to its lease in `reserved` */
+    uint64_t queries;         /* ever drawn */
+    uint64_t draws;           /* the counter of the random stream */
 } rf_labelers;
 
 rf_labelers *rf_labelers_new(void);
@@ -40,11 +41,12 @@ const rf_deed *rf_labeler_deeds(const rf_labelers *self, uint32_t labeler, size_
 /* The modules that it has skipped, in rising order. The caller frees the array. */
 GArray *rf_labeler_skips(const rf_labelers *self, uint32_t labeler);
 
-/* Copies the lease, and takes its `why`. */
+/* Copies the lease, and takes its `why`. Any other reservation of its module ends, so that an undo
+ * cannot bring that back to life beside this one. */
 void rf_labelers_grant(rf_labelers *self, rf_lease lease);
 
-/* Ends a lease's reservation. What it showed is remembered. */
-void rf_labelers_unreserve(rf_labelers *self, rf_lease *lease);
+/* Ends the oldest reservations, as far as they have expired. What they showed is remembered. */
+void rf_labelers_expire(rf_labelers *self, int64_t now_ms);
 void rf_labeler_end_lease(rf_labelers *self, uint32_t labeler, uint32_t module);
 void rf_labeler_did(rf_labelers *self, uint32_t labeler, rf_deed deed);
 void rf_labeler_unskip(rf_labelers *self, uint32_t labeler, uint32_t module);

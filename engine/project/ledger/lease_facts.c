@@ -20,12 +20,7 @@ bool rf_apply_leases(rf_ledger *self, rf_reader *in) {
     self->labelers->draws = rf_read_number(in);
     if (labeler >= rf_names_count(self->labelers->names))
         return false;
-    /* A lease that is not open now must not come back to life beside one of the new ones. */
-    for (GList *link = self->labelers->reserved.head, *next; link; link = next) {
-        next = link->next;
-        if (!rf_lease_is_open(self, link->data))
-            rf_labelers_unreserve(self->labelers, link->data);
-    }
+    rf_labelers_expire(self->labelers, self->now_ms);
     for (size_t left = rf_read_count(in, 1); left > 0; left--) {
         struct {
             uint32_t version, audit;

@@ -11,7 +11,9 @@ static bool (*const APPLIERS[RF_FACT_END])(rf_ledger *, rf_reader *) = {
     [RF_FACT_WORD] = rf_apply_word,
     [RF_FACT_MESSAGE] = rf_apply_message,
     [RF_FACT_ROWS] = rf_apply_rows,
-    [RF_FACT_ORIGIN] = rf_apply_origin,
+    [RF_FACT_ORIGIN_OF_FORMAT_1] = rf_apply_origin_of_format_1,
+    [RF_FACT_ORIGINS] = rf_apply_origins,
+    [RF_FACT_NOTE] = rf_apply_note,
     [RF_FACT_REMOVAL] = rf_apply_removal,
     [RF_FACT_COMPLETION] = rf_apply_completion,
     [RF_FACT_SURVEY] = rf_apply_survey,
@@ -50,6 +52,8 @@ rf_ledger *rf_ledger_new(void) {
     self->local = rf_modules_new(false);
     self->reference = rf_modules_new(true);
     self->paths = rf_names_new();
+    self->reasons = rf_names_new();
+    self->notes = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     self->reference_classes = rf_names_new();
     self->feed_names = rf_names_new();
     self->feeds = g_array_new(false, false, sizeof(rf_feed));
@@ -72,6 +76,8 @@ void rf_ledger_free(rf_ledger *self) {
     rf_modules_free(self->local);
     rf_modules_free(self->reference);
     rf_names_free(self->paths);
+    rf_names_free(self->reasons);
+    g_hash_table_unref(self->notes);
     rf_names_free(self->reference_classes);
     rf_names_free(self->feed_names);
     g_array_unref(self->feeds);
@@ -180,4 +186,8 @@ size_t rf_open_lease_count(const rf_ledger *self) {
     for (const GList *link = self->labelers->reserved.head; link; link = link->next)
         count += rf_lease_is_open(self, link->data);
     return count;
+}
+
+int64_t rf_lease_expiry_ms(const rf_ledger *self) {
+    return self->now_ms + (int64_t)ceil(1000 * rf_number_at(self->settings, "lease_seconds"));
 }

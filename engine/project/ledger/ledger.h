@@ -39,9 +39,10 @@ typedef struct {
     rf_schema *schema; /* its goal has no name while the classes are the default ones */
     json_t *settings;
     rf_modules *local, *reference;
-    rf_names *paths, *reference_classes, *feed_names;
+    rf_names *paths, *reasons, *reference_classes, *feed_names;
     GArray *feeds;
     GArray *labels, *earlier_labels; /* for each label, the one before it on its version */
+    GHashTable *notes;               /* label to text */
     bool has_local_label;
     rf_labelers *labelers;
     rf_timeline *timeline;
@@ -74,6 +75,11 @@ static inline uint32_t rf_label_before(const rf_ledger *self, uint32_t label) {
     return g_array_index(self->earlier_labels, uint32_t, label);
 }
 
+/* NULL if it has none. */
+static inline const char *rf_label_note(const rf_ledger *self, uint32_t label) {
+    return g_hash_table_lookup(self->notes, GUINT_TO_POINTER(label));
+}
+
 /* The label that holds: the latest that a person stands by, else the latest fed one, else RF_NONE.
  */
 uint32_t rf_holding_label(const rf_ledger *self, const rf_version *version);
@@ -87,6 +93,9 @@ rf_class rf_goal_class(const rf_ledger *self, const rf_modules *table, const rf_
 /* Whether the lease keeps its module from other labelers. */
 bool rf_lease_is_open(const rf_ledger *self, const rf_lease *lease);
 size_t rf_open_lease_count(const rf_ledger *self);
+
+/* Of a lease that is granted now. */
+int64_t rf_lease_expiry_ms(const rf_ledger *self);
 
 /* Replaces the frame's rows with those of a survey. */
 void rf_ledger_gather_survey(const rf_ledger *self, const rf_lesson *survey, rf_frame *frame);

@@ -78,6 +78,28 @@ bool rf_apply_labels(rf_ledger *self, rf_reader *in) {
     return true;
 }
 
+void rf_record_note(rf_ledger *self, uint32_t label, rf_text note) {
+    const char *known = rf_label_note(self, label);
+    rf_text held = rf_text_of(known ? known : "");
+    if (held.length == note.length && memcmp(held.bytes, note.bytes, note.length) == 0)
+        return;
+    rf_writer *out = rf_fact_begin(self, RF_FACT_NOTE);
+    rf_write_count(out, label);
+    rf_write_text(out, note);
+    rf_fact_end(self);
+}
+
+bool rf_apply_note(rf_ledger *self, rf_reader *in) {
+    uint64_t label = rf_read_number(in);
+    rf_text note = rf_read_text(in);
+    if (note.length > 0)
+        g_hash_table_insert(self->notes, GUINT_TO_POINTER(label),
+                            g_strndup(note.bytes, note.length));
+    else
+        g_hash_table_remove(self->notes, GUINT_TO_POINTER(label));
+    return label < self->labels->len;
+}
+
 void rf_record_withdrawal(rf_ledger *self, uint32_t label) {
     RF_RECORD_NUMBERS(self, RF_FACT_WITHDRAWAL, label);
 }

@@ -26,15 +26,10 @@ void rf_modules_free(rf_modules *self) {
     g_free(self);
 }
 
-rf_origin rf_module_origin(const rf_modules *self, uint32_t module) {
-    return module < self->origins->len ? g_array_index(self->origins, rf_origin, module)
-                                       : (rf_origin){0};
-}
-
-void rf_module_set_origin(rf_modules *self, uint32_t module, rf_origin origin) {
-    if (module >= self->origins->len)
-        g_array_set_size(self->origins, module + 1);
-    g_array_index(self->origins, rf_origin, module) = origin;
+void rf_version_set_origin(rf_modules *self, uint32_t version, rf_origin origin) {
+    if (version >= self->origins->len)
+        g_array_set_size(self->origins, version + 1);
+    g_array_index(self->origins, rf_origin, version) = origin;
 }
 
 uint32_t rf_version_ordinal(const rf_modules *self, uint32_t version) {
@@ -47,6 +42,13 @@ uint32_t rf_version_ordinal(const rf_modules *self, uint32_t version) {
 uint32_t rf_version_by_ordinal(const rf_modules *self, uint32_t module, double ordinal) {
     uint32_t version = rf_module_at(self, module)->version;
     for (uint32_t at = rf_version_ordinal(self, version); at > 0 && at != ordinal; at--)
+        version = rf_version_at(self, version)->previous;
+    return version;
+}
+
+uint32_t rf_last_labelled_version(const rf_modules *self, uint32_t module) {
+    uint32_t version = rf_module_at(self, module)->version;
+    while (version != RF_NONE && rf_version_at(self, version)->class == RF_NO_CLASS)
         version = rf_version_at(self, version)->previous;
     return version;
 }

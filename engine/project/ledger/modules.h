@@ -24,10 +24,13 @@ typedef struct {
     bool retired : 1; /* a reference row that was removed, and teaches no more */
 } rf_version;
 
-/* What is known of a module besides its measures. All zero until it is told. */
+/* What is known of a version besides its measures. All zero until it is told. This is also its
+ * stored form. */
 typedef struct {
     uint64_t digest;
-    uint32_t path_plus_one, line;
+    int64_t fixed_at_ms;
+    uint32_t path_plus_one, reason_plus_one; /* in the ledger's `paths` and `reasons` */
+    uint32_t line, end_line;
 } rf_origin;
 
 /* Read the fields freely. Only facts change them. */
@@ -35,7 +38,8 @@ typedef struct {
     bool is_reference;
     rf_names *ids;
     rf_sheet *sheet;
-    GArray *modules, *versions, *origins;
+    GArray *modules, *versions;
+    GArray *origins;      /* of the versions, up to the last that has one */
     GArray *pool;         /* the versions in it */
     GArray *column_since; /* for each column, how many versions there were when it was defined */
     uint32_t reporters;   /* a bit for each extractor that has reported on any of them */
@@ -63,12 +67,23 @@ static inline bool rf_module_is_at_hand(const rf_modules *self, uint32_t module)
     return !rf_module_at(self, module)->removed && rf_current_version(self, module)->complete;
 }
 
-rf_origin rf_module_origin(const rf_modules *self, uint32_t module);
-void rf_module_set_origin(rf_modules *self, uint32_t module, rf_origin origin);
+static inline rf_origin rf_version_origin(const rf_modules *self, uint32_t version) {
+    return version < self->origins->len ? g_array_index(self->origins, rf_origin, version)
+                                        : (rf_origin){0};
+}
+
+static inline rf_origin rf_module_origin(const rf_modules *self, uint32_t module) {
+    return rf_version_origin(self, rf_module_at(self, module)->version);
+}
+
+void rf_version_set_origin(rf_modules *self, uint32_t version, rf_origin origin);
 
 /* Users count a module's versions from 1. The second gives RF_NONE if there is no such version. */
 uint32_t rf_version_ordinal(const rf_modules *self, uint32_t version);
 uint32_t rf_version_by_ordinal(const rf_modules *self, uint32_t module, double ordinal);
+
+/* The module's latest version that has a label, or RF_NONE. */
+uint32_t rf_last_labelled_version(const rf_modules *self, uint32_t module);
 
 void rf_modules_widen(rf_modules *self, size_t column_count);
 

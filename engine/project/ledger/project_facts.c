@@ -77,6 +77,8 @@ rf_names *rf_ledger_words(const rf_ledger *self, uint32_t list) {
     };
     if (list < RF_LIST_COLUMNS)
         return lists[list];
+    if (list == RF_LIST_REASONS)
+        return self->reasons;
     uint32_t column = list - RF_LIST_COLUMNS;
     return column < self->schema->column_count ? self->schema->columns[column].values : NULL;
 }

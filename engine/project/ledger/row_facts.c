@@ -9,46 +9,46 @@ static bool has_cells(uint8_t effect) {
     return effect <= RF_ROW_AMENDS;
 }
 
-static void write_cells(rf_writer *out, const rf_report *report, const double *values) {
-    g_autofree double *kept = g_new(double, report->rows);
+static void write_cells(rf_writer *out, const rf_row_changes *changes, const double *values) {
+    g_autofree double *kept = g_new(double, changes->rows);
     size_t count = 0;
-    for (size_t r = 0; r < report->rows; r++)
-        if (has_cells(report->effects[r]))
+    for (size_t r = 0; r < changes->rows; r++)
+        if (has_cells(changes->effects[r]))
             kept[count++] = values[r];
     rf_write_packed(out, kept, count);
 }
 
-void rf_record_rows(rf_ledger *self, const rf_report *report) {
+void rf_record_rows(rf_ledger *self, const rf_row_changes *changes) {
     size_t stored = 0;
     size_t with_cells = 0;
-    for (size_t r = 0; r < report->rows; r++) {
-        stored += report->effects[r] != RF_ROW_REPEATS;
-        with_cells += has_cells(report->effects[r]);
+    for (size_t r = 0; r < changes->rows; r++) {
+        stored += changes->effects[r] != RF_ROW_REPEATS;
+        with_cells += has_cells(changes->effects[r]);
     }
     if (stored == 0)
         return;
-    uint32_t next_module = rf_ledger_table(self, report->role == RF_ROLE_REFERENCE)->modules->len;
+    uint32_t next_module = rf_ledger_table(self, changes->role == RF_ROLE_REFERENCE)->modules->len;
     rf_writer *out = rf_fact_begin(self, RF_FACT_ROWS);
-    uint32_t heading[] = {report->role, report->extractors, report->column_count};
+    uint32_t heading[] = {changes->role, changes->extractors, changes->column_count};
     RF_WRITE(out, heading);
     rf_write_count(out, stored);
-    for (size_t r = 0; r < report->rows; r++)
-        if (report->effects[r] != RF_ROW_REPEATS)
-            g_string_append_c(out, (char)report->effects[r]);
-    for (size_t r = 0; r < report->rows; r++) {
-        if (report->effects[r] == RF_ROW_ADDS) {
-            rf_write_text(out, report->ids[r]);
-            report->modules[r] = next_module++;
-        } else if (report->effects[r] != RF_ROW_REPEATS) {
-            RF_WRITE(out, report->modules[r]);
+    for (size_t r = 0; r < changes->rows; r++)
+        if (changes->effects[r] != RF_ROW_REPEATS)
+            g_string_append_c(out, (char)changes->effects[r]);
+    for (size_t r = 0; r < changes->rows; r++) {
+        if (changes->effects[r] == RF_ROW_ADDS) {
+            rf_write_text(out, changes->ids[r]);
+            changes->modules[r] = next_module++;
+        } else if (changes->effects[r] != RF_ROW_REPEATS) {
+            RF_WRITE(out, changes->modules[r]);
         }
     }
-    for (size_t c = 0; c < report->column_count; c++) {
-        RF_WRITE(out, report->columns[c]);
-        if (with_cells == report->rows)
-            rf_write_packed(out, report->values[c], with_cells);
+    for (size_t c = 0; c < changes->column_count; c++) {
+        RF_WRITE(out, changes->columns[c]);
+        if (with_cells == changes->rows)
+            rf_write_packed(out, changes->values[c], with_cells);
         else
-            write_cells(out, report, report->values[c]);
+            write_cells(out, changes, changes->values[c]);
     }
     rf_fact_end(self);
 }
@@ -80,6 +80,8 @@ static void start_version(arrival *self, uint32_t module, uint32_t previous) {
     rf_module_at(self->table, module)->version = number;
     if (previous != RF_NONE)
         rf_sheet_copy_row(self->table->sheet, previous, number);
+    if (previous < self->table->origins->len)
+        rf_version_set_origin(self->table, number, rf_version_origin(self->table, previous));
 }
 
 /* Returns the version that the row speaks of, or RF_NONE if it names no module. */
@@ -172,7 +174,7 @@ bool rf_apply_rows(rf_ledger *self, rf_reader *in) {
     rf_modules *table = rf_ledger_table(self, heading.role == RF_ROLE_REFERENCE);
     g_autoptr(GArray) laggards = g_array_new(false, false, sizeof(uint32_t));
     table->reporters |= heading.extractors;
-    arrival report = {self,
+    arrival coming = {self,
                       table,
                       heading.role,
                       heading.extractors,
@@ -184,7 +186,7 @@ bool rf_apply_rows(rf_ledger *self, rf_reader *in) {
     g_autofree uint32_t *versions = g_new(uint32_t, rows + 1);
     size_t with_cells = 0;
     for (size_t r = 0; r < rows; r++) {
-        if ((versions[with_cells] = apply_row(&report, effects[r], in)) == RF_NONE)
+        if ((versions[with_cells] = apply_row(&coming, effects[r], in)) == RF_NONE)
             return false;
         with_cells += has_cells(effects[r]);
     }
@@ -198,24 +200,7 @@ bool rf_apply_rows(rf_ledger *self, rf_reader *in) {
         rf_sheet_write(table->sheet, column, versions, with_cells, values);
     }
     for (size_t i = 0; i < laggards->len; i++)
-        fill_forerunners(&report, g_array_index(laggards, uint32_t, i));
-    return true;
-}
-
-void rf_record_origin(rf_ledger *self, bool is_reference, uint32_t module, rf_origin origin) {
-    RF_RECORD_NUMBERS(self, RF_FACT_ORIGIN, is_reference, module, origin.digest,
-                      origin.path_plus_one, origin.line);
-}
-
-bool rf_apply_origin(rf_ledger *self, rf_reader *in) {
-    rf_modules *table = rf_ledger_table(self, rf_read_number(in));
-    uint64_t module = rf_read_number(in);
-    rf_origin origin = {.digest = rf_read_number(in)};
-    origin.path_plus_one = rf_read_number(in);
-    origin.line = rf_read_number(in);
-    if (module >= table->modules->len || origin.path_plus_one > rf_names_count(self->paths))
-        return false;
-    rf_module_set_origin(table, module, origin);
+        fill_forerunners(&coming, g_array_index(laggards, uint32_t, i));
     return true;
 }
 

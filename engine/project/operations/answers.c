@@ -1,5 +1,7 @@
 #include "engine/project/operations/answers.h"
 
+#include "engine/project/operations/intake.h"
+
 enum { MOST_IDS_IN_AN_EVENT = 1000 };
 
 void rf_tally_add(rf_tally *self, const rf_ledger *ledger, uint32_t module, rf_class class) {
@@ -36,4 +38,25 @@ uint32_t rf_latest_answer(const rf_ledger *ledger, uint32_t labeler, uint32_t mo
             latest = own;
     }
     return latest;
+}
+
+uint32_t rf_version_named(const rf_turn *turn, size_t row, uint32_t module) {
+    const double *ordinals = turn->request->batch.notes[RF_VERSIONS].values;
+    return ordinals && !isnan(ordinals[row])
+               ? rf_version_by_ordinal(turn->ledger->local, module, ordinals[row])
+               : RF_NONE;
+}
+
+bool rf_check_versions(const rf_turn *turn, const uint32_t *modules, GError **error) {
+    const rf_batch *batch = &turn->request->batch;
+    const double *ordinals = batch->notes[RF_VERSIONS].values;
+    if (ordinals && !batch->ids)
+        return rf_fail(error, RF_ERROR_INVALID, "versions: they need ids");
+    if (!rf_intake_check_range(&(rf_intake){.batch = batch}, RF_VERSIONS, 1, UINT32_MAX, error))
+        return false;
+    for (size_t r = 0; ordinals && r < batch->rows; r++)
+        if (!isnan(ordinals[r]) && rf_version_named(turn, r, modules[r]) == RF_NONE)
+            return rf_fail(error, RF_ERROR_UNKNOWN, "versions[%zu]: \"%.*s\" has no version %g", r,
+                           RF_TEXT_ARGS(batch->ids[r]), ordinals[r]);
+    return true;
 }

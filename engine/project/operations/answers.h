@@ -20,3 +20,9 @@ bool rf_label_stands(const rf_ledger *ledger, uint32_t label);
 
 /* The labeler's latest label on any version of the module, or RF_NONE. */
 uint32_t rf_latest_answer(const rf_ledger *ledger, uint32_t labeler, uint32_t module);
+
+/* Fails unless each of the request's `versions` is nil, or one that its module has. */
+bool rf_check_versions(const rf_turn *turn, const uint32_t *modules, GError **error);
+
+/* The version that the request's `versions` names in this row, or RF_NONE. */
+uint32_t rf_version_named(const rf_turn *turn, size_t row, uint32_t module);

@@ -17,12 +17,30 @@ static json_t *describe_label(const rf_ledger *ledger, uint32_t number) {
         state = "overridden";
     json_t *entry = rf_describe_version(ledger, ledger->local, label->version);
     json_object_update_new(
-        entry,
-        json_pack("{sI so ss? ss? sI sb ss}", "number", (json_int_t)number + 1, "label",
-                  rf_describe_class(ledger, ledger->local, label->class), "labeler",
-                  is_fed ? NULL : author, "feed", is_fed ? author : NULL, "time",
-                  (json_int_t)label->time_ms, "audit", !is_fed && version->fair, "state", state));
+        entry, json_pack("{sI so ss? ss? sI sb ss ss?}", "number", (json_int_t)number + 1, "label",
+                         rf_describe_class(ledger, ledger->local, label->class), "labeler",
+                         is_fed ? NULL : author, "feed", is_fed ? author : NULL, "time",
+                         (json_int_t)label->time_ms, "audit", !is_fed && version->fair, "state",
+                         state, "note", rf_label_note(ledger, number)));
     return entry;
+}
+
+/* The skips that the labeler stands by, newest first. */
+static json_t *describe_skips(const rf_ledger *ledger, uint32_t labeler, size_t most) {
+    json_t *skips = json_array();
+    g_autoptr(GHashTable) told = g_hash_table_new(NULL, NULL);
+    size_t count;
+    const rf_deed *deeds = rf_labeler_deeds(ledger->labelers, labeler, &count);
+    for (; count > 0 && json_array_size(skips) < most; count--) {
+        uint32_t module = deeds[count - 1].module;
+        if (deeds[count - 1].label == RF_NONE &&
+            rf_labeler_has_skipped(ledger->labelers, labeler, module) &&
+            g_hash_table_add(told, GUINT_TO_POINTER(module)))
+            json_array_append_new(
+                skips, rf_describe_version(ledger, ledger->local,
+                                           rf_module_at(ledger->local, module)->version));
+    }
+    return skips;
 }
 
 bool rf_handle_labels(rf_turn *turn, G_GNUC_UNUSED GError **error) {
@@ -38,6 +56,8 @@ bool rf_handle_labels(rf_turn *turn, G_GNUC_UNUSED GError **error) {
             json_array_append_new(labels, describe_label(ledger, before - 2));
     }
     rf_turn_reply(turn, "{so}", "labels", labels);
+    if (by)
+        rf_turn_reply(turn, "{so}", "skips", describe_skips(ledger, labeler, most));
     return true;
 }
 
@@ -95,6 +115,12 @@ bool rf_handle_module(rf_turn *turn, GError **error) {
     rf_turn_reply(turn, "{ss sb sb so}", "as", module->is_test ? "test" : "bulk", "removed",
                   module->removed, "complete", rf_version_at(table, version)->complete, "label",
                   rf_describe_class(ledger, table, rf_version_at(table, version)->class));
+    uint32_t labelled = rf_last_labelled_version(table, number);
+    rf_turn_reply(
+        turn, "{so so?}", "digest", rf_describe_digest(table, version), "last_label",
+        labelled == RF_NONE
+            ? NULL
+            : describe_label(ledger, rf_holding_label(ledger, rf_version_at(table, labelled))));
     reply_assessment(turn, version);
     reply_history(turn, number);
     return true;

@@ -3,6 +3,15 @@
 
 #include "engine/project/ledger/facts.h"
 
+#define RF_LATEST_MS 1e15
+
+/* The row's word in a series of words. It is empty if that, or the series, is missing. */
+static inline rf_text rf_word_at(const rf_series *words, size_t row) {
+    return words->values && !isnan(words->values[row])
+               ? rf_names_text(words->words, (uint32_t)words->values[row])
+               : (rf_text){"", 0};
+}
+
 /* Read the fields freely. */
 typedef struct {
     const rf_batch *batch;

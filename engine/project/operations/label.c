@@ -17,22 +17,6 @@ static uint32_t version_shown(const rf_ledger *ledger, uint32_t labeler, uint32_
     return rf_module_at(ledger->local, module)->version;
 }
 
-static bool check_row(const rf_turn *turn, size_t row, uint32_t module, double class,
-                      GError **error) {
-    const rf_batch *batch = &turn->request->batch;
-    const double *ordinals = batch->notes[RF_VERSIONS].values;
-    if (isnan(class)) {
-        g_autofree char *known = rf_names_join(turn->ledger->schema->classes);
-        return rf_fail(error, RF_ERROR_INVALID, "labels[%zu] is nil; the classes are %s", row,
-                       known);
-    }
-    if (ordinals && !isnan(ordinals[row]) &&
-        rf_version_by_ordinal(turn->ledger->local, module, ordinals[row]) == RF_NONE)
-        return rf_fail(error, RF_ERROR_UNKNOWN, "versions[%zu]: \"%.*s\" has no version %g", row,
-                       RF_TEXT_ARGS(batch->ids[row]), ordinals[row]);
-    return true;
-}
-
 /* Records the label unless the labeler has already said just that. */
 static void answer(rf_ledger *ledger, uint32_t labeler, uint32_t number, rf_class class) {
     const rf_version *version = rf_version_at(ledger->local, number);
@@ -60,21 +44,25 @@ static void answer(rf_ledger *ledger, uint32_t labeler, uint32_t number, rf_clas
     rf_record_labels(ledger, &label, 1);
 }
 
-static void label_all(rf_turn *turn, const uint32_t *modules, const double *classes) {
+static void label_all(rf_turn *turn, const uint32_t *modules, const double *classes,
+                      const rf_series *notes) {
     rf_ledger *ledger = turn->ledger;
     const rf_batch *batch = &turn->request->batch;
-    const double *ordinals = batch->notes[RF_VERSIONS].values;
     rf_tally labelled = {.action = "label"};
     rf_tally corrected = {.action = "correct"};
     json_t *outdated = json_array();
     for (size_t r = 0; r < batch->rows; r++) {
         uint32_t labeler = rf_turn_enrol_labeler(turn);
-        uint32_t version = ordinals && !isnan(ordinals[r])
-                               ? rf_version_by_ordinal(ledger->local, modules[r], ordinals[r])
-                               : version_shown(ledger, labeler, modules[r]);
+        uint32_t version = rf_version_named(turn, r, modules[r]);
+        if (version == RF_NONE)
+            version = version_shown(ledger, labeler, modules[r]);
         rf_class before = rf_version_at(ledger->local, version)->class;
         rf_class class = (rf_class)classes[r];
         answer(ledger, labeler, version, class);
+        if (notes->values && !isnan(notes->values[r]))
+            rf_record_note(ledger,
+                           rf_label_by(ledger, rf_version_at(ledger->local, version), labeler),
+                           rf_word_at(notes, r));
         if (before != class)
             rf_tally_add(before == RF_NO_CLASS ? &labelled : &corrected, ledger, modules[r], class);
         if (version != rf_module_at(ledger->local, modules[r])->version)
@@ -93,16 +81,20 @@ bool rf_handle_label(rf_turn *turn, GError **error) {
     const rf_batch *batch = &turn->request->batch;
     uint32_t labeler;
     g_autoptr(rf_intake) intake = rf_intake_new(ledger->schema, batch, error);
-    if (!intake || !rf_turn_labeler(turn, &labeler, error) ||
-        !rf_intake_check_range(intake, RF_VERSIONS, 1, UINT32_MAX, error))
+    if (!intake || !rf_turn_labeler(turn, &labeler, error))
         return false;
     g_autofree uint32_t *modules = rf_turn_modules(turn, ledger->local, error);
     const double *classes = modules ? rf_intake_classes(intake, ledger->schema, error) : NULL;
-    if (!classes)
+    if (!classes || !rf_check_versions(turn, modules, error))
         return false;
-    for (size_t r = 0; r < batch->rows; r++)
-        if (!check_row(turn, r, modules[r], classes[r], error))
-            return false;
-    label_all(turn, modules, classes);
+    for (size_t r = 0; r < batch->rows; r++) {
+        if (isnan(classes[r])) {
+            g_autofree char *known = rf_names_join(ledger->schema->classes);
+            return rf_fail(error, RF_ERROR_INVALID, "labels[%zu] is nil; the classes are %s", r,
+                           known);
+        }
+    }
+    rf_series notes = rf_intake_words(intake, &batch->notes[RF_LABEL_NOTES]);
+    label_all(turn, modules, classes, &notes);
     return true;
 }

@@ -15,7 +15,9 @@ static bool check_cells(rf_put *self, GError **error) {
         return rf_fail(error, RF_ERROR_LIMIT, "more than the limit of %d versions of modules",
                        RF_MAX_VERSIONS);
     return rf_intake_check_values(self->intake, schema, error) &&
-           rf_intake_check_range(self->intake, RF_LINES, 0, UINT32_MAX, error);
+           rf_intake_check_range(self->intake, RF_LINES, 0, UINT32_MAX, error) &&
+           rf_intake_check_range(self->intake, RF_END_LINES, 0, UINT32_MAX, error) &&
+           rf_intake_check_range(self->intake, RF_FIXED_AT, 0, RF_LATEST_MS, error);
 }
 
 /* Ids for rows that came without: the feed's name and a number, which no module has yet. */
@@ -45,15 +47,15 @@ static void apply(rf_put *self) {
     g_autofree bool *is_first = g_new(bool, rows);
     rf_intake_cells(self->intake, self->ledger, true);
     self->is_first = is_first;
-    self->report = (rf_report){.role = self->report.role,
-                               .extractors = self->intake->extractors,
-                               .rows = rows,
-                               .ids = own_ids ? own_ids : self->batch->ids,
-                               .modules = modules,
-                               .effects = effects,
-                               .column_count = self->batch->column_count,
-                               .columns = self->intake->columns,
-                               .values = self->intake->values};
+    self->changes = (rf_row_changes){.role = self->changes.role,
+                                     .extractors = self->intake->extractors,
+                                     .rows = rows,
+                                     .ids = own_ids ? own_ids : self->batch->ids,
+                                     .modules = modules,
+                                     .effects = effects,
+                                     .column_count = self->batch->column_count,
+                                     .columns = self->intake->columns,
+                                     .values = self->intake->values};
     rf_put_rows(self);
     rf_put_roles(self);
     rf_survey_if_due(self->ledger);
@@ -65,16 +67,16 @@ static void apply(rf_put *self) {
 bool rf_handle_put(rf_turn *turn, GError **error) {
     rf_ledger *ledger = turn->ledger;
     rf_put put = {.ledger = ledger, .batch = &turn->request->batch};
-    if (!rf_turn_role(turn, &put.report.role, error))
+    if (!rf_turn_role(turn, &put.changes.role, error))
         return false;
-    uint64_t digest = rf_put_digest(put.batch, put.report.role);
+    uint64_t digest = rf_put_digest(put.batch, put.changes.role);
     bool is_duplicate;
     if (!rf_check_sequence(turn, digest, &is_duplicate, error))
         return false;
     if (!is_duplicate) {
         g_autoptr(rf_intake) intake = rf_intake_new(ledger->schema, put.batch, error);
         put.intake = intake;
-        put.table = rf_ledger_table(ledger, put.report.role == RF_ROLE_REFERENCE);
+        put.table = rf_ledger_table(ledger, put.changes.role == RF_ROLE_REFERENCE);
         if (!intake || !check_cells(&put, error) || !rf_intake_check_ids(intake, error) ||
             !rf_put_check_roles(&put, error) || !rf_put_check_labels(&put, error))
             return false;

@@ -10,7 +10,7 @@ typedef struct {
     rf_intake *intake;
     rf_modules *table;
     uint32_t feed;
-    rf_report report;
+    rf_row_changes changes;
     bool *is_first;        /* for each row, whether it is an extractor's first on its version */
     const double *classes; /* of local rows, once they have been checked */
     size_t added, changed, labelled, overruled;
@@ -21,7 +21,7 @@ static inline double rf_note_at(const double *values, size_t row) {
     return values ? values[row] : NAN;
 }
 
-/* Records what the rows do to their modules, and fills in the report's `modules`. */
+/* Records what the rows do to their modules, and fills in the changes' `modules`. */
 void rf_put_rows(rf_put *self);
 
 bool rf_put_check_roles(rf_put *self, GError **error);

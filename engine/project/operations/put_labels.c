@@ -2,7 +2,6 @@
 #include "engine/project/operations/put.h"
 
 #define HEAVIEST 1e12
-#define LATEST_MS 1e15
 
 static bool check_words(rf_put *self, rf_note note, const rf_names *list, size_t most,
                         GError **error) {
@@ -16,7 +15,7 @@ bool rf_put_check_labels(rf_put *self, GError **error) {
     if (!self->batch->notes[RF_LABELS].values)
         return true;
     if (!rf_intake_check_range(self->intake, RF_WEIGHTS, 0, HEAVIEST, error) ||
-        !rf_intake_check_range(self->intake, RF_LABELLED_AT, 0, LATEST_MS, error) ||
+        !rf_intake_check_range(self->intake, RF_LABELLED_AT, 0, RF_LATEST_MS, error) ||
         !rf_intake_check_range(self->intake, RF_FAIR, 0, 1, error) ||
         !check_words(self, RF_LABELERS, ledger->labelers->names, RF_MAX_LABELERS, error))
         return false;
@@ -33,7 +32,7 @@ static const double *record_words(rf_put *self, rf_note note, rf_word_list list)
 
 static rf_label label_of_row(const rf_put *self, size_t row, rf_class class, double labeler) {
     const rf_series *notes = self->batch->notes;
-    uint32_t number = rf_module_at(self->table, self->report.modules[row])->version;
+    uint32_t number = rf_module_at(self->table, self->changes.modules[row])->version;
     double time_ms = rf_note_at(notes[RF_LABELLED_AT].values, row);
     double weight = rf_note_at(notes[RF_WEIGHTS].values, row);
     double stated_fair = rf_note_at(notes[RF_FAIR].values, row);
@@ -89,4 +88,14 @@ void rf_put_labels(rf_put *self) {
         count += is_news(self, &labels[count]);
     }
     rf_record_labels(self->ledger, labels, count);
+    rf_series notes = rf_intake_words(self->intake, &self->batch->notes[RF_LABEL_NOTES]);
+    for (size_t r = 0; notes.values && r < self->batch->rows; r++) {
+        if (isnan(classes[r]) || isnan(notes.values[r]))
+            continue;
+        rf_label given = label_of_row(self, r, (rf_class)classes[r], rf_note_at(labelers, r));
+        uint32_t own = rf_label_by(self->ledger, rf_version_at(self->table, given.version),
+                                   given.flags & RF_LABEL_FED ? RF_NONE : given.author);
+        if (own != RF_NONE && rf_label_at(self->ledger, own)->class == given.class)
+            rf_record_note(self->ledger, own, rf_word_at(&notes, r));
+    }
 }

@@ -2,7 +2,7 @@
 #include "engine/project/operations/put.h"
 
 static rf_series given_roles(rf_put *self) {
-    return self->report.role == RF_ROLE_KEPT
+    return self->changes.role == RF_ROLE_KEPT
                ? rf_intake_words(self->intake, &self->batch->notes[RF_ROLES])
                : (rf_series){0};
 }
@@ -28,8 +28,8 @@ bool rf_put_check_roles(rf_put *self, GError **error) {
 void rf_put_roles(rf_put *self) {
     rf_series roles = given_roles(self);
     for (rf_role role = RF_ROLE_BULK; roles.values && role <= RF_ROLE_TEST; role++) {
-        rf_report moves = {role, .rows = self->report.rows, .modules = self->report.modules,
-                           .effects = self->report.effects};
+        rf_row_changes moves = {role, .rows = self->changes.rows, .modules = self->changes.modules,
+                                .effects = self->changes.effects};
         bool is_test = role == RF_ROLE_TEST;
         for (size_t r = 0; r < moves.rows; r++) {
             bool moved = g_strcmp0(role_at(&roles, r), is_test ? "test" : "bulk") == 0 &&

@@ -40,34 +40,72 @@ static json_t *describe_columns(const rf_schema *schema, const rf_pool *page) {
     return columns;
 }
 
-enum { LABELS, LABELERS, TIMES, FAIR, WEIGHTS, PATHS, LINES, VERSIONS, ROLES, RISK, NOTE_COUNT };
+/* What a page says of each row besides its cells. */
+enum {
+    LABELS,
+    LABELERS,
+    TIMES,
+    FAIR,
+    WEIGHTS,
+    NOTES,
+    LAST_LABELS,
+    PATHS,
+    LINES,
+    END_LINES,
+    DIGESTS,
+    VERSIONS,
+    ROLES,
+    RISK,
+    DETAIL_COUNT
+};
 
-static const char *const NOTE_NAMES[NOTE_COUNT] = {"labels",  "labelers", "labelled_at", "fair",
-                                                   "weights", "paths",    "lines",       "versions",
-                                                   "roles",   "risk"};
+static const char *const DETAIL_NAMES[DETAIL_COUNT] = {
+    [LABELS] = "labels",
+    [LABELERS] = "labelers",
+    [TIMES] = "labelled_at",
+    [FAIR] = "fair",
+    [WEIGHTS] = "weights",
+    [NOTES] = "notes",
+    [LAST_LABELS] = "last_labels",
+    [PATHS] = "paths",
+    [LINES] = "lines",
+    [END_LINES] = "end_lines",
+    [DIGESTS] = "digests",
+    [VERSIONS] = "versions",
+    [ROLES] = "roles",
+    [RISK] = "risk",
+};
 
 /* Leaves NULL where there is nothing to say. */
 static void describe_row(const rf_ledger *ledger, const rf_modules *table, uint32_t number,
-                         json_t *notes[NOTE_COUNT]) {
+                         json_t *details[DETAIL_COUNT]) {
     const rf_version *version = rf_version_at(table, number);
     uint32_t holding = rf_holding_label(ledger, version);
     if (holding != RF_NONE) {
         const rf_label *label = rf_label_at(ledger, holding);
-        notes[LABELS] = rf_describe_class(ledger, table, label->class);
+        details[LABELS] = rf_describe_class(ledger, table, label->class);
         if (!(label->flags & RF_LABEL_FED))
-            notes[LABELERS] = json_string(rf_names_get(ledger->labelers->names, label->author));
-        notes[TIMES] = json_integer(label->time_ms);
-        notes[FAIR] = json_integer(version->fair);
-        notes[WEIGHTS] = json_real(label->weight);
+            details[LABELERS] = json_string(rf_names_get(ledger->labelers->names, label->author));
+        details[TIMES] = json_integer(label->time_ms);
+        details[FAIR] = json_integer(version->fair);
+        details[WEIGHTS] = json_real(label->weight);
+        details[NOTES] = json_string(rf_label_note(ledger, holding));
     }
-    rf_origin origin = rf_module_origin(table, version->module);
+    uint32_t labelled = rf_last_labelled_version(table, version->module);
+    if (holding == RF_NONE && labelled != RF_NONE)
+        details[LAST_LABELS] =
+            rf_describe_class(ledger, table, rf_version_at(table, labelled)->class);
+    rf_origin origin = rf_version_origin(table, number);
     if (origin.path_plus_one)
-        notes[PATHS] = json_string(rf_names_get(ledger->paths, origin.path_plus_one - 1));
+        details[PATHS] = json_string(rf_names_get(ledger->paths, origin.path_plus_one - 1));
     if (origin.line)
-        notes[LINES] = json_integer(origin.line);
-    notes[VERSIONS] = json_integer(rf_version_ordinal(table, number));
+        details[LINES] = json_integer(origin.line);
+    if (origin.end_line)
+        details[END_LINES] = json_integer(origin.end_line);
+    details[DIGESTS] = rf_describe_digest(table, number);
+    details[VERSIONS] = json_integer(rf_version_ordinal(table, number));
     const char *local_role = rf_module_at(table, version->module)->is_test ? "test" : "bulk";
-    notes[ROLES] = json_string(table->is_reference ? "reference" : local_role);
+    details[ROLES] = json_string(table->is_reference ? "reference" : local_role);
 }
 
 static void reply_cells(rf_turn *turn, const rf_modules *table, const GArray *versions) {
@@ -76,14 +114,14 @@ static void reply_cells(rf_turn *turn, const rf_modules *table, const GArray *ve
     g_autofree double *risks = g_new(double, page.count + 1);
     rf_pool_risks(&page, risks);
     rf_turn_reply(turn, "{so}", "columns", describe_columns(page.schema, &page));
-    json_t *lists[NOTE_COUNT];
-    for (size_t n = 0; n < NOTE_COUNT; n++)
-        json_object_set_new(turn->reply, NOTE_NAMES[n], lists[n] = json_array());
+    json_t *lists[DETAIL_COUNT];
+    for (size_t n = 0; n < DETAIL_COUNT; n++)
+        json_object_set_new(turn->reply, DETAIL_NAMES[n], lists[n] = json_array());
     for (size_t r = 0; r < page.count; r++) {
-        json_t *notes[NOTE_COUNT] = {[RISK] = rf_json_number(risks[r])};
-        describe_row(turn->ledger, table, page.rows[r], notes);
-        for (size_t n = 0; n < NOTE_COUNT; n++)
-            json_array_append_new(lists[n], notes[n] ? notes[n] : json_null());
+        json_t *details[DETAIL_COUNT] = {[RISK] = rf_json_number(risks[r])};
+        describe_row(turn->ledger, table, page.rows[r], details);
+        for (size_t n = 0; n < DETAIL_COUNT; n++)
+            json_array_append_new(lists[n], details[n] ? details[n] : json_null());
     }
 }
 
@@ -107,7 +145,7 @@ bool rf_handle_rows(rf_turn *turn, GError **error) {
         return false;
     const rf_modules *table = wanted.table;
     bool with_cells = rf_turn_flag(turn, "cells");
-    size_t width = with_cells ? turn->ledger->schema->column_count + NOTE_COUNT : 1;
+    size_t width = with_cells ? turn->ledger->schema->column_count + DETAIL_COUNT : 1;
     size_t most = CLAMP(rf_turn_count(turn, "n", DEFAULT_ROWS), 1, CELLS_IN_A_PAGE / width);
     size_t end = wanted.examples ? table->versions->len : table->modules->len;
     size_t place = rf_turn_count(turn, "after", 0);

@@ -1,5 +1,7 @@
 #include "engine/project/operations/turn.h"
 
+#include "proto/digest.h"
+
 const char *rf_turn_text(const rf_turn *self, const char *field, const char *otherwise) {
     const char *text = rf_string_at(self->request->fields, field);
     return text ? text : otherwise;
@@ -121,12 +123,19 @@ void rf_turn_publish(rf_turn *self, const char *topic, json_t *fields) {
 
 json_t *rf_describe_version(const rf_ledger *ledger, const rf_modules *table, uint32_t version) {
     uint32_t module = rf_version_at(table, version)->module;
-    rf_origin origin = rf_module_origin(table, module);
+    rf_origin origin = rf_version_origin(table, version);
     const char *path =
         origin.path_plus_one ? rf_names_get(ledger->paths, origin.path_plus_one - 1) : NULL;
-    return json_pack("{ss si ss? so?}", "id", rf_names_get(table->ids, module), "version",
+    return json_pack("{ss si ss? so? so?}", "id", rf_names_get(table->ids, module), "version",
                      (int)rf_version_ordinal(table, version), "path", path, "line",
-                     origin.line ? json_integer(origin.line) : NULL);
+                     origin.line ? json_integer(origin.line) : NULL, "end_line",
+                     origin.end_line ? json_integer(origin.end_line) : NULL);
+}
+
+json_t *rf_describe_digest(const rf_modules *table, uint32_t version) {
+    uint64_t digest = rf_version_origin(table, version).digest;
+    char text[RF_DIGEST_TEXT_BYTES];
+    return digest ? json_string(rf_digest_text(digest, text)) : json_null();
 }
 
 json_t *rf_describe_class(const rf_ledger *ledger, const rf_modules *table, rf_class class) {

@@ -52,8 +52,11 @@ void rf_turn_reply(rf_turn *self, const char *format, ...);
 /* Records an event with these fields, which it takes. */
 void rf_turn_publish(rf_turn *self, const char *topic, json_t *fields);
 
-/* A new map of a version's `id`, `version`, `path` and `line`. */
+/* A new map of a version's `id`, `version`, `path`, `line` and `end_line`. */
 json_t *rf_describe_version(const rf_ledger *ledger, const rf_modules *table, uint32_t version);
+
+/* The version's digest, or null. */
+json_t *rf_describe_digest(const rf_modules *table, uint32_t version);
 
 /* The name of a class in that table, or null. */
 json_t *rf_describe_class(const rf_ledger *ledger, const rf_modules *table, rf_class class);

@@ -19,10 +19,28 @@ static rf_deed latest_deed(const rf_ledger *ledger, uint32_t labeler) {
     return count > 0 ? deeds[count - 1] : NO_DEED;
 }
 
-/* Only the latest label is looked at, so that a resent undo does not reach an earlier version's. */
-static rf_deed deed_on(const rf_ledger *ledger, uint32_t labeler, uint32_t module) {
-    uint32_t label = rf_latest_answer(ledger, labeler, module);
+/* With no version named only the latest label is looked at, so that a resent undo does not reach an
+ * earlier version's. */
+static rf_deed deed_on(const rf_ledger *ledger, uint32_t labeler, uint32_t module,
+                       uint32_t version) {
+    uint32_t label = version == RF_NONE || labeler == RF_NONE
+                         ? rf_latest_answer(ledger, labeler, module)
+                         : rf_label_by(ledger, rf_version_at(ledger->local, version), labeler);
     return (rf_deed){module, rf_label_stands(ledger, label) ? label : RF_NONE};
+}
+
+/* Whoever takes an answer back is about to give another, so no one else is offered the module. */
+static void lease_again(rf_ledger *ledger, uint32_t labeler, uint32_t version) {
+    const rf_version *held = rf_version_at(ledger->local, version);
+    const rf_module *module = rf_module_at(ledger->local, held->module);
+    const rf_lease *other =
+        g_hash_table_lookup(ledger->labelers->reservations, GUINT_TO_POINTER(held->module));
+    if (module->version != version || module->pool_place == RF_NONE || !held->queried ||
+        (other && rf_lease_is_open(ledger, other)))
+        return;
+    rf_lease lease = {.version = version, .audit = held->fair, .why = "you took back your answer"};
+    rf_record_leases(ledger, labeler, rf_lease_expiry_ms(ledger), ledger->labelers->draws, &lease,
+                     1);
 }
 
 /* Undoing what is already undone is a resend. Undoing another's label is a mistake worth telling.
@@ -54,6 +72,7 @@ static void undo(rf_ledger *ledger, uint32_t labeler, rf_deed deed, rf_tally *ta
         class = rf_label_at(ledger, deed.label)->class;
         rf_record_withdrawal(ledger, deed.label);
     }
+    lease_again(ledger, labeler, version);
     json_t *entry = rf_describe_version(ledger, ledger->local, version);
     json_object_set_new(entry, "label", rf_describe_class(ledger, ledger->local, class));
     json_array_append_new(undone, entry);
@@ -65,7 +84,8 @@ bool rf_handle_undo(rf_turn *turn, GError **error) {
     const rf_batch *batch = &turn->request->batch;
     uint32_t labeler;
     g_autofree uint32_t *modules = rf_turn_modules(turn, ledger->local, error);
-    if (!modules || !rf_turn_labeler(turn, &labeler, error))
+    if (!modules || !rf_turn_labeler(turn, &labeler, error) ||
+        !rf_check_versions(turn, modules, error))
         return false;
     for (size_t r = 0; r < batch->rows; r++)
         if (!check_own(ledger, labeler, modules[r], error))
@@ -75,7 +95,9 @@ bool rf_handle_undo(rf_turn *turn, GError **error) {
     if (!batch->ids)
         undo(ledger, labeler, latest_deed(ledger, labeler), &tally, undone);
     for (size_t r = 0; r < batch->rows; r++)
-        undo(ledger, labeler, deed_on(ledger, labeler, modules[r]), &tally, undone);
+        undo(ledger, labeler,
+             deed_on(ledger, labeler, modules[r], rf_version_named(turn, r, modules[r])), &tally,
+             undone);
     rf_record_teach(ledger, false);
     rf_tally_publish(&tally, turn);
     rf_turn_reply(turn, "{so ss}", "undone", undone, "mode", rf_turn_mode(turn));

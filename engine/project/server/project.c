@@ -13,8 +13,8 @@ typedef struct {
 struct rf_project {
     char *directory;
     rf_store *store;
-    rf_engine *engine; /* NULL until it is next recalled */
-    rf_place place;    /* of the last stored record that the engine knows */
+    rf_engine *engine;   /* NULL until it is next recalled */
+    rf_store_mark place; /* of the last stored record that the engine knows */
     bool untidy;
     rf_lock *lock;
     group open, closed; /* the second is empty unless it is being written */
@@ -94,7 +94,7 @@ bool rf_project_explain(GError **error) {
 
 static void forget(rf_project *self) {
     g_clear_pointer(&self->engine, rf_engine_free);
-    self->place = (rf_place){0};
+    self->place = (rf_store_mark){0};
     self->untidy = false;
 }
 
@@ -114,7 +114,8 @@ static bool catch_up(rf_project *self, GError **error) {
         return true;
     self->untidy = true;
     /* Without a good snapshot the engine learns from the facts, and so comes to make a new one. */
-    g_autoptr(GBytes) snapshot = rf_store_load_snapshot(self->store, known, &(rf_place){0}, NULL);
+    g_autoptr(GBytes) snapshot =
+        rf_store_load_snapshot(self->store, known, &(rf_store_mark){0}, NULL);
     if (snapshot)
         rf_engine_restore(self->engine, snapshot);
     return true;
@@ -131,12 +132,12 @@ bool rf_project_begin(rf_project *self, GError **error) {
     return true;
 }
 
-static json_t *take_outcome(rf_project *self, rf_outcome made) {
-    g_auto(rf_outcome) outcome = made;
-    if (outcome.record)
-        g_ptr_array_add(self->open.records, g_steal_pointer(&outcome.record));
-    json_array_extend(self->open.events, outcome.events);
-    return g_steal_pointer(&outcome.reply);
+static json_t *take_response(rf_project *self, rf_response made) {
+    g_auto(rf_response) response = made;
+    if (response.record)
+        g_ptr_array_add(self->open.records, g_steal_pointer(&response.record));
+    json_array_extend(self->open.events, response.events);
+    return g_steal_pointer(&response.reply);
 }
 
 static int64_t now_ms(void) {
@@ -146,7 +147,7 @@ static int64_t now_ms(void) {
 static void answer(rf_project *self, rf_exchange *exchange) {
     json_decref(exchange->reply);
     exchange->reply =
-        take_outcome(self, rf_engine_handle(self->engine, exchange->request, now_ms()));
+        take_response(self, rf_engine_handle(self->engine, exchange->request, now_ms()));
 }
 
 void rf_project_handle(rf_project *self, rf_exchange *exchange) {
@@ -226,7 +227,7 @@ bool rf_project_is_untidy(const rf_project *self) {
 json_t *rf_project_tidy(rf_project *self) {
     json_t *events = NULL;
     if (self->untidy && rf_project_begin(self, NULL)) {
-        json_decref(take_outcome(self, rf_engine_settle(self->engine, now_ms())));
+        json_decref(take_response(self, rf_engine_settle(self->engine, now_ms())));
         close_group(self);
         events = rf_project_finish_commit(self);
         g_autoptr(GBytes) snapshot = events ? rf_engine_snapshot(self->engine) : NULL;

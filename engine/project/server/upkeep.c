@@ -16,11 +16,11 @@ enum { SLICE_BYTES = 8 << 20 };
 typedef struct {
     const char *directory;
     rf_store *store;
-    rf_place place, end;
+    rf_store_mark place, end;
     uint64_t bytes;
     GPtrArray *slice;
     GBytes *snapshot; /* or NULL */
-    rf_place snapshot_place;
+    rf_store_mark snapshot_place;
     GError *snapshot_fault;
 } pass;
 
@@ -63,7 +63,7 @@ static bool next_slice(pass *self, GError **error) {
 
 static bool copy_store(pass *self, const char *draft, bool salvage, GError **error) {
     g_autoptr(rf_store) copy = rf_store_new(draft);
-    rf_place copied = {0};
+    rf_store_mark copied = {0};
     for (bool sound = true; sound && copied.count < self->end.count;) {
         g_autoptr(GError) cause = NULL;
         sound = next_slice(self, &cause);
