@@ -3,7 +3,16 @@ project(riffle VERSION 0.1.0 LANGUAGES C CXX
         DESCRIPTION "Tells a team which modules of its code to look at next")
 
 option(RIFFLE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
-option(RIFFLE_DEVELOP "Also build the tests and benchmarks, with warnings as errors" OFF)
+option(RIFFLE_DEVELOP "Also build the tests and benchmarks" OFF)
+option(RIFFLE_WERROR "Treat warnings as errors, as ./dev lint does" OFF)
+
+set(least_GNU 12)
+set(least_Clang 14)
+if(NOT CMAKE_C_COMPILER_VERSION VERSION_GREATER_EQUAL "${least_${CMAKE_C_COMPILER_ID}}")
+  message(FATAL_ERROR "riffle needs GCC ${least_GNU} or Clang ${least_Clang}, or later, for its vector code. "
+          "This is ${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION}. "
+          "Name another in a new build folder, as in CC=gcc-12 CXX=g++-12.")
+endif()
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)
@@ -19,7 +28,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 add_compile_options(-Wall -Wextra -Wshadow -Wno-psabi -ffp-contract=off -fno-math-errno
                     -fno-trapping-math)
 add_compile_definitions(_GNU_SOURCE RF_VERSION="${PROJECT_VERSION}")
-if(RIFFLE_DEVELOP)
+if(RIFFLE_WERROR)
   add_compile_options(-Werror)
 endif()
 if(RIFFLE_SANITIZE)
@@ -32,7 +41,7 @@ endif()
 
 find_package(PkgConfig REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS C)
-pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0)
+pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0>=2.72)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 pkg_check_modules(LMDB REQUIRED IMPORTED_TARGET lmdb)
 pkg_check_modules(SODIUM REQUIRED IMPORTED_TARGET libsodium)

@@ -17,6 +17,20 @@ install(FILES ${CMAKE_CURRENT_BINARY_DIR}/riffle.bash RENAME riffle
 install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/CHANGELOG.md TYPE DOC OPTIONAL)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs TYPE DOC)
 
+# The unit names the program by its whole path, which is known only when it is installed.
+install(CODE "
+  set(riffle_program \"\${CMAKE_INSTALL_PREFIX}/${CMAKE_INSTALL_BINDIR}\")
+  get_filename_component(riffle_program \"\${riffle_program}/riffle\" ABSOLUTE)
+  if(CMAKE_INSTALL_PREFIX MATCHES \"/_CPack_Packages/\")
+    set(riffle_program /usr/${CMAKE_INSTALL_BINDIR}/riffle)
+  endif()
+  configure_file(\"${CMAKE_CURRENT_SOURCE_DIR}/riffle.service.in\"
+                 \"${CMAKE_CURRENT_BINARY_DIR}/riffle.service\" @ONLY)")
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/riffle.service DESTINATION lib/systemd/system)
+foreach(kind sysusers tmpfiles)
+  install(FILES ${kind}.conf DESTINATION lib/${kind}.d RENAME riffle.conf)
+endforeach()
+
 # The notices of what is compiled into the program. Those of the two headers are Debian's.
 set(notices ${CMAKE_INSTALL_DOCDIR}/notices)
 install(FILES ${PROJECT_BINARY_DIR}/clients/web/packages/node_modules/uplot/LICENSE

@@ -191,6 +191,6 @@ json_t *rf_experiment_run(const rf_treatments *grid, rf_score by, const rf_study
     }
     for (size_t t = 0; t < count; t++)
         order[t] = t;
-    g_qsort_with_data(order, (int)count, sizeof *order, compare_treatments, &self);
+    qsort_r(order, count, sizeof *order, compare_treatments, &self);
     return report_of(&self);
 }

@@ -76,6 +76,14 @@ def test_the_deb_names_its_dependencies_and_its_program_scans(tmp_path):
     run("dpkg-deb", "-x", deb, tmp_path / "root")
     assert list(tmp_path.glob("root/usr/lib/**/pkgconfig/riffle.pc"))
     check_main_job(tmp_path / "root/usr/bin/riffle", tmp_path)
+    unit = (tmp_path / "root/usr/lib/systemd/system/riffle.service").read_text()
+    assert "\nExecStart=/usr/bin/riffle serve " in unit
+
+
+def test_systemd_finds_nothing_wrong_with_the_unit(prefix):
+    unit = prefix / "lib/systemd/system/riffle.service"
+    assert f"\nExecStart={prefix}/bin/riffle serve " in unit.read_text()
+    assert "riffle" not in run("systemd-analyze", "verify", "--man=no", unit).stderr
 
 
 def test_the_python_package_installs_from_its_wheel_and_from_a_git_url(tmp_path, riffle):
