@@ -21,7 +21,7 @@ typedef struct {
     rf_address address;          /* its directory is absolute, and may not exist yet */
     const char *given_directory; /* --dir as it was typed, or NULL */
     rf_source_options source;
-    const char *labeler; /* the user's name unless it was given */
+    const char *labeler; /* the key's name, or else --labeler, or else the user's name */
 } rf_call;
 
 typedef struct {

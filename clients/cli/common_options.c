@@ -1,11 +1,13 @@
 #include "clients/cli/common_options.h"
 
 #include "clients/cli/file_options.h"
+#include "clients/cli/output.h"
+#include "proto/wire/key.h"
 #include "proto/wire/location.h"
 
 static gboolean json;
 static char *seed, *directory, *endpoint, *key_file, *labeler;
-static char *located;
+static char *located, *key_holder;
 
 static const GOptionEntry FOR_ALL[] = {
     {"seed", 0, 0, G_OPTION_ARG_FILENAME, &seed, "Seed of the random draws, if there are any", "N"},
@@ -56,6 +58,9 @@ bool rf_common_options_read(const rf_command *command, rf_call *call, GError **e
         command->scans && !directory ? rf_directory_for_scan() : rf_directory_locate(directory);
     call->address = (rf_address){located, endpoint, key_file, false};
     call->source = rf_file_options();
-    call->labeler = labeler ? labeler : g_get_user_name();
+    key_holder = key_file ? rf_key_holder(key_file) : NULL;
+    if (key_holder && labeler && !g_str_equal(key_holder, labeler))
+        rf_tell("This key labels as %s, whatever --labeler says.\n", key_holder);
+    call->labeler = key_holder ? key_holder : labeler ? labeler : g_get_user_name();
     return true;
 }

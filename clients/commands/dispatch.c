@@ -4,7 +4,9 @@
 #include <locale.h>
 
 #include "clients/cli/common_options.h"
+#include "clients/cli/exhaustion.h"
 #include "clients/cli/output.h"
+#include "clients/cli/short_options.h"
 #include "clients/commands/commands.h"
 
 enum { EXIT_USAGE = 2 };
@@ -29,40 +31,51 @@ static const rf_command *find_command(const char *name) {
     return NULL;
 }
 
-static GOptionContext *new_parser(const rf_command *command) {
-    GOptionContext *parser = g_option_context_new(command->arguments);
-    g_option_context_set_summary(parser, command->summary);
-    g_option_context_set_description(parser, command->details);
+/* The command's lists of options, and then NULL. */
+static GPtrArray *options_of(const rf_command *command) {
+    GPtrArray *lists = g_ptr_array_new();
     if (command->options)
-        g_option_context_add_main_entries(parser, command->options, NULL);
+        g_ptr_array_add(lists, (void *)command->options);
     for (unsigned takes = 1; takes <= command->takes; takes <<= 1)
         if (command->takes & takes)
-            g_option_context_add_main_entries(parser, rf_common_options(takes), NULL);
-    g_option_context_add_main_entries(parser, rf_common_options(0), NULL);
+            g_ptr_array_add(lists, (void *)rf_common_options(takes));
+    g_ptr_array_add(lists, (void *)rf_common_options(0));
     if (!(command->takes & RF_TAKES_PROJECT))
-        g_option_context_add_main_entries(parser, RF_UNUSED_OPTIONS, NULL);
-    return parser;
+        g_ptr_array_add(lists, (void *)RF_UNUSED_OPTIONS);
+    g_ptr_array_add(lists, NULL);
+    return lists;
 }
 
-static bool parse(const rf_command *command, int argc, char **argv, rf_call *call, GError **error) {
+/* The words that are no options, which the caller frees; the first is the command's name. */
+static char **parse_options(const rf_command *command, char **words, GError **error) {
     g_autofree char *program = g_strconcat("riffle ", command->name, NULL);
     g_set_prgname(program);
-    g_autoptr(GOptionContext) parser = new_parser(command);
+    g_autoptr(GOptionContext) parser = g_option_context_new(command->arguments);
+    g_option_context_set_summary(parser, command->summary);
+    g_option_context_set_description(parser, command->details);
+    g_autoptr(GPtrArray) lists = options_of(command);
+    for (size_t i = 0; lists->pdata[i]; i++)
+        g_option_context_add_main_entries(parser, lists->pdata[i], NULL);
+    g_auto(GStrv) parted = rf_part_short_options(words, (const GOptionEntry *const *)lists->pdata);
     g_autoptr(GError) cause = NULL;
-    if (!g_option_context_parse(parser, &argc, &argv, &cause))
-        return rf_fail(error, RF_ERROR_USAGE, "%s", cause->message);
+    if (g_option_context_parse_strv(parser, &parted, &cause))
+        return g_steal_pointer(&parted);
+    g_set_error_literal(error, RF_ERROR, RF_ERROR_USAGE, cause->message);
+    return NULL;
+}
+
+static bool read_call(const rf_command *command, char **words, rf_call *call, GError **error) {
     if (!rf_common_options_read(command, call, error))
         return false;
     /* GLib leaves the "--" in place when an argument after it starts with a dash. */
-    call->arguments = argv + 1;
+    call->arguments = g_new0(char *, g_strv_length(words));
     bool ended = false;
-    for (int i = 1; i < argc; i++) {
-        if (!ended && g_str_equal(argv[i], "--"))
+    for (char **word = words + 1; *word; word++) {
+        if (!ended && g_str_equal(*word, "--"))
             ended = true;
         else
-            call->arguments[call->argument_count++] = argv[i];
+            call->arguments[call->argument_count++] = *word;
     }
-    call->arguments[call->argument_count] = NULL;
     if (call->argument_count < command->least_arguments)
         return rf_fail(error, RF_ERROR_USAGE, "expected %s", command->arguments);
     if (call->argument_count > command->most_arguments)
@@ -76,11 +89,13 @@ static bool flush_output(GError **error) {
            rf_fail(error, RF_ERROR_STORAGE, "cannot write the output: %s", g_strerror(errno));
 }
 
-static int run(const rf_command *command, int argc, char **argv) {
+static int run(const rf_command *command, char **argv) {
     rf_call call = {0};
     g_autoptr(GError) error = NULL;
-    bool done = parse(command, argc, argv, &call, &error) && command->run(&call, &error) &&
+    g_auto(GStrv) words = parse_options(command, argv, &error);
+    bool done = words && read_call(command, words, &call, &error) && command->run(&call, &error) &&
                 flush_output(&error);
+    g_free(call.arguments);
     rf_progress_end();
     if (done)
         return EXIT_SUCCESS;
@@ -97,6 +112,7 @@ static int run(const rf_command *command, int argc, char **argv) {
 }
 
 int rf_dispatch(int argc, char **argv) {
+    rf_exhaustion_prepare();
     /* Only the character set follows the locale: numbers are always written with a point. */
     setlocale(LC_CTYPE, "");
     const char *name = argc > 1 ? argv[1] : "";
@@ -107,13 +123,13 @@ int rf_dispatch(int argc, char **argv) {
     if (g_strv_contains((const char *[]){"--help", "-h", "help", NULL}, name)) {
         const rf_command *topic = argc > 2 ? find_command(argv[2]) : NULL;
         if (topic)
-            return run(topic, 2, (char *[]){argv[2], "--help", NULL});
+            return run(topic, (char *[]){argv[2], "--help", NULL});
         print_overview(stdout);
         return EXIT_SUCCESS;
     }
     const rf_command *command = find_command(name);
     if (command)
-        return run(command, argc - 1, argv + 1);
+        return run(command, argv + 1);
     if (*name)
         rf_tell("riffle: there is no command \"%s\"\n\n", name);
     print_overview(stderr);

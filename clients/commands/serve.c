@@ -11,7 +11,7 @@
 #include "engine/project/server/server.h"
 
 static rf_endpoints endpoints;
-static gboolean require_keys;
+static gboolean require_keys, open_to_local_users;
 
 static const GOptionEntry OPTIONS[] = {
     {"bind", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &endpoints.bind, "Also take requests here", "EP"},
@@ -19,8 +19,10 @@ static const GOptionEntry OPTIONS[] = {
      "EP"},
     {"subscribe", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &endpoints.subscribe,
      "Take the rows that an extractor publishes there", "EP"},
-    {"require-keys", 0, 0, G_OPTION_ARG_NONE, &require_keys,
-     "Require keys on all of these, loopback and ipc too", NULL},
+    {"require-keys", 0, 0, G_OPTION_ARG_NONE, &require_keys, "Require keys on ipc endpoints too",
+     NULL},
+    {"open-to-local-users", 0, 0, G_OPTION_ARG_NONE, &open_to_local_users,
+     "Require no keys on loopback: every user of this machine is an admin", NULL},
     {0},
 };
 
@@ -52,7 +54,6 @@ static bool serve_until(const rf_call *call, int stop_fd, GError **error) {
     g_autofree char *directory = rf_own_directory(call, true, error);
     if (!directory || (!rf_directory_is_served(directory) && !rf_call_apply_seed(call, error)))
         return false;
-    endpoints.keys_everywhere = require_keys;
     g_autoptr(rf_server) server = rf_server_new(directory, &endpoints, complain, error);
     if (!server)
         return false;
@@ -67,7 +68,24 @@ static bool serve_until(const rf_call *call, int stop_fd, GError **error) {
     return rf_server_run(server, stop_fd, error);
 }
 
+static bool read_endpoints(GError **error) {
+    if (require_keys && open_to_local_users)
+        return rf_fail(error, RF_ERROR_USAGE,
+                       "give --require-keys or --open-to-local-users, not both");
+    endpoints.least_keyed = require_keys          ? RF_REACH_OWNER
+                            : open_to_local_users ? RF_REACH_FURTHER
+                                                  : RF_REACH_LOOPBACK;
+    char **const lists[] = {endpoints.bind, endpoints.publish, endpoints.subscribe};
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+        for (char **endpoint = lists[i]; endpoint && *endpoint; endpoint++)
+            if (!rf_endpoint_check(*endpoint, error))
+                return false;
+    return true;
+}
+
 static bool run(const rf_call *call, GError **error) {
+    if (!read_endpoints(error))
+        return false;
     /* Each client takes a descriptor. */
     struct rlimit files;
     if (getrlimit(RLIMIT_NOFILE, &files) == 0)
@@ -91,10 +109,11 @@ const rf_command rf_serve_command = {
     .summary = "Run the engine as a server",
     .details =
         "It always listens inside the project's directory, where other commands find it. An\n"
-        "endpoint is tcp://HOST:PORT or ipc://PATH, and each option may be repeated. TCP beyond\n"
-        "loopback is encrypted, and open only to the keys of `riffle key add`. It prints its\n"
+        "endpoint is tcp://HOST:PORT or ipc://PATH, and each option may be repeated. TCP, even on\n"
+        "loopback, is encrypted and open only to the keys of `riffle key add`. It prints its\n"
         "endpoints when it is ready, and stops on SIGINT or SIGTERM.\n\n"
-        "  riffle serve --bind tcp://127.0.0.1:5555 --publish tcp://127.0.0.1:5556\n",
+        "  riffle key add nightly --role feed -o nightly.key\n"
+        "  riffle serve --bind 'tcp://*:5555' --publish 'tcp://*:5556'\n",
     .takes = RF_TAKES_PROJECT,
     .options = OPTIONS,
     .run = run,

@@ -36,6 +36,13 @@ bool rf_key_load(rf_key *self, const char *path, GError **error) {
            rf_fail(error, RF_ERROR_MALFORMED, "%s is not a key file from `riffle key add`", path);
 }
 
+char *rf_key_holder(const char *path) {
+    /* A pipe can be read only once, and the key itself matters more. */
+    g_autoptr(json_t) document =
+        g_file_test(path, G_FILE_TEST_IS_REGULAR) ? json_load_file(path, 0, NULL) : NULL;
+    return g_strdup(rf_string_at(document, "name"));
+}
+
 bool rf_secret_save(const json_t *document, const char *path, GError **error) {
     g_autofree char *text = json_dumps(document, JSON_INDENT(2));
     g_autofree char *lines = g_strconcat(text, "\n", NULL);

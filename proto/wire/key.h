@@ -20,5 +20,8 @@ bool rf_key_from_document(rf_key *self, const json_t *document);
 
 bool rf_key_load(rf_key *self, const char *path, GError **error);
 
+/* The name under which a key file was admitted, which the caller frees; or NULL. */
+char *rf_key_holder(const char *path);
+
 /* Writes a document that only the file's owner may read: whole, and durably. */
 bool rf_secret_save(const json_t *document, const char *path, GError **error);

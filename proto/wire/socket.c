@@ -1,19 +1,20 @@
 #include "proto/wire/socket.h"
 
-#include <arpa/inet.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/un.h>
 #include <unistd.h>
 
 #include "proto/limits.h"
-
-#define IPC "ipc://"
-#define TCP "tcp://"
+#include "proto/wire/inflow.h"
 
 enum {
     MOST_PATH_BYTES = sizeof((struct sockaddr_un *)0)->sun_path - 1,
+    /* ZeroMQ hangs up on a larger frame without a word, so leave room to refuse one in words. */
+    MOST_FRAME_BYTES = 2 * RF_MAX_MESSAGE_BYTES,
+    MOST_SUBSCRIPTIONS_BYTES = 1 << 20,
     REBIND_TRIES = 1000,
     REBIND_PAUSE_US = 2000,
 };
@@ -23,9 +24,10 @@ struct rf_socket {
     rf_socket_plan plan;
     bool binds;
     char *endpoint;
-    char *address;    /* the endpoint as ZeroMQ is given it */
-    int folder;       /* through which a long ipc path is reached, or -1 */
-    bool made_a_file; /* at the ipc path */
+    char *address;     /* the endpoint as ZeroMQ is given it */
+    int folder;        /* through which a long ipc path is reached, or -1 */
+    rf_inflow *inflow; /* of a server's socket on TCP; else NULL */
+    bool made_a_file;  /* at the ipc path */
 };
 
 enum { ANY_TYPE = -1 };
@@ -50,25 +52,6 @@ static const struct {
     {ZMQ_DEALER, ZMQ_RECONNECT_IVL_MAX, 200},
 };
 
-bool rf_endpoint_check(const char *endpoint, GError **error) {
-    return g_str_has_prefix(endpoint, TCP) || g_str_has_prefix(endpoint, IPC) ||
-           rf_fail(error, RF_ERROR_USAGE,
-                   "\"%s\" is no endpoint: write tcp://HOST:PORT or ipc://PATH", endpoint);
-}
-
-bool rf_endpoint_needs_keys(const char *endpoint) {
-    if (g_str_has_prefix(endpoint, IPC))
-        return endpoint[strlen(IPC)] == '@';
-    const char *port = strrchr(endpoint, ':');
-    if (!g_str_has_prefix(endpoint, TCP) || port < endpoint + strlen(TCP))
-        return true;
-    g_autofree char *host = g_strndup(endpoint + strlen(TCP), port - endpoint - strlen(TCP));
-    struct in_addr number;
-    if (inet_pton(AF_INET, host, &number) == 1)
-        return ntohl(number.s_addr) >> IN_CLASSA_NSHIFT != IN_LOOPBACKNET;
-    return !g_strv_contains((const char *[]){"localhost", "lo", "[::1]", NULL}, host);
-}
-
 static bool set_number(const rf_socket *self, int option, int value) {
     return zmq_setsockopt(self->handle, option, &value, sizeof value) == 0;
 }
@@ -91,10 +74,9 @@ static bool set_options(const rf_socket *self, const rf_socket_plan *plan) {
     for (size_t i = 0; i < G_N_ELEMENTS(OPTIONS); i++)
         if (OPTIONS[i].type == ANY_TYPE || OPTIONS[i].type == plan->type)
             set_number(self, OPTIONS[i].option, OPTIONS[i].value);
-    /* ZeroMQ hangs up on a larger frame without a word, so leave room to refuse one in words. */
     int64_t most_bytes = plan->type == ZMQ_PUB      ? RF_MAX_ID_BYTES
                          : plan->type == ZMQ_DEALER ? -1
-                                                    : 2L * RF_MAX_MESSAGE_BYTES;
+                                                    : MOST_FRAME_BYTES;
     zmq_setsockopt(self->handle, ZMQ_MAXMSGSIZE, &most_bytes, sizeof most_bytes);
     set_number(self, ZMQ_IPV6, strchr(plan->endpoint, '[') != NULL);
     if (plan->type == ZMQ_SUB)
@@ -106,7 +88,8 @@ static bool start_monitor(rf_socket *self) {
     static gint count;
     g_autofree char *name = g_strdup_printf("inproc://monitor-%d", g_atomic_int_add(&count, 1));
     int events = ZMQ_EVENT_HANDSHAKE_SUCCEEDED | ZMQ_EVENT_DISCONNECTED |
-                 ZMQ_EVENT_HANDSHAKE_FAILED_AUTH | ZMQ_EVENT_HANDSHAKE_FAILED_PROTOCOL;
+                 ZMQ_EVENT_HANDSHAKE_FAILED_AUTH | ZMQ_EVENT_HANDSHAKE_FAILED_PROTOCOL |
+                 ZMQ_EVENT_ACCEPTED | ZMQ_EVENT_CONNECTED;
     /* A full monitor would block ZeroMQ's own thread. */
     return zmq_socket_monitor(self->handle, name, events) == 0 &&
            (self->monitor = zmq_socket(self->context, ZMQ_PAIR)) &&
@@ -114,22 +97,17 @@ static bool start_monitor(rf_socket *self) {
            zmq_connect(self->monitor, name) == 0;
 }
 
-static const char *file_of(const char *endpoint) {
-    return g_str_has_prefix(endpoint, IPC) && endpoint[strlen(IPC)] != '@' ? endpoint + strlen(IPC)
-                                                                           : NULL;
-}
-
 static bool find_address(rf_socket *self) {
-    const char *path = file_of(self->endpoint);
+    const char *path = rf_endpoint_file(self->endpoint);
     if (path && strlen(path) > MOST_PATH_BYTES) {
         g_autofree char *folder = g_path_get_dirname(path);
         g_autofree char *name = g_path_get_basename(path);
         self->folder = open(folder, O_PATH | O_DIRECTORY | O_CLOEXEC);
-        self->address = g_strdup_printf(IPC "/proc/self/fd/%d/%s", self->folder, name);
+        self->address = g_strdup_printf(RF_IPC "/proc/self/fd/%d/%s", self->folder, name);
         return self->folder >= 0;
     }
-    bool by_name = g_str_has_prefix(self->endpoint, TCP "localhost:");
-    self->address = by_name ? g_strconcat(TCP "127.0.0.1", strrchr(self->endpoint, ':'), NULL)
+    bool by_name = g_str_has_prefix(self->endpoint, RF_TCP "localhost:");
+    self->address = by_name ? g_strconcat(RF_TCP "127.0.0.1", strrchr(self->endpoint, ':'), NULL)
                             : g_strdup(self->endpoint);
     return true;
 }
@@ -155,7 +133,7 @@ static bool is_vacant(const char *path) {
 }
 
 static bool bind_address(rf_socket *self) {
-    const char *path = file_of(self->address);
+    const char *path = rf_endpoint_file(self->address);
     if (path && !is_vacant(path))
         return false;
     mode_t former_mask = umask(0077);
@@ -178,8 +156,12 @@ static bool attach(rf_socket *self) {
     if (!(self->handle = zmq_socket(self->context, self->plan.type)) ||
         !set_options(self, &self->plan))
         return false;
-    return self->binds ? bind_address(self)
-                       : start_monitor(self) && zmq_connect(self->handle, self->address) == 0;
+    if (self->plan.type != ZMQ_DEALER && g_str_has_prefix(self->endpoint, RF_TCP))
+        self->inflow =
+            rf_inflow_new(self->plan.type == ZMQ_PUB ? MOST_SUBSCRIPTIONS_BYTES : MOST_FRAME_BYTES);
+    if ((self->inflow || !self->binds) && !start_monitor(self))
+        return false;
+    return self->binds ? bind_address(self) : zmq_connect(self->handle, self->address) == 0;
 }
 
 static void detach(rf_socket *self) {
@@ -187,8 +169,9 @@ static void detach(rf_socket *self) {
         zmq_socket_monitor(self->handle, NULL, 0);
     g_clear_pointer(&self->monitor, zmq_close);
     g_clear_pointer(&self->handle, zmq_close);
+    g_clear_pointer(&self->inflow, rf_inflow_free);
     if (self->made_a_file)
-        unlink(file_of(self->address));
+        unlink(rf_endpoint_file(self->address));
     self->made_a_file = false;
 }
 
@@ -247,22 +230,54 @@ void *rf_socket_monitor(const rf_socket *self) {
     return self->monitor;
 }
 
-rf_link_change rf_socket_next_change(rf_socket *self) {
-    uint16_t event;
-    if (!self->monitor || zmq_recv(self->monitor, &event, sizeof event, ZMQ_DONTWAIT) < 0)
-        return RF_LINK_UNCHANGED;
-    char endpoint;
-    zmq_recv(self->monitor, &endpoint, sizeof endpoint, 0);
-    switch (event) {
+static rf_link_change take_event(rf_socket *self, uint16_t kind, int connection) {
+    switch (kind) {
     case ZMQ_EVENT_HANDSHAKE_SUCCEEDED:
         return RF_LINK_UP;
     case ZMQ_EVENT_HANDSHAKE_FAILED_AUTH:
         return RF_LINK_DENIED;
     case ZMQ_EVENT_HANDSHAKE_FAILED_PROTOCOL:
         return RF_LINK_MISMATCHED;
-    default:
+    case ZMQ_EVENT_DISCONNECTED:
+        if (self->inflow)
+            rf_inflow_remove(self->inflow, connection);
         return RF_LINK_DOWN;
+    default:
+        if (self->inflow)
+            rf_inflow_add(self->inflow, connection);
+        return RF_LINK_UNCHANGED;
     }
+}
+
+rf_link_change rf_socket_next_change(rf_socket *self) {
+    struct __attribute__((packed)) {
+        uint16_t kind;
+        int32_t value;
+    } event;
+    rf_link_change change = RF_LINK_UNCHANGED;
+    while (!change && self->monitor &&
+           zmq_recv(self->monitor, &event, sizeof event, ZMQ_DONTWAIT) >= 0) {
+        char endpoint;
+        zmq_recv(self->monitor, &endpoint, sizeof endpoint, 0);
+        change = take_event(self, event.kind, event.value);
+    }
+    return change;
+}
+
+bool rf_socket_has_input(const rf_socket *self) {
+    int events = 0;
+    zmq_getsockopt(self->handle, ZMQ_EVENTS, &events, &(size_t){sizeof events});
+    return events & ZMQ_POLLIN;
+}
+
+void rf_socket_note_message(rf_socket *self, const zmq_msg_t *last_frame) {
+    if (self->inflow)
+        rf_inflow_note_message(self->inflow, zmq_msg_get(last_frame, ZMQ_SRCFD));
+}
+
+void rf_socket_cut_endless_messages(rf_socket *self) {
+    if (self->inflow)
+        rf_inflow_enforce(self->inflow, !rf_socket_has_input(self));
 }
 
 static void release(G_GNUC_UNUSED void *bytes, void *frame) {

@@ -33,9 +33,11 @@ rf_channel *rf_channel_new(const char *endpoint, const char *key_file, const rf_
     if (stand_in)
         self->stand_in = *stand_in;
     rf_channel_set_wait(self, 0);
-    if (key_file && !rf_key_load(&self->key, key_file, error))
+    if (!rf_endpoint_check(endpoint, error) ||
+        (key_file && !rf_key_load(&self->key, key_file, error)))
         return NULL;
-    if (!key_file && g_str_has_prefix(endpoint, "tcp://") && rf_endpoint_needs_keys(endpoint)) {
+    if (!key_file && g_str_has_prefix(endpoint, RF_TCP) &&
+        rf_endpoint_reach(endpoint) == RF_REACH_FURTHER) {
         g_set_error(error, RF_ERROR, RF_ERROR_FORBIDDEN,
                     "%s is beyond loopback, so it needs a key file from `riffle key add`",
                     endpoint);

@@ -99,6 +99,9 @@ class Channel:
         self, place: str | None, key: str | os.PathLike[str] | None, timeout: float
     ) -> None:
         self.place = place if place and "://" in place else str(locate(place))
+        port = self.place.rpartition(":")[2]
+        if self.place.startswith("tcp://") and not (port.isdecimal() and 0 < int(port) < 1 << 16):
+            raise RiffleError("invalid", f"{self.place} needs a port from 1 to 65535")
         self.key = load_key(key) if key else {}
         self.timeout = timeout
         self.link: Link | None = None

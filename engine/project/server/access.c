@@ -34,3 +34,15 @@ bool rf_access_check(rf_caller caller, const rf_request *request, GError **error
     return !excess ||
            rf_fail(error, RF_ERROR_FORBIDDEN, "a key with the role `feed` may not %s", excess);
 }
+
+/* Each of these would give a label away: a feed could send a guess and see it overruled, or remove
+ * one module and see which class has one fewer. */
+static const char *const HIDDEN_FROM_FEEDS[RF_OP_COUNT] = {
+    [RF_OP_PUT] = "overruled",
+    [RF_OP_STATUS] = "classes",
+};
+
+void rf_access_withhold(rf_access role, const rf_request *request, json_t *reply) {
+    if (role == RF_ACCESS_FEED && request && HIDDEN_FROM_FEEDS[request->op])
+        json_object_del(reply, HIDDEN_FROM_FEEDS[request->op]);
+}

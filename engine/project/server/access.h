@@ -15,3 +15,6 @@ typedef struct {
 rf_access rf_role_named(const char *name);
 
 bool rf_access_check(rf_caller caller, const rf_request *request, GError **error);
+
+/* Takes out of a reply what the role may not know. `request` is NULL if it was refused. */
+void rf_access_withhold(rf_access role, const rf_request *request, json_t *reply);

@@ -46,8 +46,10 @@ rf_delivery *rf_delivery_receive(const rf_port *port, const rf_keyring *keyring,
     self->port = port;
     self->envelope = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
     size_t frame_count = take_frames(self);
+    rf_socket_note_message(port->socket, &self->body);
     rf_caller caller =
         port->keyed ? rf_keyring_identify(keyring, zmq_msg_gets(&self->body, "User-Id")) : RF_OWNER;
+    self->role = caller.role;
     self->exchange.message = rf_message_new(zmq_msg_data(&self->body), zmq_msg_size(&self->body));
     g_autoptr(GError) error = NULL;
     if (may_pass(self, frame_count, caller, backlog, &error))
@@ -69,6 +71,7 @@ void rf_delivery_reply(const rf_delivery *self, rf_backlog *backlog) {
     for (size_t i = 0; i < self->envelope->len; i++)
         if (!rf_socket_send(self->port->socket, self->envelope->pdata[i], ZMQ_SNDMORE))
             return;
+    rf_access_withhold(self->role, self->exchange.request, self->exchange.reply);
     g_autoptr(GBytes) frame = rf_message_pack_reply(self->exchange.message, self->exchange.reply);
     g_autoptr(GBytes) charged = rf_backlog_charge(backlog, self->envelope->pdata[0], frame);
     rf_socket_send(self->port->socket, charged, 0);

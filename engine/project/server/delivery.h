@@ -9,6 +9,7 @@ typedef struct {
     const rf_port *port;
     GPtrArray *envelope; /* of GBytes: the sender's routing id, and all up to the empty frame */
     zmq_msg_t body;
+    rf_access role; /* the sender's */
     rf_exchange exchange;
 } rf_delivery;
 

@@ -26,18 +26,19 @@ static bool start_gate(rf_ports *self, const char *directory, const char *endpoi
     if (!rf_keyring_own(self->keyring))
         return rf_fail(error, RF_ERROR_FORBIDDEN,
                        "%s is open only to keys, and the project has none: make one with "
-                       "`riffle key add NAME --role ROLE`",
-                       endpoint);
+                       "`riffle key add NAME --role ROLE`%s",
+                       endpoint,
+                       rf_endpoint_reach(endpoint) == RF_REACH_LOOPBACK
+                           ? ", or let every user of this machine in with --open-to-local-users"
+                           : "");
     self->own_key = *rf_keyring_own(self->keyring);
     return (self->gate = rf_gate_start(self->context, directory, error));
 }
 
-static bool add(rf_ports *self, const char *directory, int type, char **endpoints, bool keyed,
-                GError **error) {
+static bool add(rf_ports *self, const char *directory, int type, char **endpoints,
+                rf_reach least_keyed, GError **error) {
     for (; endpoints && *endpoints; endpoints++) {
-        if (!rf_endpoint_check(*endpoints, error))
-            return false;
-        rf_port port = {.type = type, .keyed = keyed || rf_endpoint_needs_keys(*endpoints)};
+        rf_port port = {.type = type, .keyed = rf_endpoint_reach(*endpoints) >= least_keyed};
         if (port.keyed && !self->gate && !start_gate(self, directory, *endpoints, error))
             return false;
         rf_socket_plan plan = {type, *endpoints, port.keyed ? &self->own_key : NULL,
@@ -55,13 +56,14 @@ rf_ports *rf_ports_new(const char *directory, const rf_endpoints *endpoints, GEr
     self->context = zmq_ctx_new();
     g_autofree char *requests = rf_directory_endpoint(directory, RF_REQUESTS_SOCKET);
     g_autofree char *events = rf_directory_endpoint(directory, RF_EVENTS_SOCKET);
-    bool keyed = endpoints->keys_everywhere;
+    rf_reach keyed = endpoints->least_keyed;
     /* Those that publish come first, so that whoever has had a reply can subscribe. */
-    bool open = add(self, directory, ZMQ_PUB, (char *[]){events, NULL}, false, error) &&
-                add(self, directory, ZMQ_PUB, endpoints->publish, keyed, error) &&
-                add(self, directory, ZMQ_ROUTER, (char *[]){requests, NULL}, false, error) &&
-                add(self, directory, ZMQ_ROUTER, endpoints->bind, keyed, error) &&
-                add(self, directory, ZMQ_SUB, endpoints->subscribe, keyed, error);
+    bool open =
+        add(self, directory, ZMQ_PUB, (char *[]){events, NULL}, RF_REACH_LOOPBACK, error) &&
+        add(self, directory, ZMQ_PUB, endpoints->publish, keyed, error) &&
+        add(self, directory, ZMQ_ROUTER, (char *[]){requests, NULL}, RF_REACH_LOOPBACK, error) &&
+        add(self, directory, ZMQ_ROUTER, endpoints->bind, keyed, error) &&
+        add(self, directory, ZMQ_SUB, endpoints->subscribe, keyed, error);
     return open ? g_steal_pointer(&self) : NULL;
 }
 
@@ -90,21 +92,16 @@ bool rf_ports_wait(rf_ports *self, int stop_fd, int wait_ms, bool *readable) {
     return !items[0].revents;
 }
 
-/* Asking also has the socket catch up with what ZeroMQ's own thread has told it. */
-static bool has_input(const rf_port *port) {
-    int events = 0;
-    zmq_getsockopt(rf_socket_handle(port->socket), ZMQ_EVENTS, &events, &(size_t){sizeof events});
-    return events & ZMQ_POLLIN;
+static void follow_link(rf_port *port) {
+    for (rf_link_change change; (change = rf_socket_next_change(port->socket));)
+        if (change == RF_LINK_UP || !port->broken_since_us)
+            port->broken_since_us = change == RF_LINK_UP ? 0 : g_get_monotonic_time();
 }
 
 /* ZeroMQ connects again by itself, but not after a refused handshake or too large a frame. */
 static bool must_reconnect(rf_port *port) {
-    gint64 now = g_get_monotonic_time();
-    for (rf_link_change change; (change = rf_socket_next_change(port->socket));)
-        if (change == RF_LINK_UP || !port->broken_since_us)
-            port->broken_since_us = change == RF_LINK_UP ? 0 : now;
-    if (has_input(port) || !port->broken_since_us ||
-        now - port->broken_since_us < RECONNECT_AFTER_US)
+    if (rf_socket_has_input(port->socket) || !port->broken_since_us ||
+        g_get_monotonic_time() - port->broken_since_us < RECONNECT_AFTER_US)
         return false;
     port->broken_since_us = 0;
     return true;
@@ -113,7 +110,7 @@ static bool must_reconnect(rf_port *port) {
 bool rf_ports_take_stock(rf_ports *self) {
     bool waiting = false;
     for (size_t i = 0; i < self->all->len; i++)
-        waiting |= has_input(port_at(self, i));
+        waiting |= rf_socket_has_input(port_at(self, i)->socket);
     return waiting;
 }
 
@@ -126,7 +123,8 @@ bool rf_ports_maintain(rf_ports *self, GError **error) {
     }
     for (size_t i = 0; i < self->all->len; i++) {
         rf_port *port = port_at(self, i);
-
+        follow_link(port);
+        rf_socket_cut_endless_messages(port->socket);
         /* A sender's key is checked at each message, but a monitor's only as it connects. */
         if (((port->type == ZMQ_PUB && port->keyed && revoked) ||
              (port->type == ZMQ_SUB && must_reconnect(port))) &&

@@ -7,14 +7,14 @@
 /* Each list ends with NULL, or is NULL. The directory's own two sockets are always added. */
 typedef struct {
     char **bind, **publish, **subscribe;
-    bool keys_everywhere; /* also on those of the lists that would not need them */
+    rf_reach least_keyed; /* those of the lists that reach so far, or further, take keys */
 } rf_endpoints;
 
 typedef struct {
     rf_socket *socket;
     int type; /* ROUTER, PUB or SUB */
     bool keyed;
-    gint64 broken_since_us; /* of a SUB that has lost its connection; else 0 */
+    gint64 broken_since_us; /* when it lost its connection, or 0; only a SUB heeds this */
 } rf_port;
 
 typedef struct {
@@ -33,8 +33,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(rf_ports, rf_ports_free)
 /* Waits until there is something to receive. False if `stop_fd` is readable. */
 bool rf_ports_wait(rf_ports *self, int stop_fd, int wait_ms, bool *readable);
 
-/* Follows the keys file, drops the monitors if a key was revoked, and reconnects to publishers.
- * Call it before receiving or publishing. */
+/* Follows the keys file, drops the monitors if a key was revoked, cuts off endless messages, and
+ * reconnects to publishers. Call it before receiving or publishing. */
 bool rf_ports_maintain(rf_ports *self, GError **error);
 
 /* Has the sockets notice peers that have just come, spoken or left. A busy one seldom does.

@@ -12,7 +12,6 @@ enum {
     /* So long may groups follow one another before others get a turn at the lock. */
     BURST_US = 100000,
     IDLE_MS = 100,
-    MAINTAIN_MS = 500,
 };
 
 struct rf_server {
@@ -156,8 +155,7 @@ static bool serve_groups(rf_server *self, GError **error) {
 bool rf_server_run(rf_server *self, int stop_fd, GError **error) {
     for (bool running = true; running;) {
         bool readable;
-        int wait_ms = rf_project_is_untidy(self->project) ? IDLE_MS : MAINTAIN_MS;
-        running = rf_ports_wait(self->ports, stop_fd, wait_ms, &readable);
+        running = rf_ports_wait(self->ports, stop_fd, IDLE_MS, &readable);
         if (running && readable && !serve_groups(self, error))
             return false;
         bool idle =

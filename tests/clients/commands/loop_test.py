@@ -149,11 +149,10 @@ def test_the_demo_runs_on_synthetic_rows_without_the_data(monkeypatch):
     assert "synthetic/m" in output.split("== riffle next")[1]
 
 
-def test_the_protocols_example_runs(serve):
+def test_the_protocols_example_runs(riffle, serve):
     example = re.search(r"```python\n(.*?)```", (ROOT / "docs/protocol.md").read_text(), re.DOTALL)
     server = serve()
-    program = example[1].replace("tcp://127.0.0.1:5555", server.endpoint)
-    subprocess.run([sys.executable, "-c", program], check=True, timeout=60)
+    subprocess.run([sys.executable, "-c", example[1]], cwd=riffle.folder, check=True, timeout=60)
     assert server.call("status")["labelled"] == 1
 
 

@@ -14,25 +14,25 @@ static rf_socket *open_at(void *context, int type, const char *path, GError **er
     return rf_socket_new(context, &(rf_socket_plan){type, endpoint, NULL, NULL}, error);
 }
 
-Test(socket, needs_keys_wherever_others_could_reach_it) {
-    static const char *const OPEN[] = {"ipc://a",           "ipc:///tmp/a",
-                                       "tcp://127.0.0.1:1", "tcp://127.9.9.9:*",
-                                       "tcp://localhost:1", "tcp://[::1]:1"};
-    static const char *const KEYED[] = {"tcp://*:1",
-                                        "tcp://0.0.0.0:1",
-                                        "tcp://[::]:1",
-                                        "tcp://eth0:1",
-                                        "tcp://:1",
-                                        "tcp://",
-                                        "ipc://@abstract",
-                                        "tcp://127.0.0.1.example:1",
-                                        "tcp://128.0.0.1:1",
-                                        "tcp://127.0.0.1:0;example:1",
-                                        "tcp://localhost.example:1"};
-    for (size_t i = 0; i < G_N_ELEMENTS(OPEN); i++)
-        cr_assert_not(rf_endpoint_needs_keys(OPEN[i]), "%s", OPEN[i]);
-    for (size_t i = 0; i < G_N_ELEMENTS(KEYED); i++)
-        cr_assert(rf_endpoint_needs_keys(KEYED[i]), "%s", KEYED[i]);
+Test(socket, knows_who_could_reach_an_endpoint) {
+    static const char *const LOCAL[] = {"tcp://127.0.0.1:1", "tcp://127.9.9.9:*",
+                                        "tcp://localhost:1", "tcp://[::1]:1"};
+    static const char *const FURTHER[] = {"tcp://*:1",
+                                          "tcp://0.0.0.0:1",
+                                          "tcp://[::]:1",
+                                          "tcp://eth0:1",
+                                          "tcp://:1",
+                                          "tcp://",
+                                          "ipc://@abstract",
+                                          "tcp://127.0.0.1.example:1",
+                                          "tcp://128.0.0.1:1",
+                                          "tcp://127.0.0.1:0;example:1",
+                                          "tcp://localhost.example:1"};
+    cr_assert_eq(rf_endpoint_reach("ipc://a"), RF_REACH_OWNER);
+    for (size_t i = 0; i < G_N_ELEMENTS(LOCAL); i++)
+        cr_assert_eq(rf_endpoint_reach(LOCAL[i]), RF_REACH_LOOPBACK, "%s", LOCAL[i]);
+    for (size_t i = 0; i < G_N_ELEMENTS(FURTHER); i++)
+        cr_assert_eq(rf_endpoint_reach(FURTHER[i]), RF_REACH_FURTHER, "%s", FURTHER[i]);
     cr_assert_not(rf_endpoint_check("ws://127.0.0.1:1", NULL));
 }
 

@@ -55,8 +55,58 @@ def request(socket, op, **fields):
 
 
 @pytest.mark.parametrize("option", ["--bind", "--publish", "--subscribe"])
-def test_a_project_without_keys_does_not_go_beyond_loopback(riffle, option):
-    assert "riffle key add" in riffle.run("serve", option, "tcp://0.0.0.0:*", status=1).stderr
+@pytest.mark.parametrize("host", ["127.0.0.1", "localhost", "0.0.0.0"])
+def test_a_project_without_keys_opens_no_tcp_endpoint(riffle, option, host):
+    assert "riffle key add" in riffle.run("serve", option, f"tcp://{host}:*", status=1).stderr
+
+
+@pytest.mark.parametrize("opened", [False, True])
+def test_loopback_takes_keys_unless_it_is_opened_to_local_users(riffle, keys, opened):
+    options = ["--bind", "tcp://127.0.0.1:*", "--publish", "tcp://127.0.0.1:*"]
+    options += ["--open-to-local-users"] * opened
+    with Service(riffle, "--bind", "tcp://*:*", *options) as service:
+        for kind, endpoint in ((zmq.DEALER, "bind"), (zmq.SUB, "publish")):
+            assert is_admitted(kind, service.endpoint(endpoint), None) == opened
+            assert is_admitted(kind, service.endpoint(endpoint), keys["read"]) != opened
+        assert not is_admitted(zmq.DEALER, service.endpoint("bind", 1), None)
+
+
+def test_a_feed_key_cannot_tell_what_a_person_answered(service, keys):
+    socket = connect(zmq.REQ, service.endpoint("bind"), keys["feed"])
+    ids = ["feed/1/0", "feed/1/1"]
+    service.call("label", labeler="first", ids=ids, labels=["good", "bad"])
+    guesses = [
+        request(socket, "put", feed="guess", seq=seq, ids=[id_], labels=["bad"])
+        for seq, id_ in enumerate(ids, 1)
+    ]
+    assert guesses[0] == guesses[1] and guesses[0]["ok"]
+    assert "classes" not in request(socket, "status")
+    assert service.call("put", feed="guess", seq=3, ids=ids, labels=["bad"] * 2)["overruled"] == 1
+
+
+def test_a_message_that_does_not_end_is_cut_off_and_others_go_on(service, keys):
+    sender = connect(zmq.DEALER, service.endpoint("bind"), keys["read"])
+    assert request(sender, "status")["ok"]
+    frame = zmq.Frame(bytes(1 << 20))
+    with sender, sender.get_monitor_socket(zmq.EVENT_DISCONNECTED) as monitor:
+        sender.send_multipart([frame] * 1000, copy=False)
+        assert monitor.poll(60_000) and not sender.poll(0)
+        sender.disable_monitor()
+    assert service.call("status")["rows"] == 500
+
+
+def test_much_data_in_whole_messages_is_not_cut_off(service, keys):
+    with connect(zmq.DEALER, service.endpoint("bind"), keys["read"]) as sender:
+        for _ in range(6):
+            sender.send(bytes(50 << 20), copy=False)
+        assert [receive(sender)["error"] for _ in range(6)] == ["malformed"] * 6
+
+
+def test_the_command_labels_under_its_keys_name(riffle, service):
+    remote = ("--connect", service.endpoint("bind"), "--key", ".riffle/label.key")
+    done = riffle.run("label", "feed/1/0", "bad", "--labeler", "other", *remote)
+    assert "labels as label" in done.stderr
+    assert service.call("labels")["labels"][0]["labeler"] == "label"
 
 
 def test_only_admitted_keys_get_in(service, keys):
@@ -127,7 +177,7 @@ def test_a_revoked_monitor_hears_no_more_and_the_others_go_on(riffle, service, k
 
 def test_a_publisher_needs_a_key_that_may_feed(riffle, keys):
     publishers = [open_socket(zmq.XPUB, key) for key in (keys["feed"], keys["read"], None)]
-    options = ["--require-keys"]
+    options = []
     for publisher in publishers:
         publisher.bind("tcp://127.0.0.1:*")
         options += ["--subscribe", publisher.last_endpoint.decode()]

@@ -22,7 +22,7 @@ STATUS = msgpack.packb({"op": "status"})
 
 @pytest.fixture
 def service(riffle):
-    with Service(riffle, "--bind", "tcp://127.0.0.1:*") as service:
+    with Service(riffle, "--bind", "tcp://127.0.0.1:*", "--open-to-local-users") as service:
         service.call("define", **DEFINITION)
         service.call("put", **rows(1, 2000))
         yield service
@@ -140,7 +140,7 @@ def test_a_stalled_monitor_loses_events_and_can_fill_the_gap(service):
 def test_published_puts_may_skip_numbers_and_outlive_bad_ones(riffle, capfd):
     publisher = open_socket(zmq.XPUB, xpub_verbose=1)
     endpoint = f"tcp://127.0.0.1:{publisher.bind_to_random_port('tcp://127.0.0.1')}"
-    with Service(riffle, "--subscribe", endpoint) as service:
+    with Service(riffle, "--subscribe", endpoint, "--open-to-local-users") as service:
         service.call("define", **DEFINITION)
         assert publisher.recv() == b"\x01"
         send(publisher, "configure", era=9)
