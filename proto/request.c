@@ -42,8 +42,12 @@ const rf_operation RF_OPERATIONS[RF_OP_COUNT] = {
     [RF_OP_PREDICT] = {"predict", READS, false,
         FIELDS(MAY("ids", IDS), MAY("columns", COLUMNS), MAY("learner", NAME))},
     [RF_OP_NEXT] = {"next", READS, false,
-        FIELDS(MAY("n", COUNT), MAY("by", NAME), MAY("search", TEXT), MAY("under", TEXT))},
-    [RF_OP_FOLDERS] = {"folders", READS, false, FIELDS(MAY("under", TEXT), MAY("n", COUNT))},
+        FIELDS(MAY("n", COUNT), MAY("by", NAME), MAY("search", TEXT), MAY("under", TEXT),
+               MAY("budget", NUMBER), MAY("per", NAME), MAY("labelled", FLAG), MAY("ids", IDS),
+               MAY("columns", COLUMNS), MAY("paths", NOTE), MAY("lines", NOTE),
+               MAY("end_lines", NOTE), MAY("reasons", NOTE))},
+    [RF_OP_FOLDERS] = {"folders", READS, false,
+        FIELDS(MAY("under", TEXT), MAY("n", COUNT), MAY("depth", COUNT))},
     [RF_OP_MODULE] = {"module", READS, false, FIELDS(MUST("id", TEXT), MAY("version", COUNT))},
     [RF_OP_ROWS] = {"rows", ANYONE, false,
         FIELDS(MAY("as", NAME), MAY("extractor", NAME), MAY("after", COUNT), MAY("n", COUNT),
@@ -60,10 +64,12 @@ const rf_operation RF_OPERATIONS[RF_OP_COUNT] = {
                MAY("replace", FLAG), MAY("ids", IDS), MAY("columns", COLUMNS),
                MAY("weights", NOTE))},
     [RF_OP_OUTCOME] = {"outcome", FEEDS, true,
-        FIELDS(MUST("forecast", NAME), MUST("ids", IDS), MAY("counts", NOTE), MAY("time", COUNT))},
+        FIELDS(MUST("forecast", NAME), MUST("ids", IDS), MAY("counts", NOTE), MAY("labels", NOTE),
+               MAY("time", COUNT), MAY("skip_unknown", FLAG))},
     [RF_OP_WITHDRAW] = {"withdraw", FEEDS, true,
         FIELDS(MUST("forecasts", LIST), MAY("outcomes_only", FLAG))},
     [RF_OP_FORECASTS] = {"forecasts", ANYONE, false, NO_FIELDS},
+    [RF_OP_FINDINGS] = {"findings", READS, false, FIELDS(MAY("before", COUNT), MAY("n", COUNT))},
 };
 // clang-format on
 

@@ -4,13 +4,17 @@
 #include "clients/formats/writing/findings.h"
 #include "clients/views/next_view.h"
 
-static gint64 count = 10;
-static char *by, *search, *under, *format;
+static gint64 count = G_MININT64, budget = G_MININT64; /* until they are given */
+static gboolean labelled;
+static char *by, *per, *search, *under, *format;
 
 static const GOptionEntry OPTIONS[] = {
     {"count", 'n', 0, G_OPTION_ARG_INT64, &count, "How many modules (10)", "N"},
-    {"by", 0, 0, G_OPTION_ARG_FILENAME, &by, "risk (the default), or density: risk per line",
-     "ORDER"},
+    {"budget", 0, 0, G_OPTION_ARG_INT64, &budget, "The best list for this much reading", "LINES"},
+    {"by", 0, 0, G_OPTION_ARG_FILENAME, &by,
+     "risk, or density: risk per line (the project's own order)", "ORDER"},
+    {"per", 0, 0, G_OPTION_ARG_FILENAME, &per, "module (the default), file or folder", "UNIT"},
+    {"labelled", 0, 0, G_OPTION_ARG_NONE, &labelled, "Also list modules that have a label", NULL},
     {"search", 0, 0, G_OPTION_ARG_FILENAME, &search, "Only ids that hold this text", "TEXT"},
     {"under", 0, 0, G_OPTION_ARG_FILENAME, &under, "Only modules in this folder", "FOLDER"},
     {"format", 0, 0, G_OPTION_ARG_FILENAME, &format,
@@ -34,6 +38,10 @@ static const struct {
     rf_printer *print;
 } FORMATS[] = {{"table", rf_print_next}, {"lines", print_lines}, {"sarif", print_sarif}};
 
+static json_t *if_given(gint64 number) {
+    return number > 0 ? json_integer(number) : NULL;
+}
+
 static bool run(const rf_call *call, GError **error) {
     size_t chosen = 0;
     while (format && chosen < G_N_ELEMENTS(FORMATS) && !g_str_equal(format, FORMATS[chosen].name))
@@ -43,19 +51,27 @@ static bool run(const rf_call *call, GError **error) {
                        format);
     if (by && !g_str_equal(by, "risk") && !g_str_equal(by, "density"))
         return rf_fail(error, RF_ERROR_USAGE, "--by is risk or density, not \"%s\"", by);
-    if (count < 1)
-        return rf_fail(error, RF_ERROR_USAGE, "-n must be 1 or more");
-    return rf_call_and_print(call,
-                             json_pack("{ss sI ss* ss* ss*}", "op", "next", "n", (json_int_t)count,
-                                       "by", by, "search", search, "under", under),
-                             FORMATS[chosen].print, error);
+    if (g_strcmp0(per, "function") == 0)
+        per = "module";
+    if (per && !g_strv_contains((const char *[]){"module", "file", "folder", NULL}, per))
+        return rf_fail(error, RF_ERROR_USAGE, "--per is module, file or folder, not \"%s\"", per);
+    if ((count < 1 && count != G_MININT64) || (budget < 1 && budget != G_MININT64))
+        return rf_fail(error, RF_ERROR_USAGE, "-n and --budget must be 1 or more");
+    json_t *request =
+        json_pack("{ss so* so* ss* ss* ss* ss* so*}", "op", "next", "n", if_given(count), "budget",
+                  if_given(budget), "by", by, "per", per, "search", search, "under", under,
+                  "labelled", labelled ? json_true() : NULL);
+    return rf_call_and_print(call, request, FORMATS[chosen].print, error);
 }
 
 const rf_command rf_next_command = {
     .name = "next",
     .arguments = "",
     .summary = "List the modules to look at next, with their risks and reasons",
-    .details = "By risk finds the most defects for each module read; by density, for each line.",
+    .details = "By risk finds the most defects for each module read; by density, for each line.\n"
+               "A scanned project is ordered by density, and so is a list with a budget.\n\n"
+               "  riffle next --budget 500\n"
+               "  riffle next --per file --under src",
     .takes = RF_TAKES_PROJECT,
     .options = OPTIONS,
     .run = run,

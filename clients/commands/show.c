@@ -2,6 +2,7 @@
 #include "clients/cli/command.h"
 #include "clients/cli/output.h"
 #include "clients/views/grid.h"
+#include "clients/views/next_view.h"
 
 static void print_measures(const json_t *measures) {
     g_autoptr(rf_grid) grid = rf_grid_new("measure|>value|>percentile|>effect on risk");
@@ -35,19 +36,44 @@ static void print_labels(const json_t *labels) {
     rf_grid_print(grid);
 }
 
-static void print(const json_t *reply) {
+static void print_module(const json_t *reply) {
     rf_print("%s, version %lld%s%s\n", rf_string_at(reply, "id"), rf_integer_at(reply, "version"),
              json_is_true(json_object_get(reply, "removed")) ? ", removed" : "",
              json_is_true(json_object_get(reply, "complete")) ? "" : ", incomplete");
-    if (!isnan(rf_number_at(reply, "risk")))
-        rf_print("Risk %.0f%%: %s\n", 100 * rf_number_at(reply, "risk"),
-                 rf_string_at(reply, "why"));
+    g_autofree char *risk = rf_risk_words(rf_number_at(reply, "risk"), rf_number_at(reply, "days"));
+    if (risk)
+        rf_print("Risk %s: %s\n", risk, rf_string_at(reply, "why"));
     rf_print("\n");
     print_measures(json_object_get(reply, "measures"));
     if (json_array_size(json_object_get(reply, "labels")) > 0) {
         rf_print("\n");
         print_labels(json_object_get(reply, "labels"));
     }
+}
+
+static void print_whole(const json_t *whole, double days) {
+    const json_t *modules = json_object_get(whole, "modules");
+    long long count = rf_integer_at(whole, "count");
+    g_autofree char *risk = rf_risk_words(rf_number_at(whole, "risk"), days);
+    rf_print("%s: %lld module%s", rf_string_at(whole, "id"), count, count == 1 ? "" : "s");
+    if (!isnan(rf_number_at(whole, "size")))
+        rf_print(", %.10g lines", rf_number_at(whole, "size"));
+    rf_print("%s%s\n\n", risk ? ", risk " : "", risk ? risk : "");
+    rf_print_modules(modules);
+    if (json_array_size(modules) < (size_t)count)
+        rf_print("and %lld more, which `riffle next --under` lists\n",
+                 count - (long long)json_array_size(modules));
+}
+
+static void print(const json_t *reply) {
+    const json_t *whole = json_object_get(reply, "whole");
+    bool is_module = json_object_get(reply, "version");
+    if (whole)
+        print_whole(whole, rf_number_at(reply, "days"));
+    if (whole && is_module)
+        rf_print("\nThe lines outside its functions are the module ");
+    if (is_module)
+        print_module(reply);
 }
 
 static bool run(const rf_call *call, GError **error) {
@@ -58,7 +84,7 @@ static bool run(const rf_call *call, GError **error) {
 const rf_command rf_show_command = {
     .name = "show",
     .arguments = "ID",
-    .summary = "Show one module: its risk, measures and labels",
+    .summary = "Show one module with its measures and labels, or a file's or folder's modules",
     .details = "A measure's effect is how much of the risk it adds, against a typical value.",
     .least_arguments = 1,
     .most_arguments = 1,

@@ -10,6 +10,12 @@
  * the modules are. */
 static const double SMALL_SHARE = 0.15;
 
+/* What is left of a budget is not worth filling, from far down the order, once it is this slight.
+ */
+static const double SLIGHT_SHARE = 0.02;
+
+enum { FIRST_TRIED = 512 };
+
 /* Sorts by merit, then by the fallback, greatest first, and then by row. */
 typedef struct {
     double merit, fallback;
@@ -76,31 +82,56 @@ static int compare_entries(const void *first, const void *second) {
     return (a->row > b->row) - (a->row < b->row);
 }
 
-static entry entry_of(rf_order order, const rf_efforts *bounds, double risk, double size) {
-    if (order == RF_BY_SMALLNESS)
-        return (entry){.merit = -INFINITY, .fallback = last_if_unknown(-size)};
-    if (!isnan(risk))
-        return (entry){.merit = rf_merit_of(order, bounds, risk, size)};
-    return (entry){-INFINITY, .fallback = order == RF_BY_RISK ? last_if_unknown(size)
-                                                              : -rf_effort_of(bounds, size)};
+rf_assessment rf_assessment_like(const rf_assessment *other, const uint32_t *rows, size_t count) {
+    return (rf_assessment){
+        other->order, other->efforts,           other->is_sized,          rows,
+        count,        g_new(double, count + 1), g_new(double, count + 1), g_new(double, count + 1)};
 }
 
-void rf_pool_rank(const rf_pool *pool, rf_order order, size_t count, rf_ranked *top) {
-    if (!count)
-        return;
-    g_autofree double *sizes = rf_pool_sizes(pool);
-    g_autofree double *risks = order == RF_BY_SMALLNESS ? NULL : g_new(double, pool->count);
-    if (risks)
-        rf_pool_risks(pool, risks);
-    rf_efforts bounds = rf_pool_efforts(pool);
+void rf_assessment_clear(rf_assessment *self) {
+    g_free(self->risks);
+    g_free(self->sizes);
+    g_free(self->merits);
+}
 
+rf_assessment rf_pool_assess(const rf_pool *pool, rf_order order) {
+    rf_assessment self = {order,
+                          rf_pool_efforts(pool),
+                          pool->schema->size_column != RF_NONE,
+                          pool->rows,
+                          pool->count,
+                          g_new(double, pool->count + 1),
+                          rf_pool_sizes(pool),
+                          g_new(double, pool->count + 1)};
+    if (order != RF_BY_SMALLNESS)
+        rf_pool_risks(pool, self.risks);
+    for (size_t i = 0; i < self.count; i++) {
+        if (order == RF_BY_SMALLNESS)
+            self.risks[i] = NAN;
+        self.merits[i] = rf_merit_of(order, &self.efforts, self.risks[i], self.sizes[i]);
+    }
+    return self;
+}
+
+static entry entry_at(const rf_assessment *self, size_t place) {
+    entry made = {self->merits[place], 0, self->rows[place], place};
+    if (!isnan(made.merit))
+        return made;
+    double size = self->sizes[place];
+    made.merit = -INFINITY;
+    made.fallback = self->order == RF_BY_DENSITY
+                        ? -rf_effort_of(&self->efforts, size)
+                        : last_if_unknown(self->order == RF_BY_RISK ? size : -size);
+    return made;
+}
+
+/* The first `count` in order, which the caller frees. */
+static entry *first_entries(const rf_assessment *self, size_t count) {
     /* The best so far, cut back to `count` when full. Most modules then fail one comparison. */
     size_t room = 2 * count + 64, held = 0;
-    g_autofree entry *best = g_new(entry, room);
-    for (size_t i = 0; i < pool->count; i++) {
-        entry next = entry_of(order, &bounds, risks ? risks[i] : NAN, sizes[i]);
-        next.row = pool->rows[i];
-        next.index = i;
+    entry *best = g_new(entry, room);
+    for (size_t i = 0; i < self->count && count > 0; i++) {
+        entry next = entry_at(self, i);
         if (i >= room && compare_entries(&next, &best[count - 1]) > 0)
             continue;
         best[held++] = next;
@@ -110,7 +141,41 @@ void rf_pool_rank(const rf_pool *pool, rf_order order, size_t count, rf_ranked *
         }
     }
     qsort(best, held, sizeof *best, compare_entries);
-    for (size_t n = 0; n < count; n++)
-        top[n] = (rf_ranked){best[n].row, risks ? risks[best[n].index] : NAN, sizes[best[n].index],
-                             best[n].merit == -INFINITY ? NAN : best[n].merit};
+    return best;
+}
+
+/* Lists what fits among the first `count`, and says whether that settles the list. */
+static bool list_among(const rf_assessment *self, size_t count, size_t most, double budget,
+                       GArray *list) {
+    g_autofree entry *first = first_entries(self, count);
+    double left = budget;
+    for (size_t n = 0; n < count && list->len < most; n++) {
+        rf_ranked module = rf_assessed_at(self, first[n].index);
+        double size = isnan(module.size) ? self->efforts.typical : MAX(module.size, 0);
+        if (size > left && left <= SLIGHT_SHARE * budget)
+            return true;
+        if (size > left)
+            continue;
+        left -= size;
+        g_array_append_val(list, module);
+    }
+    return list->len == most || count == self->count;
+}
+
+GArray *rf_assessment_list(const rf_assessment *self, size_t most, double budget) {
+    GArray *list = g_array_new(false, false, sizeof(rf_ranked));
+    size_t count = isinf(budget) ? most : FIRST_TRIED;
+    while (!list_among(self, MIN(count, self->count), most, budget, list)) {
+        g_array_set_size(list, 0);
+        count *= 8;
+    }
+    return list;
+}
+
+void rf_pool_rank(const rf_pool *pool, rf_order order, size_t count, rf_ranked *top) {
+    if (!count)
+        return;
+    g_auto(rf_assessment) all = rf_pool_assess(pool, order);
+    g_autoptr(GArray) list = rf_assessment_list(&all, count, INFINITY);
+    memcpy(top, list->data, count * sizeof *top);
 }

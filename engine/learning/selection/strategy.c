@@ -1,8 +1,13 @@
 #include "engine/learning/selection/strategy.h"
 
 const rf_strategy *const RF_STRATEGIES[] = {
-    &rf_informed_strategy,    &rf_random_strategy,    &rf_smallest_strategy,
-    &rf_uncertainty_strategy, &rf_likeliest_strategy, NULL,
+    &rf_informed_strategy,
+    &rf_random_strategy,
+    &rf_smallest_strategy,
+    &rf_uncertainty_strategy,
+    &rf_likeliest_strategy,
+    &rf_reading_strategy,
+    NULL,
 };
 
 const rf_strategy *rf_strategy_named(const char *name, GError **error) {

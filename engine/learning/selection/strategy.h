@@ -9,6 +9,8 @@ typedef struct {
     const uint32_t *leased; /* rows of the sheet whose answers are awaited; not in the pool */
     size_t leased_count;
     rf_random *random;
+    size_t asked;       /* the queries that this labeler has had so far */
+    double asked_lines; /* and the sum of their sizes */
 } rf_asking;
 
 typedef struct {
@@ -19,7 +21,9 @@ typedef struct {
 typedef struct {
     const char *name;
     const char *summary;
-    bool fair; /* its choices are uniformly random, so each is an audit */
+    bool fair;            /* its choices are uniformly random, so each is an audit */
+    bool gives_reasons;   /* its `why` is the module's own, so a reason that was fed comes first */
+    double longest_audit; /* audits are drawn among modules of at most this size; 0 for any */
     /* Fills exactly `count` <= pool.count distinct choices, even if the learner has no answers. */
     void (*choose)(const rf_asking *asking, size_t count, rf_choice *choices);
 } rf_strategy;
@@ -30,7 +34,7 @@ extern const rf_strategy *const RF_STRATEGIES[];
 const rf_strategy *rf_strategy_named(const char *name, GError **error);
 
 extern const rf_strategy rf_informed_strategy, rf_random_strategy, rf_smallest_strategy,
-    rf_uncertainty_strategy, rf_likeliest_strategy;
+    rf_uncertainty_strategy, rf_likeliest_strategy, rf_reading_strategy;
 
 /* For strategies: `count` distinct rows of the pool, drawn at random, which the caller frees. */
 uint32_t *rf_asking_draw(const rf_asking *self, size_t count);

@@ -1,6 +1,9 @@
 /* The operation `ask`. */
 #include "engine/learning/selection/strategy.h"
+#include "engine/project/operations/listing.h"
 #include "engine/project/operations/operations.h"
+
+enum { MOST_AUDIT_DRAWS = 64, MOST_DEEDS_COUNTED = 40 };
 
 /* The pool, with the modules that may not be drawn moved to its end for the length of a request.
  * That costs as much as there are of those, however large the pool is. */
@@ -9,6 +12,8 @@ typedef struct {
     size_t available;
     GArray *moved_from;
     GArray *awaited; /* versions that are leased, or about to be */
+    size_t asked;    /* the queries that the labeler has had, and their lines */
+    double asked_lines;
 } drawing;
 
 static void set_aside(drawing *self, uint32_t place) {
@@ -18,17 +23,28 @@ static void set_aside(drawing *self, uint32_t place) {
     g_array_append_val(self->moved_from, place);
 }
 
+static void count_asked(drawing *self, const rf_ledger *ledger, uint32_t version) {
+    self->asked++;
+    self->asked_lines += fmax(rf_version_size(ledger, version), 0);
+}
+
 static drawing start_drawing(const rf_ledger *ledger, uint32_t labeler) {
     rf_modules *table = ledger->local;
     drawing self = {table, table->pool->len, g_array_new(false, false, sizeof(uint32_t)),
-                    g_array_new(false, false, sizeof(uint32_t))};
+                    .awaited = g_array_new(false, false, sizeof(uint32_t))};
     for (const GList *link = ledger->labelers->reserved.head; link; link = link->next) {
         const rf_lease *lease = link->data;
         if (rf_lease_is_open(ledger, lease)) {
             set_aside(&self, rf_module_at(table, lease->module)->pool_place);
             g_array_append_val(self.awaited, lease->version);
+            if (lease->labeler == labeler)
+                count_asked(&self, ledger, lease->version);
         }
     }
+    size_t deed_count;
+    const rf_deed *deeds = rf_labeler_deeds(ledger->labelers, labeler, &deed_count);
+    for (size_t i = deed_count - MIN(deed_count, MOST_DEEDS_COUNTED); i < deed_count; i++)
+        count_asked(&self, ledger, rf_module_at(table, deeds[i].module)->version);
     g_autoptr(GArray) skips = rf_labeler_skips(ledger->labelers, labeler);
     for (size_t i = 0; i < skips->len; i++)
         set_aside(&self, rf_module_at(table, g_array_index(skips, uint32_t, i))->pool_place);
@@ -43,6 +59,17 @@ static void end_drawing(drawing *self) {
     g_array_unref(self->awaited);
 }
 
+/* A place in the pool, at random among the modules that are short enough, if any can be found. */
+static uint32_t draw_audit(const rf_ledger *ledger, const drawing *from, double longest,
+                           rf_random *random) {
+    for (int draws = 1;; draws++) {
+        uint32_t place = rf_random_below(random, from->available);
+        double size = rf_version_size(ledger, g_array_index(from->table->pool, uint32_t, place));
+        if (longest == 0 || !(size > longest) || draws == MOST_AUDIT_DRAWS)
+            return place;
+    }
+}
+
 /* Audits are drawn first, so that the strategy's choices do not bias them. */
 static void draw(rf_turn *turn, drawing *from, const rf_strategy *strategy, rf_random *random,
                  rf_lease *leases, size_t count) {
@@ -53,7 +80,7 @@ static void draw(rf_turn *turn, drawing *from, const rf_strategy *strategy, rf_r
     for (size_t i = 0; i < count && audit_every; i++) {
         if ((turn->ledger->labelers->queries + i + 1) % audit_every)
             continue;
-        uint32_t place = rf_random_below(random, from->available);
+        uint32_t place = draw_audit(turn->ledger, from, strategy->longest_audit, random);
         leases[i] = (rf_lease){.version = pool[place], .audit = true};
         leases[i].why = g_strdup("an audit: drawn at random, to measure the model fairly");
         g_array_append_val(from->awaited, leases[i].version);
@@ -61,7 +88,11 @@ static void draw(rf_turn *turn, drawing *from, const rf_strategy *strategy, rf_r
         chosen--;
     }
     rf_asking asking = {rf_turn_pool(turn, pool, from->available),
-                        (const uint32_t *)from->awaited->data, from->awaited->len, random};
+                        (const uint32_t *)from->awaited->data,
+                        from->awaited->len,
+                        random,
+                        from->asked,
+                        from->asked_lines};
     g_autofree rf_choice *choices = g_new0(rf_choice, count);
     if (chosen > 0)
         strategy->choose(&asking, chosen, choices);
@@ -70,6 +101,11 @@ static void draw(rf_turn *turn, drawing *from, const rf_strategy *strategy, rf_r
         if (leases[i].audit)
             continue;
         leases[i] = (rf_lease){.version = choice->row, .audit = strategy->fair, .why = choice->why};
+        const char *fed = rf_fed_reason(turn->ledger, choice->row);
+        if (fed && strategy->gives_reasons) {
+            g_free(leases[i].why);
+            leases[i].why = g_strdup(fed);
+        }
         choice++;
     }
 }
@@ -118,9 +154,10 @@ static json_t *open_queries(const rf_ledger *ledger, uint32_t labeler, size_t mo
         if (lease->labeler != labeler || !rf_lease_is_open(ledger, lease))
             continue;
         json_t *query = rf_describe_version(ledger, ledger->local, lease->version);
-        json_object_update_new(query,
-                               json_pack("{sb ss sI}", "audit", lease->audit, "why", lease->why,
-                                         "expires", (json_int_t)lease->expiry_ms));
+        json_object_update_new(
+            query, json_pack("{sb ss so sI}", "audit", lease->audit, "why", lease->why, "size",
+                             rf_json_number(rf_version_size(ledger, lease->version)), "expires",
+                             (json_int_t)lease->expiry_ms));
         json_array_append_new(queries, query);
     }
     return queries;

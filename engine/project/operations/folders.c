@@ -1,120 +1,170 @@
 /* The operation `folders`. */
-#include "engine/learning/selection/ranking.h"
+#include "engine/learning/selection/rollup.h"
+#include "engine/project/operations/folder_tree.h"
+#include "engine/project/operations/listing.h"
 #include "engine/project/operations/operations.h"
-#include "engine/project/operations/outline.h"
 
-enum { DEFAULT_COUNT = 200 };
+enum { DEFAULT_COUNT = 200, MOST_DEPTH = 8 };
 
 /* A folder, or one module. */
 typedef struct {
-    uint32_t folder; /* a number among the subfolders, or RF_NONE */
-    uint32_t first_module, modules;
-    double size, weight, weighted_risk, highest;
+    uint32_t folder; /* or RF_NONE */
+    uint32_t version;
+    rf_rollup sum;
 } entry;
 
 typedef struct {
     const rf_ledger *ledger;
-    rf_outline *outline;
-    GString *under;
-    rf_names *subfolders;
-    GArray *folder_entries, *module_entries;
-} listing;
+    const rf_folder_tree *tree;
+    const rf_assessment *modules;
+    rf_rollup *sums; /* of each folder */
+    /* What each folder holds, as linked lists: subfolders, and places in `modules`. */
+    uint32_t *first_folder, *next_folder, *first_module, *next_module;
+    size_t most, room; /* the entries that one folder may list, and that the reply still may */
+} map;
 
-/* The versions at hand under `under`, which becomes the deepest folder that holds them all. */
-static GArray *find_members(listing *self, rf_text under) {
-    const rf_modules *table = self->ledger->local;
-    GArray *versions = g_array_new(false, false, sizeof(uint32_t));
-    g_string_append_len(self->under, under.bytes, (gssize)under.length);
-    for (uint32_t module = 0; module < table->modules->len; module++) {
-        if (!rf_module_is_at_hand(table, module) ||
-            !rf_outline_is_under(self->outline, module, under))
+static void clear_map(map *self) {
+    g_free(self->sums);
+    g_free(self->first_folder);
+    g_free(self->next_folder);
+    g_free(self->first_module);
+    g_free(self->next_module);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(map, clear_map)
+
+static uint32_t *new_links(size_t count) {
+    return memset(g_new(uint32_t, count + 1), 0xff, (count + 1) * sizeof(uint32_t));
+}
+
+static void fill(map *self) {
+    size_t folders = rf_folder_count(self->tree);
+    self->sums = g_new0(rf_rollup, folders);
+    self->first_folder = new_links(folders);
+    self->next_folder = new_links(folders);
+    self->first_module = new_links(folders);
+    self->next_module = new_links(self->modules->count);
+    for (size_t i = self->modules->count; i-- > 0;) {
+        uint32_t module = rf_version_at(self->ledger->local, self->modules->rows[i])->module;
+        uint32_t folder = rf_folder_of(self->tree, module);
+        rf_rollup_add(&self->sums[folder], self->modules, i);
+        self->next_module[i] = self->first_module[folder];
+        self->first_module[folder] = i;
+    }
+    for (uint32_t folder = folders - 1; folder > RF_ROOT_FOLDER; folder--) {
+        uint32_t parent = rf_folder_parent(self->tree, folder);
+        if (self->sums[folder].count == 0)
             continue;
-        rf_text folder = rf_outline_folder(self->outline, module);
-        if (versions->len == 0)
-            g_string_append_len(g_string_truncate(self->under, 0), folder.bytes,
-                                (gssize)folder.length);
-        size_t shared = 0;
-        for (size_t i = 0; i < folder.length && folder.bytes[i] == self->under->str[i]; i++)
-            if (folder.bytes[i] == rf_outline_separator(self->outline))
-                shared = i + 1;
-        g_string_truncate(self->under, shared);
-        g_array_append_val(versions, rf_module_at(table, module)->version);
+        rf_rollup_merge(&self->sums[parent], &self->sums[folder]);
+        self->next_folder[folder] = self->first_folder[parent];
+        self->first_folder[parent] = folder;
     }
-    return versions;
 }
 
-static entry *entry_of(listing *self, uint32_t module) {
-    rf_text folder = rf_outline_folder(self->outline, module);
-    entry added = {RF_NONE, module, .highest = NAN};
-    if (folder.length == self->under->len) {
-        g_array_append_val(self->module_entries, added);
-        return &g_array_index(self->module_entries, entry, self->module_entries->len - 1);
-    }
-    const char *name = folder.bytes + self->under->len;
-    const char *end = strchr(name, rf_outline_separator(self->outline));
-    added.folder = rf_names_intern(self->subfolders, (rf_text){name, end - name});
-    if (added.folder == self->folder_entries->len)
-        g_array_append_val(self->folder_entries, added);
-    return &g_array_index(self->folder_entries, entry, added.folder);
-}
-
-static void count_member(listing *self, uint32_t version, double risk) {
-    entry *sum = entry_of(self, rf_version_at(self->ledger->local, version)->module);
-    double size = fmax(rf_version_size(self->ledger, version), 0);
-    sum->modules++;
-    sum->size += size;
-    if (isnan(risk))
-        return;
-    sum->weight += fmax(size, 1);
-    sum->weighted_risk += fmax(size, 1) * risk;
-    sum->highest = fmax(sum->highest, risk);
+/* The deepest folder that holds all that this one does. */
+static uint32_t deepest(const map *self, uint32_t folder) {
+    for (uint32_t inner; (inner = self->first_folder[folder]) != RF_NONE &&
+                         self->sums[inner].count == self->sums[folder].count;)
+        folder = inner;
+    return folder;
 }
 
 static int largest_first(const void *left, const void *right) {
-    const entry *first = left;
-    const entry *second = right;
+    const rf_rollup *first = &((const entry *)left)->sum, *second = &((const entry *)right)->sum;
     if (first->size != second->size)
         return first->size > second->size ? -1 : 1;
-    return (first->modules < second->modules) - (first->modules > second->modules);
+    return (first->count < second->count) - (first->count > second->count);
 }
 
-static json_t *describe_entry(const listing *self, const entry *sum) {
-    const char *id = rf_names_get(self->ledger->local->ids, sum->first_module);
-    const char *name = g_str_has_prefix(id, self->under->str) ? id + self->under->len : id;
-    g_autofree char *under = NULL;
-    if (sum->folder != RF_NONE) {
-        name = rf_names_get(self->subfolders, sum->folder);
-        under =
-            g_strdup_printf("%s%s%c", self->under->str, name, rf_outline_separator(self->outline));
+static GArray *entries_in(const map *self, uint32_t folder) {
+    GArray *entries = g_array_new(false, false, sizeof(entry));
+    for (uint32_t f = self->first_folder[folder]; f != RF_NONE; f = self->next_folder[f]) {
+        entry added = {f, RF_NONE, self->sums[f]};
+        g_array_append_val(entries, added);
     }
-    bool sized = self->ledger->schema->size_column != RF_NONE;
-    return json_pack(
-        "{ss ss? ss? si so so so}", "name", name, "under", under, "id", under ? NULL : id,
-        "modules", (int)sum->modules, "size", rf_json_number(sized ? sum->size : NAN), "risk",
-        rf_json_number(sum->weighted_risk / sum->weight), "highest", rf_json_number(sum->highest));
+    for (uint32_t i = self->first_module[folder]; i != RF_NONE; i = self->next_module[i]) {
+        entry added = {RF_NONE, .version = self->modules->rows[i]};
+        rf_rollup_add(&added.sum, self->modules, i);
+        g_array_append_val(entries, added);
+    }
+    g_array_sort(entries, largest_first);
+    return entries;
 }
 
-bool rf_handle_folders(rf_turn *turn, G_GNUC_UNUSED GError **error) {
-    g_autoptr(rf_outline) outline = rf_outline_new(turn->ledger);
-    g_autoptr(GString) under = g_string_new(NULL);
-    g_autoptr(rf_names) subfolders = rf_names_new();
-    g_autoptr(GArray) sums = g_array_new(false, false, sizeof(entry));
-    g_autoptr(GArray) module_entries = g_array_new(false, false, sizeof(entry));
-    listing self = {turn->ledger, outline, under, subfolders, sums, module_entries};
-    g_autoptr(GArray) members = find_members(&self, rf_text_of(rf_turn_text(turn, "under", "")));
+/* What is left of an id within its folder: "f" of "src/a.c:f", and "a.c" of its other lines. */
+static const char *short_name(const map *self, uint32_t folder, const char *under, const char *id) {
+    size_t length = strlen(under);
+    if (!rf_folder_is_file(self->tree, folder))
+        return g_str_has_prefix(id, under) ? id + length : id;
+    if (strncmp(id, under, length - 1) != 0)
+        return id;
+    return id[length - 1] ? id + length : rf_folder_name(self->tree, folder);
+}
+
+static json_t *describe_module(const map *self, uint32_t folder, const char *under,
+                               uint32_t version) {
+    const rf_modules *table = self->ledger->local;
+    json_t *module = rf_describe_version(self->ledger, table, version);
+    const char *name = short_name(self, folder, under, rf_string_at(module, "id"));
+    json_object_update_new(
+        module,
+        json_pack("{ss ss sn so}", "name", name, "kind", "module", "under", "label",
+                  rf_describe_class(self->ledger, table, rf_version_at(table, version)->class)));
+    return module;
+}
+
+static json_t *describe_contents(map *self, uint32_t folder, size_t depth);
+
+static json_t *describe_folder(map *self, uint32_t folder, size_t depth) {
+    g_autofree char *under = rf_folder_path(self->tree, folder);
+    return json_pack("{ss ss ss sn so*}", "name", rf_folder_name(self->tree, folder), "kind",
+                     rf_folder_is_file(self->tree, folder) ? "file" : "folder", "under", under,
+                     "id", "inner", depth > 1 ? describe_contents(self, folder, depth - 1) : NULL);
+}
+
+static json_t *describe_contents(map *self, uint32_t outermost, size_t depth) {
+    uint32_t folder = deepest(self, outermost);
+    g_autofree char *under = rf_folder_path(self->tree, folder);
+    g_autoptr(GArray) entries = entries_in(self, folder);
+    size_t count = MIN(MIN(self->most, self->room), entries->len);
+    bool is_sized = self->ledger->schema->size_column != RF_NONE;
+    self->room -= count;
+    json_t *listed = json_array();
+    for (size_t i = 0; i < count; i++) {
+        const entry *each = &g_array_index(entries, entry, i);
+        const rf_rollup *sum = &each->sum;
+        json_t *described = each->folder == RF_NONE
+                                ? describe_module(self, folder, under, each->version)
+                                : describe_folder(self, each->folder, depth);
+        json_object_update_new(described,
+                               json_pack("{si so so so so}", "modules", (int)sum->count, "size",
+                                         rf_json_number(is_sized ? sum->size : NAN), "risk",
+                                         rf_json_number(rf_rollup_mean_risk(sum)), "highest",
+                                         rf_json_number(rf_rollup_highest_risk(sum)), "density",
+                                         rf_json_number(is_sized ? rf_rollup_density(sum) : NAN)));
+        json_array_append_new(listed, described);
+    }
+    return json_pack("{ss so si}", "under", under, "entries", listed, "omitted",
+                     (int)(entries->len - count));
+}
+
+bool rf_handle_folders(rf_turn *turn, GError **error) {
+    size_t depth = rf_turn_count(turn, "depth", 1);
+    if (depth < 1 || depth > MOST_DEPTH)
+        return rf_fail(error, RF_ERROR_INVALID, "depth: must be from 1 to %d", MOST_DEPTH);
+    g_autoptr(rf_folder_tree) tree = rf_folder_tree_new(turn->ledger);
+    const char *under = rf_turn_text(turn, "under", "");
+    uint32_t folder = rf_folder_find(tree, under);
+    g_autoptr(GArray) members = rf_versions_under(turn->ledger->local, tree, folder, true);
     rf_pool pool = rf_turn_pool(turn, (const uint32_t *)members->data, members->len);
-    g_autofree double *risks = g_new(double, pool.count + 1);
-    rf_pool_risks(&pool, risks);
-    for (size_t i = 0; i < pool.count; i++)
-        count_member(&self, pool.rows[i], risks[i]);
-    g_array_append_vals(sums, module_entries->data, module_entries->len);
-    g_array_sort(sums, largest_first);
-    size_t count =
-        MIN(rf_turn_count(turn, "n", DEFAULT_COUNT), MIN(sums->len, (size_t)RF_MAX_RANKED));
-    json_t *entries = json_array();
-    for (size_t i = 0; i < count; i++)
-        json_array_append_new(entries, describe_entry(&self, &g_array_index(sums, entry, i)));
-    rf_turn_reply(turn, "{ss so si}", "under", under->str, "entries", entries, "omitted",
-                  (int)(sums->len - count));
+    rf_reply_order(turn, pool.order);
+    if (folder == RF_NONE) {
+        rf_turn_reply(turn, "{ss s[] si}", "under", under, "entries", "omitted", 0);
+        return true;
+    }
+    g_auto(rf_assessment) modules = rf_pool_assess(&pool, pool.order);
+    g_auto(map) self = {turn->ledger, tree, &modules,
+                        .most = rf_turn_count(turn, "n", DEFAULT_COUNT), .room = RF_MAX_RANKED};
+    fill(&self);
+    json_object_update_new(turn->reply, describe_contents(&self, folder, depth));
     return true;
 }

@@ -1,5 +1,5 @@
 /* The operations `module` and `labels`. */
-#include "engine/learning/selection/reasons.h"
+#include "engine/project/operations/listing.h"
 #include "engine/project/operations/operations.h"
 
 enum { DEFAULT_LABEL_COUNT = 100 };
@@ -91,7 +91,9 @@ static void reply_assessment(rf_turn *turn, uint32_t version) {
     rf_block row = rf_frame_block(frame);
     rf_learner_predict(pool.learner, &row, answers);
     g_autoptr(rf_reasons) reasons = rf_reasons_new(&pool);
-    g_autofree char *why = rf_reasons_why(reasons, version);
+    g_autofree char *why = g_strdup(rf_fed_reason(ledger, version));
+    if (!why)
+        why = rf_reasons_why(reasons, version);
     rf_turn_reply(turn, "{so so so ss so}", "predicted",
                   rf_describe_class(ledger, ledger->local, answers->classes[0]), "risk",
                   rf_json_number(answers->chances[schema->target]), "size",
@@ -105,7 +107,8 @@ bool rf_handle_module(rf_turn *turn, GError **error) {
     const char *id = rf_turn_text(turn, "id", "");
     uint32_t number = rf_names_find(table->ids, rf_text_of(id));
     if (number == RF_NONE)
-        return rf_fail(error, RF_ERROR_UNKNOWN, "there is no module \"%s\"", id);
+        return (*id && rf_reply_whole(turn, id)) ||
+               rf_fail(error, RF_ERROR_UNKNOWN, "there is no module, file or folder \"%s\"", id);
     const rf_module *module = rf_module_at(table, number);
     size_t ordinal = rf_turn_count(turn, "version", rf_version_ordinal(table, module->version));
     uint32_t version = rf_version_by_ordinal(table, number, (double)ordinal);
@@ -123,5 +126,8 @@ bool rf_handle_module(rf_turn *turn, GError **error) {
             : describe_label(ledger, rf_holding_label(ledger, rf_version_at(table, labelled))));
     reply_assessment(turn, version);
     reply_history(turn, number);
+    rf_reply_order(turn, rf_turn_pool(turn, NULL, 0).order);
+    if (rf_names_find(ledger->paths, rf_text_of(id)) != RF_NONE)
+        rf_reply_whole(turn, id);
     return true;
 }

@@ -22,13 +22,11 @@ static rf_hit *find_hit(const GArray *hits, uint64_t id) {
 }
 
 /* The request's modules by rising id, with no row yet. One that is named twice has the sum of its
- * counts. */
-static GArray *named_hits(const rf_batch *batch) {
-    const double *counts = batch->notes[RF_COUNTS].values;
+ * counts, and one that its label calls clean has none. */
+static GArray *named_modules(const rf_batch *batch, const double *counts) {
     GArray *hits = g_array_sized_new(false, false, sizeof(rf_hit), batch->rows);
     for (size_t r = 0; r < batch->rows; r++) {
-        rf_hit hit = {rf_id_hash(batch->ids[r]), RF_NONE,
-                      .count = counts && !isnan(counts[r]) ? counts[r] : 1};
+        rf_hit hit = {rf_id_hash(batch->ids[r]), RF_NONE, .count = counts[r]};
         g_array_append_val(hits, hit);
     }
     g_array_sort(hits, compare_ids);
@@ -55,12 +53,12 @@ static bool refuse_unknown(const rf_batch *batch, const GArray *hits, const char
     if (unknown > MOST_UNKNOWN_NAMED)
         g_string_append_printf(named, " and %zu more", unknown - MOST_UNKNOWN_NAMED);
     return rf_fail(error, RF_ERROR_UNKNOWN,
-                   "ids: the forecast \"%s\" has no module %s; name modules as they were then",
-                   forecast, named->str);
+                   "the forecast \"%s\" has no module %s; name modules as they were then", forecast,
+                   named->str);
 }
 
-/* Says whether each hit is one of the forecast's rows. */
-static bool find_rows(const rf_forecast *forecast, GArray *hits) {
+/* Returns how many of them are the forecast's. */
+static size_t find_rows(const rf_forecast *forecast, GArray *hits) {
     size_t found = 0;
     for (size_t r = 0; r < forecast->heading.rows; r++) {
         rf_hit *hit = find_hit(hits, rf_forecast_id(forecast, r));
@@ -69,7 +67,20 @@ static bool find_rows(const rf_forecast *forecast, GArray *hits) {
             found++;
         }
     }
-    return found == hits->len;
+    return found;
+}
+
+/* Leaves the hits, and returns how many defective modules were unknown. */
+static size_t drop_all_but_hits(GArray *named) {
+    rf_hit *items = (rf_hit *)named->data;
+    size_t kept = 0, unknown = 0;
+    for (size_t i = 0; i < named->len; i++) {
+        unknown += items[i].count > 0 && items[i].row == RF_NONE;
+        if (items[i].count > 0 && items[i].row != RF_NONE)
+            items[kept++] = items[i];
+    }
+    g_array_set_size(named, kept);
+    return unknown;
 }
 
 static bool is_repeated(size_t shared, size_t one, size_t other) {
@@ -159,7 +170,6 @@ static bool is_as_held(const rf_forecast *forecast, int64_t end_ms, const GArray
 
 static bool check_request(const rf_turn *turn, const rf_forecast *forecast, GError **error) {
     const rf_schema *schema = turn->ledger->schema;
-    g_autoptr(rf_intake) intake = rf_intake_new(schema, &turn->request->batch, error);
     if (!forecast)
         return rf_fail(error, RF_ERROR_UNKNOWN, "there is no forecast \"%s\"; `report` lists them",
                        rf_turn_text(turn, "forecast", ""));
@@ -167,9 +177,29 @@ static bool check_request(const rf_turn *turn, const rf_forecast *forecast, GErr
         return rf_fail(error, RF_ERROR_INVALID, "the goal has no class besides its target");
     if (!rf_check_forecast_time(turn, error))
         return false;
-    if (end_of_period(turn, forecast) < forecast->heading.time_ms)
-        return rf_fail(error, RF_ERROR_INVALID, "time: the outcome is dated before its forecast");
-    return rf_intake_check_range(intake, RF_COUNTS, LEAST_COUNT, MOST_COUNT, error);
+    return end_of_period(turn, forecast) >= forecast->heading.time_ms ||
+           rf_fail(error, RF_ERROR_INVALID, "time: the outcome is dated before its forecast");
+}
+
+/* The defects of each of the request's rows, which the caller frees. */
+static double *read_counts(const rf_schema *schema, const rf_batch *batch, GError **error) {
+    g_autoptr(rf_intake) intake = rf_intake_new(schema, batch, error);
+    const double *given = batch->notes[RF_COUNTS].values, *classes = NULL;
+    if (!rf_intake_check_range(intake, RF_COUNTS, 0, MOST_COUNT, error) ||
+        (batch->notes[RF_LABELS].values && !(classes = rf_intake_classes(intake, schema, error))))
+        return NULL;
+    g_autofree double *counts = g_new0(double, batch->rows + 1);
+    for (size_t r = 0; r < batch->rows; r++) {
+        if (classes && classes[r] != schema->target)
+            continue;
+        counts[r] = given && !isnan(given[r]) ? given[r] : 1;
+        if (counts[r] < LEAST_COUNT) {
+            g_set_error(error, RF_ERROR, RF_ERROR_INVALID,
+                        "counts[%zu]: a module that turned out defective needs a count above 0", r);
+            return NULL;
+        }
+    }
+    return g_steal_pointer(&counts);
 }
 
 bool rf_handle_outcome(rf_turn *turn, GError **error) {
@@ -178,9 +208,16 @@ bool rf_handle_outcome(rf_turn *turn, GError **error) {
     const rf_forecast *forecast = rf_forecast_at(ledger->forecasts, number);
     if (!check_request(turn, forecast, error))
         return false;
-    g_autoptr(GArray) hits = named_hits(&turn->request->batch);
-    if (!find_rows(forecast, hits))
-        return refuse_unknown(&turn->request->batch, hits, forecast->name, error);
+    const rf_batch *batch = &turn->request->batch;
+    g_autofree double *counts = read_counts(ledger->schema, batch, error);
+    if (!counts)
+        return false;
+    g_autoptr(GArray) hits = named_modules(batch, counts);
+    size_t found = find_rows(forecast, hits);
+    /* If none is known, the ids are of another kind, and skipping them all would hide that. */
+    if (found < hits->len && !(found > 0 && rf_turn_flag(turn, "skip_unknown")))
+        return refuse_unknown(batch, hits, forecast->name, error);
+    size_t skipped = drop_all_but_hits(hits);
     rf_outcome_heading heading = {.time_ms = end_of_period(turn, forecast)};
     mark_repeats(ledger->forecasts, forecast, heading.time_ms, hits);
     heading.aucs = place(forecast, hits);
@@ -189,7 +226,7 @@ bool rf_handle_outcome(rf_turn *turn, GError **error) {
     if (!is_duplicate)
         rf_record_outcome(ledger, number, &heading, (rf_hits){(rf_hit *)hits->data, hits->len});
     json_object_update_new(turn->reply, rf_describe_forecast(forecast));
-    rf_turn_reply(turn, "{sb sb ss}", "corrected", corrects, "duplicate", is_duplicate, "mode",
-                  rf_turn_mode(turn));
+    rf_turn_reply(turn, "{si sb sb ss}", "skipped", (int)skipped, "corrected", corrects,
+                  "duplicate", is_duplicate, "mode", rf_turn_mode(turn));
     return true;
 }

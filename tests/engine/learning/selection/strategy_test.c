@@ -11,7 +11,7 @@ static const rf_causes USUAL = {.base = -0.8, .size = 0.8, .churn = 0.6};
 static uint32_t *choose(const char *strategy, const rf_pool *pool, size_t count,
                         const uint32_t *leased, size_t leased_count) {
     rf_random random = {1, 0, 0};
-    rf_asking asking = {*pool, leased, leased_count, &random};
+    rf_asking asking = {*pool, leased, leased_count, .random = &random};
     g_autofree rf_choice *choices = g_new(rf_choice, count);
     rf_strategy_named(strategy, NULL)->choose(&asking, count, choices);
     g_autoptr(GHashTable) open = g_hash_table_new(NULL, NULL);
