@@ -20,6 +20,14 @@ bool rf_output_file_check(const char *path, GError **error) {
            cannot_write(path, errno, error);
 }
 
+bool rf_output_file_check_apart(const char *path, const char *input, GError **error) {
+    struct stat written, read;
+    if (path && input && stat(path, &written) == 0 && stat(input, &read) == 0 &&
+        S_ISREG(read.st_mode) && written.st_dev == read.st_dev && written.st_ino == read.st_ino)
+        return rf_fail(error, RF_ERROR_USAGE, "%s is the input, and would be overwritten", path);
+    return rf_output_file_check(path, error);
+}
+
 static bool write_in_place(const char *path, const GString *content, GError **error) {
     FILE *stream = fopen(path, "we");
     if (!stream)

@@ -11,5 +11,8 @@ static inline bool rf_is_stdout(const char *path) {
 /* Fails early, before long work, on a path that cannot be written. It may be NULL. */
 bool rf_output_file_check(const char *path, GError **error);
 
+/* The same, and also fails if it is the file at `input`, which may be NULL. */
+bool rf_output_file_check_apart(const char *path, const char *input, GError **error);
+
 /* Replaces a file whole or not at all. A device or a pipe is written to, and "-" is stdout. */
 bool rf_output_file_write(const char *path, const GString *content, GError **error);

@@ -7,23 +7,23 @@
 #include "clients/cli/output_file.h"
 #include "clients/views/grid.h"
 #include "clients/views/scores_view.h"
+#include "clients/workbench/model_input.h"
 #include "clients/workbench/options.h"
 
 #define DEFAULT_LEARNERS "probit,nb,knn,oner,c45"
 #define DEFAULT_FOLDS 10
 #define DEFAULT_REPEATS 1
 
-static rf_study_options given = {.folds = DEFAULT_FOLDS, .repeats = DEFAULT_REPEATS};
-static char *ranker_name, *dot_path;
-static gint64 top = -1;
+static rf_study_options given = RF_STUDY_DEFAULTS(DEFAULT_FOLDS, DEFAULT_REPEATS);
+static char *dot_path, *test_path;
 static double cost_of_a_second = 1;
 static gboolean shows_models;
 
 static const GOptionEntry OPTIONS[] = {
     RF_FOLD_OPTIONS(given, DEFAULT_LEARNERS, DEFAULT_FOLDS, DEFAULT_REPEATS),
-    {"ranker", 0, 0, G_OPTION_ARG_FILENAME, &ranker_name,
-     "Choose the measures in each fold: infogain, chisquared, oner or cfs", "NAME"},
-    {"top", 0, 0, G_OPTION_ARG_INT64, &top, "How many of them to keep (with cfs, its subset)", "N"},
+    {"test", 0, 0, G_OPTION_ARG_FILENAME, &test_path,
+     "Make no folds: train on all the rows, and test on this table", "FILE"},
+    RF_CHOICE_OPTIONS(given),
     {"models", 0, 0, G_OPTION_ARG_NONE, &shows_models, "Also print each model of the whole table",
      NULL},
     {"dot", 0, 0, G_OPTION_ARG_FILENAME, &dot_path,
@@ -43,18 +43,9 @@ static double thread_seconds(void) {
 static bool plan(rf_crossval *request, GError **error) {
     if (!(cost_of_a_second >= 0) || isinf(cost_of_a_second))
         return rf_fail(error, RF_ERROR_USAGE, "--cost-per-second must be 0 or more");
-    if (top != -1 && top < 1)
-        return rf_fail(error, RF_ERROR_USAGE, "--top must be at least 1");
-    if (!ranker_name && top == -1)
-        return true;
-    request->top = MAX(top, 0);
-    request->ranker = rf_ranker_named(ranker_name ? ranker_name : RF_RANKERS[0]->name, error);
-    if (!request->ranker) {
-        (*error)->code = RF_ERROR_USAGE;
-        return false;
-    }
-    return request->top || request->ranker->select ||
-           rf_fail(error, RF_ERROR_USAGE, "say how many measures to keep with --top");
+    if (test_path && given.costs)
+        return rf_fail(error, RF_ERROR_USAGE, "--cost needs folds, so it takes no --test");
+    return rf_study_choice(&given, &request->choice, error);
 }
 
 static void add_cost_row(rf_grid *grid, const char *prefix, const char *name, double total,
@@ -85,10 +76,15 @@ static void print_costs(const json_t *costs, json_t *learners) {
 
 static void print_report(json_t *report) {
     json_t *learners = json_object_get(report, "learners");
-    long long repeats = rf_integer_at(report, "repeats");
-    rf_print("%lld rows, %lld folds, %lld repeat%s. zeror is the floor.\n\n",
-             rf_integer_at(report, "rows"), rf_integer_at(report, "folds"), repeats,
-             repeats == 1 ? "" : "s");
+    long long rows = rf_integer_at(report, "rows");
+    if (test_path) {
+        rf_print("Trained on %lld rows, tested on %lld.", rows, rf_integer_at(report, "tested"));
+    } else {
+        long long repeats = rf_integer_at(report, "repeats");
+        rf_print("%lld rows, %lld folds, %lld repeat%s.", rows, rf_integer_at(report, "folds"),
+                 repeats, repeats == 1 ? "" : "s");
+    }
+    rf_print(" zeror is the floor.\n\n");
     rf_print_scores(learners, rf_string_at(report, "target"));
     if (json_object_get(report, "cost"))
         print_costs(json_object_get(report, "cost"), learners);
@@ -129,7 +125,8 @@ static bool run(const rf_call *call, GError **error) {
         learners[count] = RF_FLOOR_LEARNER;
     request.learners = learners;
     request.costs = given.costs ? table->aside : NULL;
-    g_autoptr(json_t) report = rf_crossval_run(&request, &study, error);
+    g_autoptr(json_t) report = test_path ? rf_test_on_file(call, test_path, &study, &request, error)
+                                         : rf_crossval_run(&request, &study, error);
     /* With --json, standard output is the report, which holds the graphs. */
     bool writes_graphs = dot_path && !(call->json && rf_is_stdout(dot_path));
     if (!report || (writes_graphs && !write_graphs(report, error)))
@@ -149,6 +146,7 @@ const rf_command rf_crossval_command = {
         "Each fold is tested on models of the other folds. Cuts, rankings and cleansing come from\n"
         "those training rows alone. With no FILE, the rows are the project's labelled ones.\n\n"
         "  riffle crossval modules.csv --learners all --repeats 5\n"
+        "  riffle crossval v1.csv --test v2.csv --learners all\n"
         "  riffle crossval modules.csv --learners nb --discretize entropy --ranker cfs\n"
         "  riffle crossval modules.csv --learners c45 --models --dot tree.dot\n"
         "  riffle crossval runs.csv --cost simplex,interior --min-weight 0.5\n",

@@ -3,6 +3,7 @@
 
 #include <unistd.h>
 
+#include "clients/cli/model_file.h"
 #include "clients/cli/output.h"
 #include "clients/cli/output_file.h"
 #include "clients/workbench/experiment_view.h"
@@ -14,8 +15,8 @@
 
 enum { TOP_STEP = 5, LAST_STEPPED_TOP = 50, PROGRESS_LINES = 5 };
 
-static rf_study_options given = {.folds = DEFAULT_FOLDS, .repeats = DEFAULT_REPEATS};
-static char *ranker_list, *top_list, *score_name, *csv_path, *html_path;
+static rf_study_options given = RF_STUDY_DEFAULTS(DEFAULT_FOLDS, DEFAULT_REPEATS);
+static char *ranker_list, *top_list, *score_name, *csv_path, *html_path, *model_path;
 
 static const GOptionEntry OPTIONS[] = {
     {"rankers", 0, 0, G_OPTION_ARG_FILENAME, &ranker_list, "The rankers (" RF_RANKER_NAMES ")",
@@ -28,6 +29,8 @@ static const GOptionEntry OPTIONS[] = {
     {"csv", 0, 0, G_OPTION_ARG_FILENAME, &csv_path, "Write the table as CSV; - for stdout", "FILE"},
     {"html", 0, 0, G_OPTION_ARG_FILENAME, &html_path, "Write a page with plots; - for stdout",
      "FILE"},
+    {"output", 'o', 0, G_OPTION_ARG_FILENAME, &model_path,
+     "Train the winner on all the rows, and write its model", "MODEL"},
     RF_ROW_OPTIONS(given),
     {0},
 };
@@ -70,7 +73,21 @@ static bool check_outputs(const rf_call *call, GError **error) {
     if (rf_is_stdout(csv_path) + rf_is_stdout(html_path) + call->json > 1)
         return rf_fail(error, RF_ERROR_USAGE,
                        "only one of --csv, --html and --json can use stdout");
-    return rf_output_file_check(csv_path, error) && rf_output_file_check(html_path, error);
+    if (rf_is_stdout(model_path))
+        return rf_fail(error, RF_ERROR_USAGE, "a model is not text, so -o needs a file");
+    const char *input = call->arguments[0];
+    return rf_output_file_check_apart(csv_path, input, error) &&
+           rf_output_file_check_apart(html_path, input, error) &&
+           rf_output_file_check_apart(model_path, input, error);
+}
+
+static bool write_winner(const rf_study *study, const json_t *report, GError **error) {
+    const json_t *winner = json_array_get(json_object_get(report, "treatments"), 0);
+    rf_measure_choice choice = {rf_ranker_named(rf_string_at(winner, "ranker"), NULL),
+                                rf_integer_at(winner, "n")};
+    g_autoptr(GBytes) model = rf_train_model(study, choice, rf_string_at(winner, "learner"), error);
+    g_autoptr(json_t) written = model ? rf_model_file_write(model_path, model, error) : NULL;
+    return written != NULL;
 }
 
 static bool deliver(const rf_call *call, const json_t *report, GError **error) {
@@ -115,7 +132,7 @@ static bool run(const rf_call *call, GError **error) {
     if (!isatty(STDERR_FILENO))
         study.progress = log_progress;
     g_autoptr(json_t) report = rf_experiment_run(&grid, by, &study);
-    return deliver(call, report, error);
+    return deliver(call, report, error) && (!model_path || write_winner(&study, report, error));
 }
 
 const rf_command rf_experiment_command = {
@@ -127,7 +144,8 @@ const rf_command rf_experiment_command = {
         "ranks these treatments by Mann-Whitney tests. Measures are ranked on each training fold\n"
         "alone. With no FILE, the rows are the project's labelled ones.\n\n"
         "  riffle experiment modules.csv --html experiment.html --csv experiment.csv\n"
-        "  riffle experiment modules.csv --rankers cfs --top 1,2,3 --learners nb --by auc\n",
+        "  riffle experiment modules.csv --rankers cfs --top 1,2,3 --learners nb --by auc\n"
+        "  riffle experiment modules.csv -o winner.model\n",
     .most_arguments = 1,
     .takes = RF_TAKES_FILE | RF_TAKES_PROJECT,
     .options = OPTIONS,

@@ -79,6 +79,15 @@ char **rf_study_learners(const rf_study_options *given, const char *defaults, GE
     return NULL;
 }
 
+bool rf_study_choice(const rf_study_options *given, rf_measure_choice *choice, GError **error) {
+    if (given->top != -1 && given->top < 1)
+        return rf_fail(error, RF_ERROR_USAGE, "--top must be at least 1");
+    if (rf_measure_choice_make(given->ranker, MAX(given->top, 0), choice, error))
+        return true;
+    (*error)->code = RF_ERROR_USAGE;
+    return false;
+}
+
 size_t rf_study_rankers(const char *list, const rf_ranker **rankers, GError **error) {
     g_auto(GStrv) names = rf_split_list(list && !g_str_equal(list, "all") ? list : RF_RANKER_NAMES);
     if (!*names)

@@ -2,17 +2,19 @@
 #pragma once
 
 #include "clients/workbench/table.h"
-#include "engine/learning/folds/study.h"
-#include "engine/learning/rankers/ranker.h"
+#include "engine/workbench/recipe.h"
 
 typedef struct {
     char *costs;
     double min_weight;
     gboolean cleanses;
     /* Of the commands that train learners. */
-    gint64 folds, repeats, window;
-    char *learners, *discretize;
+    gint64 folds, repeats, window, top;
+    char *learners, *discretize, *ranker;
 } rf_study_options;
+
+#define RF_STUDY_DEFAULTS(default_folds, default_repeats) \
+    { .folds = (default_folds), .repeats = (default_repeats), .top = -1 }
 
 /* Entries for a command's own table, which fill `given`. */
 /* clang-format off */
@@ -31,6 +33,15 @@ typedef struct {
      "Parts of the table, each tested once (" G_STRINGIFY(default_folds) ")", "N"},             \
     {"repeats", 0, 0, G_OPTION_ARG_INT64, &(given).repeats,                                     \
      "Times that the folds are drawn (" G_STRINGIFY(default_repeats) ")", "M"},                 \
+    RF_LEARNER_OPTIONS(given)
+
+#define RF_CHOICE_OPTIONS(given)                                                                \
+    {"ranker", 0, 0, G_OPTION_ARG_FILENAME, &(given).ranker,                                    \
+     "Choose the measures by infogain, chisquared, oner or cfs", "NAME"},                       \
+    {"top", 0, 0, G_OPTION_ARG_INT64, &(given).top,                                             \
+     "How many of them to keep (with cfs, its subset)", "N"}
+
+#define RF_LEARNER_OPTIONS(given)                                                               \
     {"discretize", 0, 0, G_OPTION_ARG_FILENAME, &(given).discretize,                            \
      "A discretizer to put before the learners", "METHOD"},                                     \
     {"window", 0, 0, G_OPTION_ARG_INT64, &(given).window,                                       \
@@ -44,6 +55,8 @@ rf_study_table *rf_study_open(const rf_call *call, const rf_study_options *given
 
 /* Checks the options for folds, and returns the learners, which the caller frees. */
 char **rf_study_learners(const rf_study_options *given, const char *defaults, GError **error);
+
+bool rf_study_choice(const rf_study_options *given, rf_measure_choice *choice, GError **error);
 
 /* The rankers of a list, or for NULL all of them, into room for RF_RANKER_COUNT. Returns how many,
  * and 0 on failure. */

@@ -21,21 +21,10 @@ typedef struct {
     tally *tallies;
 } run;
 
-/* NULL if all measures are used. */
-static rf_narrow_fold *choose_measures(const rf_crossval *request, const rf_fold *fold) {
-    if (!request->ranker)
-        return NULL;
-    g_autoptr(rf_evidence) evidence =
-        rf_evidence_new(fold->schema, &fold->train, fold->options->seed);
-    g_autoptr(rf_measure_ranking) ranking = rf_rank_measures(request->ranker, evidence);
-    size_t count = request->top ? MIN(request->top, ranking->count) : MAX(ranking->selected, 1U);
-    return rf_narrow_fold_new(fold, ranking->order, count);
-}
-
 static void *work(const void *context, const rf_fold *whole) {
     const run *self = context;
     const rf_crossval *request = self->request;
-    g_autoptr(rf_narrow_fold) narrow = choose_measures(request, whole);
+    g_autoptr(rf_narrow_fold) narrow = rf_choose_measures(request->choice, whole);
     const rf_fold *fold = narrow ? &narrow->fold : whole;
     outcome *outcomes = g_new(outcome, self->learner_count);
     for (size_t i = 0; i < self->learner_count; i++) {
@@ -90,20 +79,19 @@ static void add_text(json_t *document, const char *key, const rf_learner *learne
         json_object_set_new(document, key, json_string(text->str));
 }
 
+void rf_crossval_show_model(const rf_crossval *self, const rf_learner *learner, json_t *document) {
+    add_text(document, "model", learner, self->describes ? learner->kind->describe : NULL);
+    add_text(document, "dot", learner, self->draws ? learner->kind->draw : NULL);
+}
+
 static void add_models(const rf_crossval *request, const rf_study *study, json_t *learners) {
-    g_autofree uint32_t *order = rf_shuffled_rows(study);
-    g_autoptr(rf_frame) frame = rf_frame_new(study->schema->column_count);
-    rf_fold whole = {study->schema, &study->options,
-                     .train = rf_study_training(study, order, study->rows.block.rows, frame)};
-    g_autoptr(rf_narrow_fold) narrow = choose_measures(request, &whole);
+    g_autoptr(rf_whole_fold) whole = rf_whole_fold_new(study, request->choice);
     size_t count = json_object_size(learners);
 #pragma omp parallel for schedule(dynamic)
     for (size_t i = 0; i < count; i++) {
         const char *name = request->learners[i];
-        g_autoptr(rf_learner) learner = rf_fold_train(narrow ? &narrow->fold : &whole, name);
-        json_t *document = json_object_get(learners, name);
-        add_text(document, "model", learner, request->describes ? learner->kind->describe : NULL);
-        add_text(document, "dot", learner, request->draws ? learner->kind->draw : NULL);
+        g_autoptr(rf_learner) learner = rf_fold_train(&whole->fold, name);
+        rf_crossval_show_model(request, learner, json_object_get(learners, name));
     }
 }
 
