@@ -6,7 +6,7 @@ extern const rf_command rf_scan_command, rf_backtest_command, rf_feed_command, r
     rf_watch_command, rf_web_command, rf_serve_command, rf_configure_command, rf_flush_command,
     rf_remove_command, rf_key_command, rf_where_command, rf_backup_command, rf_check_command,
     rf_replay_command, rf_simulate_command, rf_crossval_command, rf_discretize_command,
-    rf_rank_command, rf_experiment_command, rf_train_command;
+    rf_rank_command, rf_experiment_command, rf_train_command, rf_pipe_command;
 
 #define COMMANDS(...) ((const rf_command *const[]){__VA_ARGS__, NULL})
 
@@ -19,8 +19,8 @@ const rf_command_group RF_COMMAND_GROUPS[] = {
     {"Monitor",
      COMMANDS(&rf_status_command, &rf_report_command, &rf_watch_command, &rf_web_command)},
     {"Administer",
-     COMMANDS(&rf_serve_command, &rf_configure_command, &rf_flush_command, &rf_key_command,
-              &rf_where_command, &rf_backup_command, &rf_check_command)},
+     COMMANDS(&rf_serve_command, &rf_pipe_command, &rf_configure_command, &rf_flush_command,
+              &rf_key_command, &rf_where_command, &rf_backup_command, &rf_check_command)},
     {"Study learners and measures",
      COMMANDS(&rf_backtest_command, &rf_replay_command, &rf_simulate_command, &rf_crossval_command,
               &rf_discretize_command, &rf_rank_command, &rf_experiment_command, &rf_train_command)},

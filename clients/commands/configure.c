@@ -1,15 +1,29 @@
 /* riffle configure */
 #include "clients/cli/command.h"
+#include "clients/cli/model_file.h"
 #include "clients/cli/output.h"
 #include "clients/views/grid.h"
 
-enum { ERA, LEARNERS, STRATEGY, LEASE_SECONDS, AUDIT_EVERY, WINDOW, DISCRETIZE, REPOSITORY, COUNT };
+enum {
+    PRIOR,
+    ERA,
+    LEARNERS,
+    STRATEGY,
+    LEASE_SECONDS,
+    AUDIT_EVERY,
+    WINDOW,
+    DISCRETIZE,
+    REPOSITORY,
+    COUNT
+};
 
 static char *given[COUNT];
 static char *size;
 
 /* Each is the setting of the same name. One whose value is called N takes a number. */
 static const GOptionEntry OPTIONS[] = {
+    {"prior", 0, 0, G_OPTION_ARG_FILENAME, &given[PRIOR],
+     "A model from `riffle train` for the deciding learner to start from, or none", "MODEL"},
     {"era", 0, 0, G_OPTION_ARG_FILENAME, &given[ERA], "Labelled rows in an era", "N"},
     {"learners", 0, 0, G_OPTION_ARG_FILENAME, &given[LEARNERS],
      "The learners to run; the first decides", "A,B"},
@@ -29,7 +43,20 @@ static const GOptionEntry OPTIONS[] = {
     {0},
 };
 
-static json_t *parse_value(size_t setting) {
+static json_t *read_prior(const char *path, GError **error) {
+    if (g_str_equal(path, "none"))
+        return json_string("");
+    g_autoptr(GBytes) model = rf_model_file_read(path, error);
+    if (!model)
+        return NULL;
+    g_autofree char *text = g_base64_encode(g_bytes_get_data(model, NULL), g_bytes_get_size(model));
+    return json_string(text);
+}
+
+/* NULL for a value that the setting cannot have, with an error if there is more to say. */
+static json_t *parse_value(size_t setting, GError **error) {
+    if (setting == PRIOR)
+        return read_prior(given[setting], error);
     if (g_str_equal(OPTIONS[setting].arg_description, "N")) {
         g_autoptr(json_t) number = json_loads(given[setting], JSON_DECODE_ANY, NULL);
         return json_is_number(number) && json_number_value(number) >= 0 ? json_incref(number)
@@ -74,8 +101,9 @@ static bool run(const rf_call *call, GError **error) {
     for (size_t setting = 0; setting < COUNT; setting++) {
         const char *option = OPTIONS[setting].long_name;
         g_autofree char *field = g_strdelimit(g_strdup(option), "-", '_');
-        if (given[setting] && json_object_set_new(request, field, parse_value(setting)) != 0)
-            return rf_fail(error, RF_ERROR_USAGE, "--%s cannot be \"%s\"", option, given[setting]);
+        if (given[setting] && json_object_set_new(request, field, parse_value(setting, error)) != 0)
+            return !*error &&
+                   rf_fail(error, RF_ERROR_USAGE, "--%s cannot be \"%s\"", option, given[setting]);
     }
     if (call->has_seed)
         json_object_set_new(request, "seed", json_integer((json_int_t)call->seed));
@@ -95,7 +123,7 @@ const rf_command rf_configure_command = {
     .name = "configure",
     .arguments = "",
     .summary = "Change the project's settings, and show them all",
-    .details = "A change of learners, seed, window or discretizer relearns every label.\n\n"
+    .details = "A change of learners, seed, window, discretizer or prior relearns every label.\n\n"
                "  riffle configure --learners nb,probit --era 50",
     .takes = RF_TAKES_PROJECT,
     .options = OPTIONS,

@@ -9,9 +9,7 @@ static void show_progress(size_t done, size_t total) {
     rf_progress("Folds done", done, (double)done / (double)total);
 }
 
-/* Each fold frees what the next will ask for. Handed back to the kernel, it would be faulted in
- * anew. */
-static void keep_freed_memory(void) {
+void rf_keep_freed_memory(void) {
     mallopt(M_MMAP_THRESHOLD, 32 << 20);
     mallopt(M_TRIM_THRESHOLD, 256 << 20);
 }
@@ -20,30 +18,33 @@ static const char *discretizer_of(const rf_study_options *given) {
     return g_strcmp0(given->discretize, "none") == 0 ? NULL : given->discretize;
 }
 
+rf_study rf_study_of(const rf_study_options *given, const rf_schema *schema, rf_examples rows,
+                     uint64_t seed) {
+    return (rf_study){
+        .schema = schema,
+        .rows = rows,
+        .folds = given->folds,
+        .repeats = given->repeats,
+        .options = {.seed = seed, .window = given->window, .discretize = discretizer_of(given)},
+        .min_weight = given->min_weight,
+        .cleanses = given->cleanses,
+    };
+}
+
 rf_study_table *rf_study_open(const rf_call *call, const rf_study_options *given,
                               rf_table_request request, rf_study *study, GError **error) {
     if (!(given->min_weight >= 0)) {
         g_set_error(error, RF_ERROR, RF_ERROR_USAGE, "--min-weight must be 0 or more");
         return NULL;
     }
-    keep_freed_memory();
+    rf_keep_freed_memory();
     request.costs = given->costs;
     rf_study_table *table = rf_study_table_new(call, &request, error);
     if (!table)
         return NULL;
-    *study = (rf_study){
-        .schema = table->schema,
-        .rows = rf_plain_examples(table->rows),
-        .folds = given->folds,
-        .repeats = given->repeats,
-        .options = {.seed = call->seed,
-                    .window = given->window,
-                    .discretize = discretizer_of(given)},
-        .min_weight = given->min_weight,
-        .cleanses = given->cleanses,
-        .rescales = given->costs || call->source.weight,
-        .progress = show_progress,
-    };
+    *study = rf_study_of(given, table->schema, rf_plain_examples(table->rows), call->seed);
+    study->rescales = given->costs || call->source.weight;
+    study->progress = show_progress;
     return table;
 }
 

@@ -48,6 +48,14 @@ typedef struct {
      "The most rows that knn holds (0, for all)", "N"}
 /* clang-format on */
 
+/* Each fold frees what the next will ask for. Handed back to the kernel, it would be faulted in
+ * anew. */
+void rf_keep_freed_memory(void);
+
+/* It borrows from all that it is given. */
+rf_study rf_study_of(const rf_study_options *given, const rf_schema *schema, rf_examples rows,
+                     uint64_t seed);
+
 /* Checks the options, reads the call's table, and fills `study`, which borrows from both.
  * The request's costs come from the options. */
 rf_study_table *rf_study_open(const rf_call *call, const rf_study_options *given,

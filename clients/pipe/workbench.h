@@ -1,0 +1,7 @@
+/* Training, predicting and cross-validating for another program, on standard input and output. */
+#pragma once
+
+#include "proto/error.h"
+
+/* Until the input ends. docs/clients.md describes the requests. */
+bool rf_serve_workbench(GError **error);

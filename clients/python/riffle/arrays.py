@@ -1,0 +1,118 @@
+"""A table as the arrays that `riffle pipe --workbench` takes. It needs NumPy."""
+
+import csv
+import io
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from riffle import tables
+from riffle.replies import Message
+from riffle.tables import Columns, Table, Values
+
+SAMPLED_ROWS = 1024
+CACHED_CELLS = 1 << 15
+
+
+class Labels(NamedTuple):
+    goal: Message
+    numbers: Any
+    """Each row's place among the goal's classes, or NaN."""
+
+
+def columns_of(table: Table, names: Sequence[str] | None = None) -> Columns:
+    whole = tables.whole_columns(table, names)
+    return tables.columns_of_rows(list(table), names) if whole is None else whole
+
+
+def numbered(values: Values, known: Sequence[str] = ()) -> tuple[list[str], Any]:
+    """The distinct texts, from those known on, and each cell's place among them or NaN."""
+    cells = tables.text_cells(values)
+    texts = [text for text in dict.fromkeys([*known, *cells]) if text is not None]
+    places = {None: np.nan} | {text: place for place, text in enumerate(texts)}
+    return texts, np.fromiter(map(places.__getitem__, cells), float, len(cells))
+
+
+def as_numbers(name: str, values: Values) -> Any:
+    try:
+        return np.ascontiguousarray(values, "<f8")
+    except (ValueError, TypeError) as error:
+        raise ValueError(f"the column {name!r} must hold numbers: {error}") from None
+
+
+def labels_of(values: Values, goal: Message) -> Labels:
+    """As in a file, numbers that are not the names of classes count defects."""
+    others = [name for name in goal["classes"] if name != goal["target"]]
+    if len(others) == 1 and tables.type_of(values) == "numeric" and not is_number(others[0]):
+        counts = as_numbers(goal["name"], values)
+        if (counts < 0).any():
+            raise ValueError(f"{goal['name']!r} has a negative count: give its classes as text")
+        target = goal["classes"].index(goal["target"])
+        places = np.where(counts > 0, target, 1 - target)
+        return Labels(goal, np.where(np.isnan(counts), np.nan, places))
+    classes, numbers = numbered(values, goal["classes"])
+    return Labels(goal | {"classes": classes}, numbers)
+
+
+def is_number(text: str) -> bool:
+    return text.lstrip("-").replace(".", "", 1).isdigit()
+
+
+def sample_as_csv(columns: Columns) -> bytes:
+    """Rows from all over the table, from which the program guesses what each column is for."""
+    step = max(1, -(-tables.row_count(columns) // SAMPLED_ROWS))
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(columns)
+    writer.writerows(zip(*(tables.as_list(cells[::step]) for cells in columns.values())))
+    return text.getvalue().encode()
+
+
+class Arrays:
+    """The measures that `types` names, and of labelled rows only those that have a label."""
+
+    def __init__(
+        self,
+        columns: Columns,
+        types: dict[str, str],
+        labels: Labels | None = None,
+        weights: Values | None = None,
+    ) -> None:
+        self.cells = {name: columns[name] for name in types}
+        extras = {"(labels)": labels and labels.numbers, "(weights)": weights}
+        self.rows = tables.row_count(
+            self.cells | {name: values for name, values in extras.items() if values is not None}
+        )
+        self.kept: Any = slice(None)
+        if labels and np.isnan(labels.numbers).any():
+            self.kept = np.flatnonzero(~np.isnan(labels.numbers))
+            self.rows = len(self.kept)
+        self.classes = labels.numbers[self.kept].astype("<u2") if labels else b""
+        self.weights = b"" if weights is None else as_numbers("weights", weights)[self.kept]
+        self.fields: Message = {
+            "rows": self.rows,
+            "columns": [{"name": name, "type": kind} for name, kind in types.items()],
+            "values": {},
+        } | ({"goal": labels.goal} if labels else {})
+        for name, kind in types.items():
+            if kind == "discrete":
+                self.fields["values"][name], self.cells[name] = numbered(self.cells[name])
+
+    def cell_bytes(self) -> int:
+        return 8 * self.rows * len(self.cells)
+
+    def each_column(self) -> Iterator[Any]:
+        """One at a time, so that no second copy of the table is made."""
+        return (as_numbers(name, cells)[self.kept] for name, cells in self.cells.items())
+
+
+def by_columns(matrix: Any) -> Any:
+    """The transpose, copied a few rows at a time so that they stay in the cache."""
+    if matrix.flags.f_contiguous or matrix.dtype.kind not in "biuf":
+        return matrix.T
+    columns = np.empty(matrix.shape[::-1])
+    step = max(8, CACHED_CELLS // max(1, matrix.shape[1]))
+    for first in range(0, len(matrix), step):
+        columns[:, first : first + step] = matrix[first : first + step].T
+    return columns
