@@ -2,6 +2,8 @@
  * that many bytes. */
 #pragma once
 
+#include <stdint.h>
+
 #include "proto/error.h"
 
 /* NULL with no error at the end of the input. */

@@ -1,5 +1,6 @@
 #include "clients/pipe/workbench.h"
 
+#include <errno.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -110,10 +111,9 @@ static json_t *guess(exchange *self, GError **error) {
     const char *text = g_bytes_get_data(self->in[FILE_BYTES], &length);
     int file = memfd_create("table", MFD_CLOEXEC);
     g_autofree char *path = g_strdup_printf("/proc/self/fd/%d", file);
-    g_autoptr(rf_source) source =
-        g_file_set_contents_full(path, text, (gssize)length, G_FILE_SET_CONTENTS_NONE, 0, error)
-            ? rf_source_new(path, &options, error)
-            : NULL;
+    bool written = write(file, text, length) == (ssize_t)length ||
+                   rf_fail(error, RF_ERROR_STORAGE, "cannot hold the table: %s", g_strerror(errno));
+    g_autoptr(rf_source) source = written ? rf_source_new(path, &options, error) : NULL;
     close(file);
     if (!source)
         return NULL;

@@ -1,7 +1,9 @@
-"""Requests to a server: many in flight, and sent again if the connection breaks."""
+"""Requests to a server, or to the program that stands in for one: many in flight, and sent again
+if the connection breaks."""
 
 import json
 import os
+import socket
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,6 +13,7 @@ import zmq
 from zmq.utils.monitor import recv_monitor_message
 
 from riffle.location import locate
+from riffle.program import NO_PROGRAM, Program, find_program
 from riffle.replies import Away, Message, RiffleError, checked
 
 MOST_MESSAGE_BYTES = 64 << 20
@@ -56,6 +59,18 @@ def plain(value: object) -> object:
     if isinstance(value, os.PathLike):
         return os.fspath(value)
     raise TypeError(f"cannot send a {type(value).__name__}: {value!r}")
+
+
+def is_served(directory: str) -> bool:
+    try:
+        folder = os.open(directory, os.O_RDONLY | os.O_DIRECTORY)
+    except OSError:
+        return False
+    try:
+        with socket.socket(socket.AF_UNIX) as probe:
+            return probe.connect_ex(f"/proc/self/fd/{folder}/requests") == 0
+    finally:
+        os.close(folder)
 
 
 class Link:
@@ -105,6 +120,7 @@ class Channel:
         self.key = load_key(key) if key else {}
         self.timeout = timeout
         self.link: Link | None = None
+        self.program: Program | None = None
         self.pending: dict[int, Ticket] = {}
         self.last_tag = 0
 
@@ -115,8 +131,21 @@ class Channel:
 
     def abandon(self) -> None:
         """Forgets the requests that have no reply yet."""
+        if self.program:
+            self.program.kill() if self.pending else self.program.close()
+        self.program = None
         self.pending.clear()
         self.hang_up()
+
+    def stand_in_if_needed(self) -> None:
+        """With no server on the directory, the program opens it, and takes all that is pending."""
+        up = self.link and self.link.up
+        if up or self.program or "://" in self.place or is_served(self.place) or not find_program():
+            return
+        self.hang_up()
+        self.program = Program("--dir", self.place, wait=self.timeout)
+        for ticket in self.pending.values():
+            self.send(ticket)
 
     def post(self, request: Message) -> Ticket:
         self.last_tag += 1
@@ -125,17 +154,28 @@ class Channel:
             raise RiffleError("limit", f"a message of {len(frame)} bytes is past the limit")
         if self.link and not self.pending:
             self.take_news(self.link, 0)
+        if self.program and not self.pending:
+            if not self.program.is_usable() or is_served(self.place):
+                self.abandon()
         ticket = self.pending[self.last_tag] = Ticket(request, self.last_tag, frame)
-        if self.link and self.link.up:
-            self.send(self.link, ticket)
+        if self.program or (self.link and self.link.up):
+            self.send(ticket)
         return ticket
 
-    def send(self, link: Link, ticket: Ticket) -> None:
+    def send(self, ticket: Ticket) -> None:
         request = ticket.request
         if ticket.times_sent and request["op"] == "undo" and request.get("ids") is None:
             raise Away("away", f"the server at {self.place} went away, and may have done this")
         ticket.times_sent += 1
-        link.socket.send(ticket.frame, copy=False)
+        if self.program:
+            self.program.send(len(ticket.frame), [ticket.frame])
+        elif self.link:
+            self.link.socket.send(ticket.frame, copy=False)
+
+    def take_reply(self, frame: bytes) -> None:
+        reply = msgpack.unpackb(frame)
+        if (tag := reply.pop("tag", None)) in self.pending:
+            self.pending.pop(tag).reply = reply
 
     def take_news(self, link: Link, seconds: float) -> None:
         ready = dict(link.poller.poll(int(1000 * seconds)))
@@ -147,20 +187,18 @@ class Channel:
             if event == zmq.EVENT_HANDSHAKE_SUCCEEDED:
                 link.up = True
                 for ticket in self.pending.values():
-                    self.send(link, ticket)
+                    self.send(ticket)
             elif link.up:
                 # A new socket, so that nothing which is still queued arrives out of its order.
                 self.hang_up()
         elif ready:
-            reply = msgpack.unpackb(link.socket.recv())
-            if (tag := reply.pop("tag", None)) in self.pending:
-                self.pending.pop(tag).reply = reply
+            self.take_reply(link.socket.recv())
 
     def dial(self) -> Link:
         try:
             self.link = self.link or Link(self.place, self.key)
         except FileNotFoundError:
-            raise Away("away", f"there is no project at {self.place}: run `riffle serve`") from None
+            raise Away("away", f"there is no server at {self.place}, and {NO_PROGRAM}") from None
         return self.link
 
     def wait(self, ticket: Ticket) -> Message:
@@ -168,6 +206,10 @@ class Channel:
         start = time.monotonic()
         try:
             while ticket.reply is None:
+                self.stand_in_if_needed()
+                if self.program:
+                    self.take_reply(self.program.receive())
+                    continue
                 link = self.dial()
                 patience = self.timeout if ticket.times_sent else min(self.timeout, REACH_SECONDS)
                 left = start + patience - time.monotonic()

@@ -52,10 +52,10 @@ class IdGuard:
 
 
 class Client:
-    """A connection to a server, for one thread at a time.
+    """A connection to a project, for one thread at a time.
 
-    `place` is an endpoint such as "tcp://host:5555", or the directory of a project that is being
-    served. Without it, the project is the one that the `riffle` command finds from the working
+    `place` is an endpoint such as "tcp://host:5555", or a project's directory, which needs no
+    server. Without it, the project is the one that the `riffle` command finds from the working
     directory. `key` is a file from `riffle key add`. A refusal raises RiffleError, and `timeout`
     seconds with no reply raise Away.
     """
@@ -116,7 +116,7 @@ class Client:
             ids=ids, labels=labels, paths=paths, lines=lines, digests=digests, weights=weights
         )
         notes = {key: note for key, note in given.items() if note is not None}
-        schema, feeder = Schema(self._channel), Feeder(self._channel, name)
+        schema, feeder = Schema(self._channel, creates=True), Feeder(self._channel, name)
         guard = IdGuard()
         try:
             for measures, extras in tables.blocks(table, columns, notes):

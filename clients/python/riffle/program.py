@@ -14,15 +14,14 @@ from riffle.replies import Away
 
 LENGTH_BYTES = 8
 PIPE_BYTES = 1 << 20
+NO_PROGRAM = "the riffle program is not on the PATH: install it, or set RIFFLE to its path"
 CHECKOUT_BUILD = Path(__file__).resolve().parent.parent.parent.parent / "build" / "riffle"
 
 
-def find_program() -> str:
+def find_program() -> str | None:
     """The one that RIFFLE names, or that was built beside this package, or that is on the PATH."""
-    found = os.environ.get("RIFFLE") or shutil.which(CHECKOUT_BUILD) or shutil.which("riffle")
-    if not found:
-        raise Away("away", "the riffle program is not on the PATH: install it, or set RIFFLE to it")
-    return str(found)
+    places = (os.environ.get("RIFFLE", ""), str(CHECKOUT_BUILD), "riffle")
+    return next(filter(None, map(shutil.which, places)), None)
 
 
 def finish(process: "subprocess.Popen[bytes]", parent: int) -> None:
@@ -34,11 +33,14 @@ def finish(process: "subprocess.Popen[bytes]", parent: int) -> None:
 class Program:
     """It ends when its input does, so it never outlives this process."""
 
-    def __init__(self, *options: str) -> None:
+    def __init__(self, *options: str, wait: float = 60) -> None:
+        if not (program := find_program()):
+            raise Away("away", NO_PROGRAM)
         self.parent = os.getpid()
         # In a session of its own, so that Ctrl-C in a notebook is for Python to handle.
         self.process = subprocess.Popen(
-            [find_program(), "pipe", *options],
+            [program, "pipe", *options],
+            env=os.environ | {"RIFFLE_WAIT": str(wait)},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             start_new_session=True,

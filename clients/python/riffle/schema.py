@@ -8,9 +8,9 @@ from riffle.tables import Columns, Values, as_list, is_missing, type_of
 
 
 class Schema:
-    def __init__(self, channel: Channel) -> None:
+    def __init__(self, channel: Channel, creates: bool = False) -> None:
         self.channel = channel
-        self.adopt(channel.call("schema"))
+        self.adopt(channel.call("define" if creates else "schema"))
 
     def adopt(self, reply: Message) -> None:
         self.types: dict[str, str] = {column["name"]: column["type"] for column in reply["columns"]}

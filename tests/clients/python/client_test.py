@@ -172,9 +172,31 @@ def test_keys_are_admitted_by_role_until_they_are_revoked(riffle):
 
 
 def test_a_server_that_is_away_is_given_up_on(riffle):
-    for place in (riffle.folder, riffle.folder / "nothing"):
-        with pytest.raises(package.Away, match="riffle serve"):
-            package.Client(place, timeout=0.1).status()
+    with pytest.raises(package.Away, match="riffle serve"):
+        package.Client(f"ipc://{riffle.folder}/nothing", timeout=0.1).status()
+
+
+def test_a_directory_needs_no_server(riffle):
+    with package.Client(riffle.folder / "project", labeler="first") as client:
+        with pytest.raises(package.RiffleError, match="no project"):
+            client.status()
+        assert not (riffle.folder / "project").exists()
+        client.feed(FRAME, labels="bugs", size="loc")
+        assert riffle.json("status", "--dir", "project")["rows"] == 3
+        riffle.run("label", "c", "bad", "--dir", "project")
+        assert client.status()["labelled"] == 3
+        with pytest.raises(package.RiffleError, match="nobody") as refusal:
+            client.label({"nobody": "bad"})
+        assert refusal.value.code == "unknown"
+
+
+def test_a_directory_is_followed_as_its_server_comes_and_goes(riffle):
+    with package.Client(riffle.folder / ".riffle") as client:
+        client.feed({"loc": [1]}, ids=["a"])
+        with Service(riffle):
+            client.feed({"loc": [2]}, ids=["b"])
+        client.feed({"loc": [3]}, ids=["c"])
+        assert client.call("rows")["ids"] == ["a", "b", "c"]
 
 
 def test_the_example_runs_in_a_deep_folder(riffle, serve):
