@@ -1,4 +1,4 @@
-/* A table that another program has sent as arrays. docs/clients.md describes the frames. */
+/* A table that another program has sent as arrays. */
 #pragma once
 
 #include "engine/learning/table/frame.h"

@@ -3,5 +3,5 @@
 
 #include "proto/error.h"
 
-/* Until the input ends. docs/clients.md describes the requests. */
+/* Until the input ends. The Python package's workbench.py sends the requests. */
 bool rf_serve_workbench(GError **error);
