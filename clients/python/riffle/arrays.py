@@ -65,7 +65,9 @@ def sample_as_csv(columns: Columns) -> bytes:
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow(columns)
-    writer.writerows(zip(*(tables.as_list(cells[::step]) for cells in columns.values())))
+    writer.writerows(
+        zip(*(tables.as_list(cells[::step]) for cells in columns.values()), strict=True)
+    )
     return text.getvalue().encode()
 
 
@@ -90,14 +92,14 @@ class Arrays:
             self.rows = len(self.kept)
         self.classes = labels.numbers[self.kept].astype("<u2") if labels else b""
         self.weights = b"" if weights is None else as_numbers("weights", weights)[self.kept]
-        self.fields: Message = {
-            "rows": self.rows,
-            "columns": [{"name": name, "type": kind} for name, kind in types.items()],
-            "values": {},
-        } | ({"goal": labels.goal} if labels else {})
+        values = {}
         for name, kind in types.items():
             if kind == "discrete":
-                self.fields["values"][name], self.cells[name] = numbered(self.cells[name])
+                values[name], self.cells[name] = numbered(self.cells[name])
+        described = [{"name": name, "type": kind} for name, kind in types.items()]
+        self.fields: Message = {"rows": self.rows, "columns": described, "values": values}
+        if labels:
+            self.fields["goal"] = labels.goal
 
     def cell_bytes(self) -> int:
         return 8 * self.rows * len(self.cells)

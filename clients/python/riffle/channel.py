@@ -154,9 +154,9 @@ class Channel:
             raise RiffleError("limit", f"a message of {len(frame)} bytes is past the limit")
         if self.link and not self.pending:
             self.take_news(self.link, 0)
-        if self.program and not self.pending:
-            if not self.program.is_usable() or is_served(self.place):
-                self.abandon()
+        idle = None if self.pending else self.program
+        if idle and (not idle.is_usable() or is_served(self.place)):
+            self.abandon()
         ticket = self.pending[self.last_tag] = Ticket(request, self.last_tag, frame)
         if self.program or (self.link and self.link.up):
             self.send(ticket)
