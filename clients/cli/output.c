@@ -13,6 +13,11 @@ static bool is_harmful(gunichar character) {
 }
 
 char *rf_harmless(const char *text) {
+    const char *end = text;
+    while (g_ascii_isprint(*end))
+        end++;
+    if (!*end)
+        return g_strndup(text, end - text);
     g_autofree char *valid = g_utf8_make_valid(text, -1);
     GString *safe = g_string_sized_new(strlen(valid));
     for (const char *at = valid; *at; at = g_utf8_next_char(at)) {

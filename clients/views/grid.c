@@ -50,19 +50,27 @@ void rf_grid_add_number(rf_grid *self, const char *format, double value) {
 size_t rf_display_width(const char *text) {
     size_t width = 0;
     for (const char *at = text; *at; at = g_utf8_next_char(at)) {
-        gunichar character = g_utf8_get_char(at);
-        width += g_unichar_iszerowidth(character) ? 0 : 1 + g_unichar_iswide(character);
+        if (g_ascii_isprint(*at))
+            width++;
+        else if (!g_unichar_iszerowidth(g_utf8_get_char(at)))
+            width += 1 + g_unichar_iswide(g_utf8_get_char(at));
     }
     return width;
+}
+
+static void append_spaces(GString *line, size_t count) {
+    while (count--)
+        g_string_append_c(line, ' ');
 }
 
 static void print_row(const rf_grid *self, size_t first, const size_t *widths) {
     g_autoptr(GString) line = g_string_new(NULL);
     for (size_t c = 0; c < self->columns && first + c < self->cells->len; c++) {
         const char *cell = self->cells->pdata[first + c];
-        int padding = (int)(widths[c] - MIN(widths[c], rf_display_width(cell)));
-        g_string_append_printf(line, "%*s%s%*s  ", self->right[c] ? padding : 0, "", cell,
-                               self->right[c] ? 0 : padding, "");
+        size_t padding = widths[c] - MIN(widths[c], rf_display_width(cell));
+        append_spaces(line, self->right[c] ? padding : 0);
+        g_string_append(line, cell);
+        append_spaces(line, self->right[c] ? 2 : padding + 2);
     }
     bool bold = first == 0 && rf_colour_wanted(stdout);
     printf(bold ? "\033[1m%s\033[0m\n" : "%s\n", g_strchomp(line->str));

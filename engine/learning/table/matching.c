@@ -5,6 +5,7 @@ struct rf_matching {
     uint32_t *columns;
     GArray **values; /* for each discrete column, the cell for each value of `from` seen so far */
     rf_frame *rows;
+    bool changes; /* whether any cell moves or is translated */
 };
 
 static uint32_t find_column(const rf_schema *from, const rf_schema *to, const rf_column *wanted) {
@@ -19,12 +20,13 @@ static uint32_t find_column(const rf_schema *from, const rf_schema *to, const rf
 rf_matching *rf_matching_new(const rf_schema *from, const rf_schema *to) {
     size_t count = to->column_count;
     rf_matching *self = g_new(rf_matching, 1);
-    *self = (rf_matching){from, to, g_new(uint32_t, count), g_new0(GArray *, count),
-                          rf_frame_new(count)};
+    *self = (rf_matching){
+        from, to, g_new(uint32_t, count), g_new0(GArray *, count), rf_frame_new(count), false};
     for (size_t c = 0; c < count; c++) {
         self->columns[c] = find_column(from, to, &to->columns[c]);
         if (to->columns[c].type == RF_DISCRETE)
             self->values[c] = g_array_new(false, false, sizeof(double));
+        self->changes |= self->columns[c] != c || self->values[c];
     }
     return self;
 }
@@ -70,6 +72,8 @@ static void translate_values(rf_matching *self, size_t column, double *cells, si
 }
 
 rf_block rf_matching_apply(rf_matching *self, const rf_block *block) {
+    if (!self->changes)
+        return *block;
     rf_frame_resize(self->rows, 0);
     rf_frame_resize(self->rows, block->rows);
     for (size_t c = 0; c < self->rows->columns && block->rows; c++) {
