@@ -14,6 +14,9 @@ enum {
     WINDOW,
     DISCRETIZE,
     REPOSITORY,
+    ORDER,
+    OPENING_COST,
+    PERIOD_DAYS,
     COUNT
 };
 
@@ -38,6 +41,12 @@ static const GOptionEntry OPTIONS[] = {
      "A discretizer to put before the learners, or none", "NAME"},
     {"repository", 0, 0, G_OPTION_ARG_FILENAME, &given[REPOSITORY],
      "The directory in which modules' paths lie", "DIR"},
+    {"order", 0, 0, G_OPTION_ARG_FILENAME, &given[ORDER],
+     "The order of `next` and of forecasts: risk, or density", "NAME"},
+    {"opening-cost", 0, 0, G_OPTION_ARG_FILENAME, &given[OPENING_COST],
+     "The lines that it costs to open a module, in the order by density", "N"},
+    {"period-days", 0, 0, G_OPTION_ARG_FILENAME, &given[PERIOD_DAYS],
+     "The days that a risk is for; 0 if unknown", "N"},
     {"size", 0, 0, G_OPTION_ARG_FILENAME, &size, "The column that says how much there is to read",
      "COLUMN"},
     {0},

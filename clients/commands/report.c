@@ -1,6 +1,7 @@
 /* riffle report */
 #include "clients/cli/command.h"
 #include "clients/cli/output.h"
+#include "clients/views/forecasts_view.h"
 #include "clients/views/grid.h"
 #include "clients/views/scores_view.h"
 
@@ -50,6 +51,10 @@ static void print(const json_t *reply) {
     rf_print("\nLabelled rows: %lld. Eras: %lld. The mode is %s, and %s decides.\n",
              rf_integer_at(reply, "rows"), rf_integer_at(reply, "eras"),
              rf_string_at(reply, "mode"), rf_string_at(reply, "learner"));
+    if (json_array_size(json_object_get(reply, "forecasts")) > 0) {
+        rf_print("\n");
+        rf_print_forecasts(reply);
+    }
     if (fair_tested > 0) {
         rf_print("\nFair rows (%lld), which no strategy chose:\n", fair_tested);
         rf_print_scores(json_object_get(fair, "learners"), target);

@@ -55,10 +55,40 @@ static json_t *call(riffle_client *client, const char *text, GError **error) {
     return NULL;
 }
 
-const char *riffle_call(riffle_client *client, const char *request) {
-    GError *error = NULL;
-    g_autoptr(json_t) reply = call(client, request, &error);
+/* Takes the error, and keeps the reply's text until the next call. */
+static const char *text_of(riffle_client *client, const json_t *reply, GError *error) {
     free(client->reply);
     client->reply = rf_library_succeeded(error) ? json_dumps(reply, 0) : NULL;
     return client->reply;
+}
+
+const char *riffle_call(riffle_client *client, const char *request) {
+    GError *error = NULL;
+    g_autoptr(json_t) reply = call(client, request, &error);
+    return text_of(client, reply, error);
+}
+
+/* Sends an operation whose one field is a forecast's name. `batch` may be NULL. */
+static const char *call_on_forecast(riffle_client *client, const char *op, const char *field,
+                                    const char *name, const rf_batch *batch) {
+    GError *error = NULL;
+    json_t *request = json_pack("{ss ss}", "op", op, field, name);
+    if (!request)
+        g_set_error(&error, RF_ERROR, RF_ERROR_INVALID, "a forecast needs a name, in UTF-8");
+    g_autoptr(json_t) reply =
+        request ? rf_channel_call(client->channel, request, batch, &error) : NULL;
+    return text_of(client, reply, error);
+}
+
+bool riffle_forecast(riffle_client *client, const char *name) {
+    return call_on_forecast(client, "forecast", "name", name, NULL);
+}
+
+const char *riffle_outcome(riffle_client *client, const char *forecast, const char *const *ids,
+                           const double *defects, size_t count) {
+    g_autofree rf_text *texts = g_new(rf_text, count + 1);
+    for (size_t i = 0; i < count; i++)
+        texts[i] = rf_text_of(ids[i] ? ids[i] : "");
+    rf_batch batch = {.rows = count, .ids = texts, .notes[RF_COUNTS].values = defects};
+    return call_on_forecast(client, "outcome", "forecast", forecast, &batch);
 }

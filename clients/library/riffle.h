@@ -70,6 +70,14 @@ bool riffle_feed_add(riffle_feed *feed, const riffle_row *row);
 /* Waits until all the rows added are on the server's disk. */
 bool riffle_feed_sync(riffle_feed *feed);
 
+/* Records every current module's risk under a name. */
+bool riffle_forecast(riffle_client *client, const char *name);
+
+/* Says which `count` modules of a forecast turned out defective. `defects` gives each one's count
+ * of them, or is NULL. Returns the forecast's scores as JSON, as riffle_call does. */
+const char *riffle_outcome(riffle_client *client, const char *forecast, const char *const *ids,
+                           const double *defects, size_t count);
+
 #pragma GCC visibility pop
 #ifdef __cplusplus
 }

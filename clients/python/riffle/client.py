@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from typing import Any, Literal, Self, cast
 
-from riffle import tables
+from riffle import forecasts, tables
 from riffle.channel import Channel
 from riffle.feeder import Feeder
 from riffle.replies import Message, Module, Prediction, Query, Totals
@@ -188,10 +188,79 @@ class Client:
         return prediction
 
     def next(
-        self, n: int = 10, by: Literal["risk", "density"] = "risk", under: str | None = None
+        self,
+        n: int | None = None,
+        by: Literal["risk", "density"] | None = None,
+        under: str | None = None,
+        *,
+        budget: float | None = None,
+        per: Literal["module", "file", "folder"] = "module",
     ) -> list[Module]:
-        """The unlabelled modules to look at first."""
-        return cast(list[Module], self.call("next", n=n, by=by, under=under)["modules"])
+        """The unlabelled modules to look at first, in the project's order unless `by` is given.
+
+        They are 10 unless `n` says otherwise, or as many as fit in a `budget` of lines.
+        """
+        reply = self.call("next", n=n, by=by, under=under, budget=budget, per=per)
+        return cast(list[Module], reply["modules"])
+
+    def findings(self, n: int | None = None) -> list[Message]:
+        """The defects that people have found, newest first."""
+        return list(self.call("findings", n=n)["findings"])
+
+    def forecast(
+        self,
+        name: str,
+        table: Table | None = None,
+        *,
+        columns: Sequence[str] | None = None,
+        ids: Note = None,
+        weights: Note = None,
+        time: forecasts.Time = None,
+        days: float | None = None,
+        note: str | None = None,
+        replace: bool = False,
+    ) -> Message:
+        """Records every current module's risk under a name.
+
+        Given a table, as for `feed`, it records the risks of those rows instead, and touches no
+        current module. `time` is a datetime, a date, or milliseconds since 1970.
+        """
+        rows: Message = {}
+        if table is not None:
+            notes = {"ids": ids_in_index(table) if ids is None else ids, "weights": weights}
+            rows = forecasts.own_rows(table, columns, notes, Schema(self._channel).types)
+        elif ids is not None or weights is not None:
+            raise TypeError("ids and weights need a table")
+        moment = forecasts.milliseconds(time)
+        return self.call(
+            "forecast", name=name, time=moment, days=days, note=note, replace=replace, **rows
+        )
+
+    def outcome(
+        self,
+        forecast: str,
+        defective: str | Iterable[Any] | Mapping[Any, float],
+        *,
+        time: forecasts.Time = None,
+        skip_unknown: bool = False,
+    ) -> Message:
+        """Says which modules of a forecast turned out defective, and returns its scores.
+
+        `defective` is their ids, or a dict or Series of each module's count of defects.
+        """
+        if hasattr(defective, "items"):
+            fields = forecasts.counted(defective)
+        else:
+            fields = {"ids": id_list(defective)}
+        moment = forecasts.milliseconds(time)
+        return self.call(
+            "outcome", forecast=forecast, time=moment, skip_unknown=skip_unknown, **fields
+        )
+
+    def withdraw(self, names: str | Iterable[str], *, outcomes_only: bool = False) -> list[str]:
+        """Withdraws forecasts, or only their outcomes. Returns the names of those there were."""
+        reply = self.call("withdraw", forecasts=id_list(names), outcomes_only=outcomes_only)
+        return list(reply["withdrawn"])
 
     def status(self) -> Message:
         return self.call("status")

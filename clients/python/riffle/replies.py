@@ -49,6 +49,7 @@ class Module(TypedDict):
     version: int
     risk: float | None
     size: float | None
+    density: float | None
     why: str
     path: str | None
     line: int | None
