@@ -69,6 +69,9 @@ const rf_operation RF_OPERATIONS[RF_OP_COUNT] = {
     [RF_OP_WITHDRAW] = {"withdraw", FEEDS, true,
         FIELDS(MUST("forecasts", LIST), MAY("outcomes_only", FLAG))},
     [RF_OP_FORECASTS] = {"forecasts", ANYONE, false, NO_FIELDS},
+    [RF_OP_SCANNED] = {"scanned", FEEDS, true,
+        FIELDS(MUST("scan", MAP), MAY("learners", LIST), MAY("prior", FILE), MAY("strategy", NAME),
+               MAY("order", NAME), MAY("opening_cost", NUMBER), MAY("period_days", NUMBER))},
     [RF_OP_FINDINGS] = {"findings", READS, false, FIELDS(MAY("before", COUNT), MAY("n", COUNT))},
 };
 // clang-format on

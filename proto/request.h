@@ -31,6 +31,7 @@ typedef enum {
     RF_OP_OUTCOME,
     RF_OP_WITHDRAW,
     RF_OP_FORECASTS,
+    RF_OP_SCANNED,
     RF_OP_FINDINGS,
     RF_OP_COUNT
 } rf_op;

@@ -1,96 +1,127 @@
-/* `riffle backtest`: how well a scan at an earlier commit would have found the fixes after it. */
-#include "clients/scan/backtest.h"
+/* `riffle backtest`: how many of the later fixes a scan's list would have held, beside others'. */
+#include "clients/scan/backtest/backtest.h"
 
 #include "clients/cli/output.h"
 #include "clients/commands/scanning.h"
-#include "clients/scan/summary.h"
+#include "clients/scan/backtest/baselines.h"
+#include "clients/scan/stream/summary.h"
 #include "clients/views/grid.h"
 
-enum { FEW_FIXED_FILES = 30 };
+enum { FEW_FIXES = 50, MOST_MONTHS = 1200 };
 
 static rf_scanning_options given;
-static char *revision;
+static char *revision, *rows_path;
+static gint months;
 
 static const GOptionEntry OPTIONS[] = {
-    {"at", 0, 0, G_OPTION_ARG_FILENAME, &revision, "The commit to stand at (one period ago)",
-     "REV"},
-    {"count", 'n', 0, G_OPTION_ARG_FILENAME, &given.count, "How many files are read (a fifth)",
-     "N"},
+    {"months", 0, 0, G_OPTION_ARG_INT, &months, "How far to go back (as far as a first scan)", "N"},
+    {"at", 0, 0, G_OPTION_ARG_FILENAME, &revision,
+     "Rank once, at this commit, and count all fixes since", "REV"},
+    {"rows", 0, 0, G_OPTION_ARG_FILENAME, &rows_path,
+     "Write the rows that were learned from, as CSV", "FILE"},
     RF_SCANNING_OPTIONS(given),
     {0},
 };
 
-static bool find_stand(rf_scanning *scanning, GError **error) {
-    const rf_git_history *history = scanning->history;
-    rf_inspection_options *options = &scanning->options;
-    size_t head = options->later_reach = history->order->count;
-    if (!revision) {
-        options->present =
-            rf_period_start(rf_period_settle(options->period, history, head), history, head);
-        return options->present ||
-               rf_fail(error, RF_ERROR_INVALID,
-                       "the history is too %s for a back-test: it does not span a period",
-                       scanning->repository->shallow ? "shallow" : "young");
-    }
-    g_autofree char *commit = rf_repository_resolve(scanning->repository, revision, error);
+/* The periods of a first scan at that commit, and then one up to the tip. */
+static bool plan_from_revision(rf_scan *scan, rf_backtest_options *options, GError **error) {
+    g_autofree char *commit = rf_repository_resolve(scan->access.repository, revision, error);
     if (!commit)
         return false;
-    options->present = rf_commit_order_reach(history->order, commit);
-    return options->present ||
+    uint32_t stand = rf_log_find(scan->log, commit);
+    if (stand == RF_NONE)
+        return rf_fail(error, RF_ERROR_INVALID,
+                       "%s is not among the commits of `git log --first-parent`", revision);
+    rf_scan_plan(scan, stand, 0, months);
+    options->first_scored = scan->periods->len;
+    rf_period rest = {scan->log->commits[stand].time, rf_log_tip(scan->log)->time + 1, stand,
+                      scan->log->count - 1};
+    g_array_append_val(scan->periods, rest);
+    return true;
+}
+
+static bool plan(rf_scan *scan, rf_backtest_options *options, GError **error) {
+    if (revision)
+        return plan_from_revision(scan, options, error);
+    rf_scan_plan(scan, scan->log->count - 1, 0, months);
+    return scan->periods->len ||
            rf_fail(error, RF_ERROR_INVALID,
-                   "%s is not among the commits of `git log --first-parent`", revision);
+                   "the history is too %s for a back-test: it spans no whole period",
+                   scan->log->is_cut ? "shallow" : "young");
+}
+
+static const char *meaning_of(const char *ranking) {
+    for (size_t b = 0; b < RF_BASELINE_COUNT; b++)
+        if (g_str_equal(ranking, rf_baseline_name(b)))
+            return rf_baseline_meaning(b);
+    return "the list of `riffle scan`";
 }
 
 static void print_result(const json_t *result) {
-    long long fixed = rf_integer_at(result, "fixed");
-    rf_print("Of %lld files on %s, %lld were fixed in the %lld commits up to %s. How many of those "
-             "each\nranking would have found:\n\n",
-             rf_integer_at(result, "files"), rf_string_at(json_object_get(result, "at"), "date"),
-             fixed, rf_integer_at(result, "commits"),
-             rf_string_at(json_object_get(result, "until"), "date"));
-    g_autofree char *headings =
-        g_strdup_printf("ranked by|>AUC|>in its top %lld files|>in its top 20%% of lines",
-                        rf_integer_at(result, "top"));
-    g_autoptr(rf_grid) grid = rf_grid_new(headings);
-    const char *name;
-    const json_t *scores;
-    json_object_foreach (json_object_get(result, "rankings"), name, scores) {
+    size_t periods = json_array_size(json_object_get(result, "periods"));
+    rf_print("From %s to %s, %lld fixes landed in code that was there when their period began.\n"
+             "The share of them in the first lines of each ranking, over %zu period%s:\n\n",
+             rf_string_at(json_object_get(result, "at"), "date"),
+             rf_string_at(json_object_get(result, "until"), "date"), rf_integer_at(result, "fixes"),
+             periods, periods > 1 ? "s" : "");
+    g_autoptr(rf_grid) grid = rf_grid_new("ranking|>5%|>10%|>20%|order");
+    const char *name, *part;
+    json_t *shares, *share;
+    json_object_foreach (json_object_get(result, "rankings"), name, shares) {
         rf_grid_add(grid, "%s", name);
-        rf_grid_add_number(grid, "%.3f", rf_number_at(scores, "auc"));
-        rf_grid_add_number(grid, "%.1f", rf_number_at(scores, "found_in_top"));
-        rf_grid_add_number(grid, "%.1f", rf_number_at(scores, "found_in_fifth_of_lines"));
+        json_object_foreach (shares, part, share)
+            rf_grid_add_number(grid, "%.0f%%", 100 * json_number_value(share));
+        rf_grid_add(grid, "%s", meaning_of(name));
     }
     rf_grid_print(grid);
-    rf_print(
-        "\n`fixes` counts earlier fixes; `bugspots` weighs the latest most. Ties are shared.\n");
-    if (fixed < FEW_FIXED_FILES)
-        rf_print("With so few fixed files, small differences are chance.\n");
+    if (rf_integer_at(result, "fixes") < FEW_FIXES)
+        rf_print("\nWith so few fixes, small differences are chance.\n");
+}
+
+static json_t *run_backtest(rf_scan *scan, rf_backtest_options *options, GError **error) {
+    if (!plan(scan, options, error) || !rf_scan_read(scan, 0, error))
+        return NULL;
+    if (rf_code_history_has_gaps(scan->history)) {
+        g_set_error(error, RF_ERROR, RF_ERROR_INVALID,
+                    "this clone is partial, and lacks the old files that a back-test needs");
+        return NULL;
+    }
+    g_autoptr(json_t) scored = rf_scan_backtest(scan, options, error);
+    if (!scored)
+        return NULL;
+    g_autoptr(rf_module_table) table = rf_replay_next(scan->replay);
+    json_t *summary = rf_scan_summary(scan, table);
+    rf_summary_add_cautions(summary, scan, scan->periods->len, false);
+    rf_tell_scan_summary(summary);
+    json_t *result = json_pack(
+        "{sb so so so}", "ok", true, "at",
+        rf_point_document(scan->log, rf_scan_period(scan, options->first_scored)->stand), "until",
+        rf_point_document(scan->log, rf_scan_period(scan, scan->periods->len - 1)->until), "scan",
+        summary);
+    json_object_update(result, scored);
+    return result;
 }
 
 static bool run(const rf_call *call, GError **error) {
+    if (months < 0 || months > MOST_MONTHS)
+        return rf_fail(error, RF_ERROR_USAGE, "--months takes a number from 1 to %d", MOST_MONTHS);
     g_auto(rf_scanning) scanning = {0};
-    if (!rf_scanning_open(&scanning, call, &given, error) ||
-        !rf_scanning_read_history(&scanning, &call->address, error) ||
-        !find_stand(&scanning, error) || !rf_scanning_inspect(&scanning, error))
+    if (!rf_scanning_open(&scanning, call->arguments[0], &given, error))
         return false;
-    const rf_file_table *files = scanning.inspection->files;
-    json_int_t later_commits = (json_int_t)(files->later_reach - files->reach);
-    if (!files->fixed_count || files->fixed_count == files->rows)
-        return rf_fail(error, RF_ERROR_INVALID,
-                       "%s of these files were fixed in the %lld commits that followed, so no "
-                       "ranking can be told from another; try --at, --period or --fixes",
-                       files->fixed_count ? "all" : "none", later_commits);
-    size_t top = scanning.count ? MIN(scanning.count, files->rows) : (files->rows + 4) / 5;
-    g_autoptr(json_t) scored = rf_inspection_backtest(scanning.inspection, top, call->seed, error);
-    if (!scored)
+    g_autoptr(json_t) schema = rf_schema_if_any(&call->address);
+    unsigned reach = revision ? MOST_MONTHS : MAX(months, RF_MOST_REPLAYED_MONTHS);
+    if (!rf_scanning_start(&scanning, &call->address, schema, reach, error))
         return false;
-    g_autoptr(json_t) result =
-        json_pack("{sb so so sI sI sI sI sO}", "ok", true, "at",
-                  rf_point_document(scanning.history, files->reach), "until",
-                  rf_point_document(scanning.history, files->later_reach), "commits", later_commits,
-                  "files", (json_int_t)files->rows, "fixed", (json_int_t)files->fixed_count, "top",
-                  (json_int_t)top, "scan", scanning.summary);
-    json_object_update(result, scored);
+    g_autoptr(GString) rows = rows_path ? g_string_new(NULL) : NULL;
+    rf_backtest_options options = {.seed = call->seed, .prior = scanning.prior, .rows = rows};
+    g_autoptr(json_t) result = run_backtest(scanning.scan, &options, error);
+    if (!result || (rows && !g_file_set_contents(rows_path, rows->str, (gssize)rows->len, error)))
+        return false;
+    if (!rf_integer_at(result, "fixes"))
+        return rf_fail(
+            error, RF_ERROR_INVALID,
+            "none of that code was fixed in the time that followed, so no ranking can be "
+            "told from another; try --months, --at or --fixes");
     (call->json ? rf_print_json : print_result)(result);
     return true;
 }
@@ -98,14 +129,16 @@ static bool run(const rf_call *call, GError **error) {
 const rf_command rf_backtest_command = {
     .name = "backtest",
     .arguments = "[REPO]",
-    .summary = "Check on a repository's past how well scan finds the files to be fixed",
+    .summary = "Compare scan's list with other rankings, on a repository's past",
     .details =
-        "Stands at an earlier commit, ranks its files as `riffle scan` would have then, and\n"
-        "counts how many of the files that were fixed afterwards it found, beside ranking by\n"
-        "size and by earlier fixes. It changes no project, but shares a scan's caches.\n"
+        "Replays the past as `riffle scan` does, and counts the fixes that landed in the first\n"
+        "5%, 10% and 20% of the lines of its list, beside rankings by commits, complexity, "
+        "earlier\n"
+        "fixes and size. It changes no project, but shares a scan's options and caches.\n"
         "\n"
         "  riffle backtest\n"
-        "  riffle backtest ~/src/app --at v2.0\n",
+        "  riffle backtest ~/src/app --months 24\n"
+        "  riffle backtest --at v2.0\n",
     .most_arguments = 1,
     .takes = RF_TAKES_PROJECT,
     .scans = true,

@@ -1,49 +1,44 @@
 /* `riffle scan`: from a git repository to a ranked list. */
 #include "clients/cli/output.h"
 #include "clients/commands/scanning.h"
-#include "clients/scan/project.h"
+#include "clients/scan/stream/publishing.h"
 #include "clients/views/next_view.h"
 
-enum { DEFAULT_COUNT = 10 };
-
 static rf_scanning_options given;
+static gint64 count = 10;
 
 static const GOptionEntry OPTIONS[] = {
-    {"count", 'n', 0, G_OPTION_ARG_FILENAME, &given.count, "How many files to list (10)", "N"},
+    {"count", 'n', 0, G_OPTION_ARG_INT64, &count, "How many modules to list (10)", "N"},
     RF_SCANNING_OPTIONS(given),
     {0},
 };
 
-static json_t *ask(rf_connection *connection, json_t *request, GError **error) {
-    return rf_connection_call(connection, request, NULL, error);
+static json_t *ask(rf_connection *connection, const char *op, GError **error) {
+    return rf_connection_call(connection, json_pack("{ss}", "op", op), NULL, error);
 }
 
-/* Also makes the project, so that its directory is private before any cache is written there. */
-static bool greet(rf_connection *connection, const rf_call *call, GError **error) {
-    g_autoptr(json_t) reply = ask(connection, json_pack("{ss}", "op", "status"), error);
-    return reply && rf_call_apply_seed(call, error);
-}
-
-static bool tell_changes(rf_connection *connection, const json_t *changes, GError **error) {
-    g_autoptr(json_t) status = ask(connection, json_pack("{ss}", "op", "status"), error);
-    if (!status)
-        return false;
-    rf_tell("In the project: %lld files added, %lld changed, %lld removed.\n",
-            rf_integer_at(changes, "added"), rf_integer_at(changes, "changed"),
-            rf_integer_at(changes, "removed"));
+static void tell_changes(const json_t *summary, const json_t *status) {
+    const json_t *periods = json_object_get(summary, "periods");
+    rf_tell("In the project: %lld modules added, %lld changed and %lld removed; %lld periods of "
+            "%lld month%s replayed",
+            rf_integer_at(summary, "added"), rf_integer_at(summary, "changed"),
+            rf_integer_at(summary, "removed"), rf_integer_at(periods, "replayed"),
+            rf_integer_at(periods, "months"), rf_integer_at(periods, "months") > 1 ? "s" : "");
+    if (rf_integer_at(periods, "kept") || rf_integer_at(periods, "withdrawn"))
+        rf_tell(", %lld kept and %lld withdrawn", rf_integer_at(periods, "kept"),
+                rf_integer_at(periods, "withdrawn"));
+    rf_tell(".\n");
     if (rf_integer_at(status, "incomplete"))
         rf_tell("%lld modules wait for the project's other extractors; `riffle flush` ranks them "
                 "as they are.\n",
                 rf_integer_at(status, "incomplete"));
     rf_tell("\n");
-    return true;
 }
 
-static bool show_top(rf_connection *connection, const rf_scanning *scanning, bool json,
-                     GError **error) {
-    json_int_t count = scanning->count ? (json_int_t)scanning->count : DEFAULT_COUNT;
+static bool show_top(rf_connection *connection, json_t *summary, bool json, GError **error) {
     g_autoptr(GError) cause = NULL;
-    g_autoptr(json_t) top = ask(connection, json_pack("{ss sI}", "op", "next", "n", count), &cause);
+    g_autoptr(json_t) top = rf_connection_call(
+        connection, json_pack("{ss sI}", "op", "next", "n", (json_int_t)count), NULL, &cause);
     if (!top && !g_error_matches(cause, RF_ERROR, RF_ERROR_FORBIDDEN)) {
         g_propagate_error(error, g_steal_pointer(&cause));
         return false;
@@ -52,7 +47,7 @@ static bool show_top(rf_connection *connection, const rf_scanning *scanning, boo
         rf_tell("All is fed. This key may not read the ranking.\n");
     if (json) {
         g_autoptr(json_t) reply = top ? json_copy(top) : json_pack("{sb}", "ok", true);
-        json_object_set(reply, "scan", scanning->summary);
+        json_object_set(reply, "scan", summary);
         rf_print_json(reply);
     } else if (top) {
         rf_print_next(top);
@@ -60,40 +55,57 @@ static bool show_top(rf_connection *connection, const rf_scanning *scanning, boo
     return true;
 }
 
+static bool conclude(rf_connection *connection, json_t *summary, bool json, GError **error) {
+    g_autoptr(json_t) status = ask(connection, "status", error);
+    g_autoptr(json_t) forecasts = status ? ask(connection, "forecasts", error) : NULL;
+    if (!forecasts)
+        return false;
+    const char *proof = rf_string_at(json_object_get(forecasts, "pooled_year"), "summary");
+    json_object_set_new(summary, "proof", proof ? json_string(proof) : json_null());
+    rf_tell_scan_summary(summary);
+    tell_changes(summary, status);
+    if (!show_top(connection, summary, json, error))
+        return false;
+    if (proof)
+        rf_tell("\n%s.\n", proof);
+    return true;
+}
+
 static bool run(const rf_call *call, GError **error) {
+    if (count < 1)
+        return rf_fail(error, RF_ERROR_USAGE, "-n must be 1 or more");
     g_auto(rf_scanning) scanning = {0};
-    if (!rf_scanning_open(&scanning, call, &given, error))
+    if (!rf_scanning_open(&scanning, call->arguments[0], &given, error))
         return false;
     rf_address address = call->address;
     address.creates = true;
+    /* This also makes the project, so that its directory is private before a cache is written
+     * there. */
     g_autoptr(rf_connection) connection = rf_connection_new(&address, error);
-    if (!connection || !greet(connection, call, error) ||
-        !rf_scanning_read_history(&scanning, &address, error))
+    g_autoptr(json_t) schema = connection ? ask(connection, "schema", error) : NULL;
+    if (!schema || !rf_call_apply_seed(call, error) ||
+        !rf_scanning_start(&scanning, &address, schema, RF_MOST_REPLAYED_MONTHS, error))
         return false;
-    scanning.options.present = scanning.options.later_reach = scanning.history->order->count;
-    scanning.options.keeps_lessons = true;
-    if (!rf_scanning_inspect(&scanning, error))
-        return false;
-    g_autoptr(json_t) changes =
-        rf_inspection_publish(scanning.inspection, scanning.repository, connection, error);
-    if (!changes || !tell_changes(connection, changes, error))
-        return false;
-    json_object_update(scanning.summary, changes);
-    return show_top(connection, &scanning, call->json, error);
+    g_autoptr(json_t) summary = rf_scan_publish(scanning.scan, connection, schema,
+                                                scanning.remembered, scanning.prior, error);
+    return summary && conclude(connection, summary, call->json, error);
 }
 
 const rf_command rf_scan_command = {
     .name = "scan",
     .arguments = "[REPO]",
-    .summary = "Measure a git repository, learn from its fixes, and rank its files",
-    .details = "Measures the files of the commit that is checked out, with a parser and from the\n"
-               "history. It learns from how files stood at earlier commits and which of them were\n"
-               "fixed afterwards. The work tree is neither read nor changed, and a second scan\n"
-               "does only the new work. `riffle backtest` shows how well this ranks your code.\n"
-               "\n"
-               "  riffle scan\n"
-               "  riffle scan ~/src/app --exclude tests -n 20\n"
-               "  riffle scan --fixes '^BUG-\\d+' --period 3m\n",
+    .summary = "List the functions of a git repository where the next fixes will land",
+    .details =
+        "Measures the functions of the commit that is checked out, from their code and from the\n"
+        "history of their lines. It replays the past month by month, to learn from the fixes\n"
+        "and to show how many of them its list would have held. A second scan does only the\n"
+        "new work. Options are remembered, and " RF_OPTIONS_FILE
+        " at the repository's root can set\n"
+        "those that say which files and fixes count.\n"
+        "\n"
+        "  riffle scan\n"
+        "  riffle scan ~/src/app --exclude legacy -n 20\n"
+        "  riffle scan --fixes-from jira-bugs.csv\n",
     .most_arguments = 1,
     .takes = RF_TAKES_PROJECT,
     .scans = true,

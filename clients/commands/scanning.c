@@ -1,117 +1,148 @@
 #include "clients/commands/scanning.h"
 
 #include "clients/cli/output.h"
-#include "clients/scan/summary.h"
+#include "clients/scan/stream/publishing.h"
+
+enum { SUBJECT_CHARACTERS = 78 };
 
 void rf_scanning_clear(rf_scanning *self) {
-    json_decref(self->summary);
-    rf_inspection_free(self->inspection);
-    rf_git_history_free(self->history);
+    rf_scan_free(self->scan);
     g_free(self->cache_directory);
+    g_bytes_unref(self->prior);
+    json_decref(self->remembered);
+    json_decref(self->in_file);
+    json_decref(self->given);
     rf_repository_free(self->repository);
-    rf_fix_patterns_free(self->patterns);
 }
 
-bool rf_scanning_open(rf_scanning *self, const rf_call *call, const rf_scanning_options *given,
+static bool read_given(json_t *options, const rf_scanning_options *given, GError **error) {
+    const char *list = given->fixes_from;
+    g_autofree char *absolute =
+        list && *list ? g_canonicalize_filename(list, NULL) : g_strdup(list);
+    if (list && *list && !g_file_test(list, G_FILE_TEST_IS_REGULAR))
+        return rf_fail(error, RF_ERROR_UNKNOWN, "--fixes-from: %s %s", list,
+                       g_file_test(list, G_FILE_TEST_EXISTS)
+                           ? "is not a plain file, which later scans could read again"
+                           : "does not exist");
+    const char *texts[][2] = {{"per", given->per},           {"fixes", given->fixes},
+                              {"cosmetic", given->cosmetic}, {"period", given->period},
+                              {"tests", given->tests},       {"fixes-from", absolute}};
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
+        if (texts[i][1] && !rf_options_set(options, texts[i][0], texts[i][1], error))
+            return false;
+    for (size_t excludes = 0; excludes < 2; excludes++)
+        for (char **glob = excludes ? given->exclude : given->include; glob && *glob; glob++)
+            if (!rf_options_set(options, excludes ? "exclude" : "include", *glob, error))
+                return false;
+    return true;
+}
+
+static bool read_prior(rf_scanning *self, const char *path, GError **error) {
+    g_autoptr(GMappedFile) file = g_mapped_file_new(path, false, error);
+    self->prior = file ? g_mapped_file_get_bytes(file) : NULL;
+    return file;
+}
+
+bool rf_scanning_open(rf_scanning *self, const char *path, const rf_scanning_options *given,
                       GError **error) {
-    self->options = (rf_inspection_options){.parser = given->parser,
-                                            .include = given->include,
-                                            .exclude = given->exclude,
-                                            .progress = rf_progress};
-    guint64 count = 0;
-    if (given->count && !g_ascii_string_to_unsigned(given->count, 10, 1, INT32_MAX, &count, NULL))
-        return rf_fail(error, RF_ERROR_USAGE, "-n takes a whole number above 0, not \"%s\"",
-                       given->count);
-    self->count = count;
-    if (given->period && !rf_period_parse(given->period, &self->options.period, error))
+    self->given = json_object();
+    self->forgets = given->forget;
+    if (!read_given(self->given, given, error) ||
+        (given->prior && !read_prior(self, given->prior, error)))
         return false;
-    self->patterns = rf_fix_patterns_new(given->fixes, given->cosmetic, error);
-    if (!self->patterns || !rf_code_parser_choose(given->parser, &(rf_listing){0}, error))
-        return false;
-    self->repository = rf_repository_new(call->argument_count ? call->arguments[0] : ".", error);
-    return self->repository;
+    self->repository = rf_repository_new(path ? path : ".", error);
+    if (self->repository)
+        self->in_file = rf_options_of_repository(self->repository, self->repository->head, error);
+    g_autoptr(rf_fix_rule) trial =
+        self->in_file
+            ? rf_options_fix_rule(self->given, self->repository, self->repository->head, error)
+            : NULL;
+    return trial;
 }
 
-/* A project on another machine has no directory here, so the user's own cache stands in. */
-static char *find_cache_directory(const rf_address *address, const char *root) {
-    if (address->endpoint) {
-        g_autofree char *name = g_compute_checksum_for_string(G_CHECKSUM_SHA256, root, -1);
-        return g_build_filename(g_get_user_cache_dir(), "riffle", name, NULL);
-    }
-    g_autofree char *own = g_build_filename(address->directory, "scan", NULL);
-    return address->creates || g_file_test(own, G_FILE_TEST_IS_DIR) ? g_steal_pointer(&own) : NULL;
+/* What a project's modules are is not forgotten, since its labels are theirs. */
+bool rf_scanning_start(rf_scanning *self, const rf_address *address, const json_t *schema,
+                       unsigned months, GError **error) {
+    g_autoptr(json_t) earlier = rf_remembered_options(schema);
+    self->remembered = self->forgets ? json_pack("{sO*}", "per", json_object_get(earlier, "per"))
+                                     : json_incref(earlier);
+    json_object_update(self->remembered, self->given);
+    g_autoptr(json_t) options = json_copy(self->remembered);
+    json_object_update(options, self->in_file);
+    json_object_update(options, self->given);
+    self->cache_directory = rf_scan_cache_directory(address, self->repository->root);
+    rf_git_access access = {self->repository, self->cache_directory, rf_progress};
+    self->scan = rf_scan_new(&access, options, self->repository->head, months, error);
+    return self->scan;
 }
 
-bool rf_scanning_read_history(rf_scanning *self, const rf_address *address, GError **error) {
-    self->cache_directory = find_cache_directory(address, self->repository->root);
-    self->options.cache_directory = self->cache_directory;
-    self->history = rf_git_history_new(self->repository, self->patterns, self->cache_directory,
-                                       rf_progress, error);
-    return self->history;
+json_t *rf_schema_if_any(const rf_address *address) {
+    g_autoptr(rf_connection) connection = rf_connection_new(address, NULL);
+    return connection
+               ? rf_connection_call(connection, json_pack("{ss}", "op", "schema"), NULL, NULL)
+               : NULL;
 }
 
 static void tell_matches(const json_t *matches, const char *heading, const char *meaning) {
-    if (!rf_string_at(matches, "pattern"))
+    if (!rf_integer_at(matches, "matched") && g_str_equal(heading, "Cosmetic"))
         return;
-    rf_tell("%-9s %lld %s\n          %s\n", heading, rf_integer_at(matches, "matched"), meaning,
-            rf_string_at(matches, "pattern"));
+    rf_tell("%-9s %lld %s\n", heading, rf_integer_at(matches, "matched"), meaning);
     size_t i;
     const json_t *example;
     json_array_foreach (json_object_get(matches, "examples"), i, example) {
+        const char *whole = rf_string_at(example, "subject");
         g_autofree char *subject =
-            g_utf8_substring(rf_string_at(example, "subject"), 0,
-                             MIN(g_utf8_strlen(rf_string_at(example, "subject"), -1), 78));
+            g_utf8_substring(whole, 0, MIN(g_utf8_strlen(whole, -1), SUBJECT_CHARACTERS));
         rf_tell("            %.7s %s\n", rf_string_at(example, "commit"), subject);
     }
 }
 
+static void tell_options(json_t *options) {
+    g_autoptr(GString) words = g_string_new(NULL);
+    const char *name;
+    json_t *value;
+    json_object_foreach (options, name, value)
+        for (size_t i = 0; i < (json_is_array(value) ? json_array_size(value) : 1); i++) {
+            const char *text =
+                json_string_value(json_is_array(value) ? json_array_get(value, i) : value);
+            g_autofree char *quoted = g_shell_quote(text ? text : "");
+            g_string_append_printf(words, " --%s %s", name, quoted);
+        }
+    if (words->len)
+        rf_tell("Options  %s\n", words->str);
+}
+
 static void tell_files(const json_t *summary) {
-    rf_tell("Files     %lld of code; parser: %s; %lld versions newly measured\n",
-            rf_integer_at(summary, "files"), rf_string_at(summary, "parser"),
-            rf_integer_at(summary, "measured"));
+    rf_tell("Code      %lld lines in %lld files", rf_integer_at(summary, "lines"),
+            rf_integer_at(summary, "files"));
+    if (rf_integer_at(summary, "functions"))
+        rf_tell(", with %lld functions", rf_integer_at(summary, "functions"));
+    rf_tell("\n");
     g_autoptr(GString) reasons = g_string_new(NULL);
     const char *reason;
     const json_t *count;
     json_object_foreach (json_object_get(summary, "left_out"), reason, count)
         g_string_append_printf(reasons, ", %lld %s", json_integer_value(count), reason);
     if (reasons->len)
-        rf_tell("          left out: %s\n", reasons->str + strlen(", "));
+        rf_tell("          files left out: %s\n", reasons->str + strlen(", "));
 }
 
-static void tell_summary(const json_t *summary) {
+void rf_tell_scan_summary(const json_t *summary) {
     const json_t *at = json_object_get(summary, "at"),
                  *commits = json_object_get(summary, "commits");
     rf_tell("%s at %.7s (%s)\n\n", rf_string_at(summary, "repository"), rf_string_at(at, "commit"),
             rf_string_at(at, "date"));
+    tell_options(json_object_get(summary, "options"));
     tell_files(summary);
-    rf_tell("Commits   %lld; %lld newly read\n          left out: %lld merges, %lld sweeping\n",
-            rf_integer_at(commits, "all"), rf_integer_at(commits, "read"),
-            rf_integer_at(commits, "merges"), rf_integer_at(commits, "sweeping"));
+    rf_tell("Commits   %lld changed that code since %s\n", rf_integer_at(commits, "to_code"),
+            rf_string_at(commits, "since"));
     tell_matches(json_object_get(summary, "fixes"), "Fixes",
-                 "of the commits, by this pattern (--fixes)");
+                 "of them (--fixes and --fixes-from say which)");
     tell_matches(json_object_get(summary, "cosmetic"), "Cosmetic",
-                 "more, which do not count, by this pattern (--cosmetic)");
+                 "more, which do not count (--cosmetic)");
     size_t i;
-    const json_t *item;
-    json_array_foreach (json_object_get(summary, "lessons"), i, item)
-        rf_tell("%-9s of %lld files on %s, %lld were fixed in the %lld commits up to %s\n",
-                i ? "" : "Labels", rf_integer_at(item, "files"),
-                rf_string_at(json_object_get(item, "at"), "date"), rf_integer_at(item, "fixed"),
-                rf_integer_at(item, "commits"),
-                rf_string_at(json_object_get(item, "until"), "date"));
-    json_array_foreach (json_object_get(summary, "cautions"), i, item)
-        rf_tell("\n%s\n", json_string_value(item));
+    const json_t *caution;
+    json_array_foreach (json_object_get(summary, "cautions"), i, caution)
+        rf_tell("\n%s\n", json_string_value(caution));
     rf_tell("\n");
-}
-
-bool rf_scanning_inspect(rf_scanning *self, GError **error) {
-    self->inspection = rf_inspection_new(self->repository, self->history, &self->options, error);
-    if (!self->inspection)
-        return false;
-    self->summary =
-        rf_inspection_summary(self->inspection, self->repository, self->history, self->patterns);
-    tell_summary(self->summary);
-    return self->inspection->files->rows ||
-           rf_fail(error, RF_ERROR_INVALID,
-                   "that commit has no source code to rank; --include names files to take as code");
 }

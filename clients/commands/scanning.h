@@ -1,75 +1,64 @@
-/* What `scan` and `backtest` share: their options, the way to an inspection, and telling of it. */
+/* What the commands that scan share: their options, the way to a scan, and telling of it. */
 #pragma once
 
 #include "clients/cli/command.h"
-#include "clients/scan/inspection.h"
+#include "clients/scan/stream/scan.h"
 
 typedef struct {
-    char *fixes, *cosmetic, *period, *parser, *count;
+    char *per, *fixes, *cosmetic, *fixes_from, *period, *tests, *prior;
     char **include, **exclude;
+    gboolean forget;
 } rf_scanning_options;
 
-#define RF_SCANNING_OPTIONS(given)                                       \
-    {"fixes",                                                            \
-     0,                                                                  \
-     0,                                                                  \
-     G_OPTION_ARG_FILENAME,                                              \
-     &(given).fixes,                                                     \
-     "The pattern that finds fixes in commit messages",                  \
-     "REGEX"},                                                           \
-        {"cosmetic",                                                     \
-         0,                                                              \
-         0,                                                              \
-         G_OPTION_ARG_FILENAME,                                          \
-         &(given).cosmetic,                                              \
-         "The pattern of fixes that do not count",                       \
-         "REGEX"},                                                       \
-        {"period",                                                       \
-         0,                                                              \
-         0,                                                              \
-         G_OPTION_ARG_FILENAME,                                          \
-         &(given).period,                                                \
-         "How long fixes are awaited: 90d, 6m, 1y, or 500c for commits", \
-         "SPAN"},                                                        \
-        {"parser",                                                       \
-         0,                                                              \
-         0,                                                              \
-         G_OPTION_ARG_FILENAME,                                          \
-         &(given).parser,                                                \
-         "lizard, pmccabe, cloc or none (the best installed)",           \
-         "NAME"},                                                        \
-        {"exclude",                                                      \
-         0,                                                              \
-         0,                                                              \
-         G_OPTION_ARG_FILENAME_ARRAY,                                    \
-         &(given).exclude,                                               \
-         "Leave out these files or folders; may be repeated",            \
-         "GLOB"},                                                        \
-    {                                                                    \
-        "include", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &(given).include,  \
-            "Take these as your own code; may be repeated", "GLOB"       \
-    }
+// clang-format off
+#define RF_SCANNING_OPTIONS(given)                                                                 \
+    {"per", 0, 0, G_OPTION_ARG_FILENAME, &(given).per,                                             \
+     "What is ranked: function (the default) or file", "UNIT"},                                    \
+    {"exclude", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &(given).exclude,                               \
+     "Leave out these files or folders; may be repeated", "GLOB"},                                 \
+    {"include", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &(given).include,                               \
+     "Take these as your own code; may be repeated", "GLOB"},                                      \
+    {"tests", 0, 0, G_OPTION_ARG_FILENAME, &(given).tests,                                         \
+     "Whether tests and examples are ranked too (no)", "yes|no"},                                  \
+    {"fixes", 0, 0, G_OPTION_ARG_FILENAME, &(given).fixes,                                         \
+     "The pattern that finds fixes in commit messages", "REGEX"},                                  \
+    {"cosmetic", 0, 0, G_OPTION_ARG_FILENAME, &(given).cosmetic,                                   \
+     "The pattern of fixes that do not count", "REGEX"},                                           \
+    {"fixes-from", 0, 0, G_OPTION_ARG_FILENAME, &(given).fixes_from,                               \
+     "The fixes: commits, issue keys, or an export from Jira or gh", "FILE"},                      \
+    {"period", 0, 0, G_OPTION_ARG_FILENAME, &(given).period,                                       \
+     "How long fixes are awaited: 1m, 2m, 3m, 4m, 6m, 1y or auto", "SPAN"},                        \
+    {"prior", 0, 0, G_OPTION_ARG_FILENAME, &(given).prior,                                         \
+     "Start from this model, not from the one that ships", "MODEL"},                               \
+    {"forget", 0, 0, G_OPTION_ARG_NONE, &(given).forget,                                           \
+     "Drop the options that the project remembers", NULL}
+// clang-format on
 
 typedef struct {
-    rf_fix_patterns *patterns;
     rf_repository *repository;
-    size_t count;                  /* from -n; 0 if it was not given */
-    rf_inspection_options options; /* the command sets the reaches */
+    json_t *given;      /* the options of the command line */
+    json_t *in_file;    /* those of the repository's file */
+    json_t *remembered; /* those that the project is to remember */
+    bool forgets;
+    GBytes *prior; /* or NULL */
     char *cache_directory;
-    rf_git_history *history;
-    rf_inspection *inspection;
-    json_t *summary;
+    rf_scan *scan;
 } rf_scanning;
 
 void rf_scanning_clear(rf_scanning *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(rf_scanning, rf_scanning_clear)
 
-/* Checks all that can be checked at once, and opens the repository. */
-bool rf_scanning_open(rf_scanning *self, const rf_call *call, const rf_scanning_options *given,
+/* Opens the repository that `path` lies in, and checks all that can be checked with no project. */
+bool rf_scanning_open(rf_scanning *self, const char *path, const rf_scanning_options *given,
                       GError **error);
 
-/* Uses the caches of that project. It starts them only if the address `creates`. */
-bool rf_scanning_read_history(rf_scanning *self, const rf_address *address, GError **error);
+/* Settles the options, and starts the scan as rf_scan_new does. `schema` is the project's, or NULL.
+ * It uses the project's caches, and starts them only if the address `creates`. */
+bool rf_scanning_start(rf_scanning *self, const rf_address *address, const json_t *schema,
+                       unsigned months, GError **error);
 
-/* Makes the inspection and its summary, and prints that to stderr. */
-bool rf_scanning_inspect(rf_scanning *self, GError **error);
+/* The schema of the project at that address; NULL if there is none to be had. */
+json_t *rf_schema_if_any(const rf_address *address);
+
+/* Prints a scan's summary to stderr. */
+void rf_tell_scan_summary(const json_t *summary);

@@ -31,6 +31,7 @@ static rf_handler *const HANDLERS[RF_OP_COUNT] = {
     [RF_OP_OUTCOME] = rf_handle_outcome,
     [RF_OP_WITHDRAW] = rf_handle_withdraw,
     [RF_OP_FORECASTS] = rf_handle_forecasts,
+    [RF_OP_SCANNED] = rf_handle_scanned,
     [RF_OP_FINDINGS] = rf_handle_findings,
 };
 

@@ -29,7 +29,7 @@ static bool (*const APPLIERS[RF_FACT_END])(rf_ledger *, rf_reader *) = {
     [RF_FACT_FORECAST_WITHDRAWAL] = rf_apply_forecast_withdrawal,
 };
 
-static json_t *default_settings(void) {
+json_t *rf_default_settings(void) {
     json_t *settings =
         json_pack("{si s[sssss] ss si si si si ss sn}", "era", 1, "learners", "probit", "zeror",
                   "nb", "knn", "oner", "strategy", "informed", "seed", 1, "lease_seconds",
@@ -48,7 +48,7 @@ rf_ledger *rf_ledger_new(void) {
     rf_ledger *self = g_new0(rf_ledger, 1);
     self->schema = rf_schema_new();
     rf_give_default_classes(self->schema);
-    self->settings = default_settings();
+    self->settings = rf_default_settings();
     self->local = rf_modules_new(false);
     self->reference = rf_modules_new(true);
     self->paths = rf_names_new();

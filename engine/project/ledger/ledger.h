@@ -56,6 +56,9 @@ typedef struct {
     size_t fact_start;
 } rf_ledger;
 
+/* Those of a new project. */
+json_t *rf_default_settings(void);
+
 rf_ledger *rf_ledger_new(void);
 void rf_ledger_free(rf_ledger *self);
 

@@ -6,6 +6,7 @@
 /* Adds its fields to the turn's reply. It may fail only before it has recorded a fact. */
 typedef bool rf_handler(rf_turn *turn, GError **error);
 
+rf_handler rf_handle_scanned;
 rf_handler rf_handle_define, rf_handle_configure, rf_handle_put, rf_handle_remove, rf_handle_flush,
     rf_handle_ask, rf_handle_label, rf_handle_skip, rf_handle_undo, rf_handle_release,
     rf_handle_predict, rf_handle_next, rf_handle_folders, rf_handle_module, rf_handle_rows,

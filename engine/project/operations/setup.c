@@ -1,4 +1,4 @@
-/* The operations `define`, `configure` and `schema`. */
+/* The operations `define`, `configure`, `scanned` and `schema`. */
 #include "engine/learning/selection/strategy.h"
 #include "engine/project/operations/operations.h"
 
@@ -90,10 +90,10 @@ static bool check_settings(const rf_schema *schema, const json_t *settings, GErr
            check_learners(schema, settings, error);
 }
 
-bool rf_handle_configure(rf_turn *turn, GError **error) {
+static bool change_settings(rf_turn *turn, json_t *changes, GError **error) {
     rf_ledger *ledger = turn->ledger;
     g_autoptr(json_t) settings = json_deep_copy(ledger->settings);
-    json_object_update(settings, turn->request->fields);
+    json_object_update(settings, changes);
     if (!json_equal(settings, ledger->settings)) {
         if (!check_settings(ledger->schema, settings, error))
             return false;
@@ -101,4 +101,28 @@ bool rf_handle_configure(rf_turn *turn, GError **error) {
     }
     json_object_update_new(turn->reply, settings_document(settings));
     return true;
+}
+
+bool rf_handle_configure(rf_turn *turn, GError **error) {
+    return change_settings(turn, turn->request->fields, error);
+}
+
+/* A suggestion is taken only while the setting is its default or the last suggestion, so what an
+ * admin chose stands. */
+bool rf_handle_scanned(rf_turn *turn, GError **error) {
+    g_autoptr(json_t) changes = json_deep_copy(turn->request->fields);
+    g_autoptr(json_t) suggested = settings_document(changes);
+    g_autoptr(json_t) current = settings_document(turn->ledger->settings);
+    g_autoptr(json_t) unchosen = rf_default_settings();
+    json_object_update(unchosen, json_object_get(json_object_get(current, "scan"), "suggested"));
+    json_object_del(suggested, "scan");
+    const char *name;
+    const json_t *value;
+    json_object_foreach (suggested, name, value) {
+        const json_t *now = json_object_get(current, name);
+        if (now && !json_is_null(now) && !json_equal(now, json_object_get(unchosen, name)))
+            json_object_del(changes, name);
+    }
+    json_object_set(json_object_get(changes, "scan"), "suggested", suggested);
+    return change_settings(turn, changes, error);
 }

@@ -1,0 +1,174 @@
+#include "clients/scan/options/options.h"
+
+#include "clients/formats/text/spelling.h"
+#include "clients/scan/git/objects.h"
+
+static unsigned months_of(const char *period) {
+    static const struct {
+        const char *name;
+        double months;
+    } UNITS[] = {{"days", 12 / 365.0}, {"weeks", 12 / 52.0}, {"months", 1}, {"years", 12}};
+    static const unsigned DIVISORS[] = {1, 2, 3, 4, 6, 12};
+    char *unit;
+    double count = (double)g_ascii_strtoull(period, &unit, 10);
+    unit += strspn(unit, " ");
+    for (size_t i = 0; i < G_N_ELEMENTS(UNITS); i++)
+        for (size_t k = 0; k < G_N_ELEMENTS(DIVISORS) && g_str_has_prefix(UNITS[i].name, unit); k++)
+            if (round(count * UNITS[i].months) == DIVISORS[k])
+                return DIVISORS[k];
+    return 0;
+}
+
+static bool is_period(const char *value) {
+    return g_str_equal(value, "auto") || months_of(value);
+}
+
+static bool is_unit(const char *value) {
+    return g_str_equal(value, "function") || g_str_equal(value, "file");
+}
+
+static bool is_yes_or_no(const char *value) {
+    return g_str_equal(value, "yes") || g_str_equal(value, "no");
+}
+
+typedef struct {
+    const char *name;
+    bool
+        in_file; /* which arrives with pull requests, so it says only which files and fixes count */
+    bool repeats;
+    bool (*fits)(const char *value); /* or NULL for any text */
+    const char *takes;
+} option;
+
+static const option OPTIONS[] = {
+    {"include", .in_file = true, .repeats = true},
+    {"exclude", .in_file = true, .repeats = true},
+    {"tests", .in_file = true, .fits = is_yes_or_no, .takes = "yes or no"},
+    {"fixes", .in_file = true},
+    {"cosmetic", .in_file = true},
+    {"fixes-from", .in_file = true},
+    {"per", .fits = is_unit, .takes = "function or file"},
+    {"period", .fits = is_period,
+     .takes = "1, 2, 3, 4, 6 or 12 months, as in 3m, 90d or 1y, or auto"},
+};
+
+static const option *option_named(const char *name) {
+    for (size_t i = 0; i < G_N_ELEMENTS(OPTIONS); i++)
+        if (!g_ascii_strcasecmp(OPTIONS[i].name, name))
+            return &OPTIONS[i];
+    return NULL;
+}
+
+bool rf_options_set(json_t *options, const char *name, const char *value, GError **error) {
+    const option *known = option_named(name);
+    name = known->name;
+    if (!g_utf8_validate(value, -1, NULL))
+        return rf_fail(error, RF_ERROR_USAGE, "--%s is not UTF-8 text", name);
+    if (known->fits && !known->fits(value))
+        return rf_fail(error, RF_ERROR_USAGE, "--%s takes %s, not \"%s\"", name, known->takes,
+                       value);
+    if (!json_object_get(options, name) || !known->repeats)
+        json_object_set_new(options, name, known->repeats ? json_array() : json_string(value));
+    if (known->repeats && *value)
+        json_array_append_new(json_object_get(options, name), json_string(value));
+    g_autoptr(rf_fix_rule) trial =
+        rf_fix_rule_new(rf_option(options, "fixes"), rf_option(options, "cosmetic"), NULL, error);
+    return trial;
+}
+
+const char *rf_option(const json_t *options, const char *name) {
+    const char *value = rf_string_at(options, name);
+    return value && *value ? value : NULL;
+}
+
+unsigned rf_options_period_months(const json_t *options) {
+    return rf_option(options, "period") ? months_of(rf_option(options, "period")) : 0;
+}
+
+static rf_input *open_committed(const rf_repository *repository, const char *commit,
+                                const char *path, GError **error) {
+    g_autofree char *name =
+        g_strdup_printf("%s:%s", commit, path + 2 * g_str_has_prefix(path, "./"));
+    g_autoptr(rf_objects) objects = rf_objects_new(repository, error);
+    g_autoptr(GBytes) content = objects ? rf_objects_blob(objects, name, NULL) : NULL;
+    if (objects && !content)
+        g_set_error(error, RF_ERROR, RF_ERROR_UNKNOWN, "commit %.7s has no file \"%s\"", commit,
+                    path);
+    g_autoptr(rf_input) input = content ? rf_input_new_temporary(path, error) : NULL;
+    return input && rf_input_append(input, g_bytes_get_data(content, NULL),
+                                    g_bytes_get_size(content), error)
+               ? g_steal_pointer(&input)
+               : NULL;
+}
+
+/* Without the quotes that a shell would need. */
+static const char *unquoted(char *value) {
+    size_t length = strlen(value);
+    if (length < 2 || !strchr("\"'", value[0]) || value[length - 1] != value[0])
+        return value;
+    value[length - 1] = '\0';
+    return value + 1;
+}
+
+static bool read_setting(json_t *options, rf_text line, GError **error) {
+    line = rf_trimmed(line);
+    if (!line.length || *line.bytes == '#')
+        return true;
+    g_autofree char *text = g_strndup(line.bytes, line.length);
+    g_auto(GStrv) parts = g_strsplit(text, "=", 2);
+    const option *known = parts[0] && parts[1] ? option_named(g_strstrip(parts[0])) : NULL;
+    if (!known || !known->in_file)
+        return rf_fail(
+            error, RF_ERROR_INVALID,
+            "expected NAME = VALUE, where NAME is include, exclude, tests, fixes, cosmetic "
+            "or fixes-from: this file says only which files and fixes count");
+    const char *value = unquoted(g_strstrip(parts[1]));
+    if (g_str_equal(known->name, "fixes-from") && g_path_is_absolute(value))
+        return rf_fail(error, RF_ERROR_INVALID, "fixes-from names a committed file, from the root");
+    if (!known->repeats && json_object_get(options, known->name))
+        return rf_fail(error, RF_ERROR_INVALID, "%s is set twice", known->name);
+    g_autoptr(GError) cause = NULL;
+    return rf_options_set(options, known->name, value, &cause) ||
+           rf_fail(error, RF_ERROR_INVALID, "%s", cause->message + strlen("--"));
+}
+
+json_t *rf_options_of_repository(const rf_repository *repository, const char *commit,
+                                 GError **error) {
+    g_autoptr(json_t) options = json_object();
+    g_autofree char *path = g_build_filename(repository->root, RF_OPTIONS_FILE, NULL);
+    bool in_work_tree = !repository->bare && g_file_test(path, G_FILE_TEST_IS_REGULAR) &&
+                        !g_file_test(path, G_FILE_TEST_IS_SYMLINK);
+    g_autoptr(rf_input) input = in_work_tree
+                                    ? rf_input_new(path, error)
+                                    : open_committed(repository, commit, RF_OPTIONS_FILE, NULL);
+    if (!input)
+        return in_work_tree ? NULL : g_steal_pointer(&options);
+    size_t number = 1;
+    for (rf_text line; rf_input_take_line(input, &line, error); number++) {
+        if (!line.bytes)
+            return g_steal_pointer(&options);
+        if (!read_setting(options, line, error)) {
+            rf_input_blame(input, number, error);
+            break;
+        }
+    }
+    return NULL;
+}
+
+rf_fix_rule *rf_options_fix_rule(const json_t *options, const rf_repository *repository,
+                                 const char *commit, GError **error) {
+    const char *path = rf_option(options, "fixes-from");
+    rf_fix_list *list = NULL;
+    if (path) {
+        g_autoptr(rf_input) input = g_path_is_absolute(path)
+                                        ? rf_input_new(path, error)
+                                        : open_committed(repository, commit, path, error);
+        list = input ? rf_fix_list_new(input, error) : NULL;
+        if (!list) {
+            g_prefix_error(error, "--fixes-from: ");
+            return NULL;
+        }
+    }
+    return rf_fix_rule_new(rf_option(options, "fixes"), rf_string_at(options, "cosmetic"), list,
+                           error);
+}

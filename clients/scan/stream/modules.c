@@ -1,0 +1,72 @@
+#include "clients/scan/stream/modules.h"
+
+#include <inttypes.h>
+
+#include "clients/connection/feeder.h"
+#include "clients/connection/stale.h"
+#include "clients/scan/stream/reasons.h"
+#include "clients/scan/stream/requests.h"
+
+/* A file's is its blob, as in the projects of release 0.1.0. */
+char *rf_module_digest(const rf_scan *scan, const rf_module_table *table, size_t row) {
+    return scan->per_file ? g_strdup(table->places[row].file->blob)
+                          : g_strdup_printf("%016" PRIx64, rf_table_module(table, row)->digest);
+}
+
+static void add_place(rf_batch_builder *builder, const rf_scan *scan, const rf_module_table *table,
+                      size_t row) {
+    g_autofree char *path =
+        rf_path_text(rf_names_get(scan->history->paths, table->places[row].file->path));
+    g_autofree char *digest = rf_module_digest(scan, table, row);
+    rf_batch_builder_set_word(builder, RF_PATHS, path);
+    rf_batch_builder_set_word(builder, RF_DIGESTS, digest);
+    rf_batch_builder_set_number(builder, RF_LINES, rf_table_module(table, row)->line);
+    rf_batch_builder_set_number(builder, RF_END_LINES, rf_table_module(table, row)->end_line);
+}
+
+static void add_past(rf_batch_builder *builder, const rf_file_past *past, size_t module) {
+    g_autofree char *reason = rf_reason_of(past, module);
+    int64_t fixed_at = rf_last_fix_time(past->modules[module]);
+    rf_batch_builder_set_word(builder, RF_REASONS, reason);
+    rf_batch_builder_set_number(builder, RF_FIXED_AT, fixed_at ? (double)fixed_at * 1000 : NAN);
+}
+
+static bool put_all(rf_feeder *feeder, const rf_scan *scan, const rf_module_table *table,
+                    bool history, GError **error) {
+    g_autoptr(rf_names) columns = rf_scan_columns(history);
+    g_autoptr(rf_batch_builder) builder = rf_batch_builder_new(columns);
+    rf_file_past past = {0};
+    for (size_t row = 0; row < table->rows; row++) {
+        if (rf_table_starts_file(table, row))
+            past = rf_replay_past(scan->replay, table, row);
+        rf_add_table_row(builder, columns, table, row);
+        add_place(builder, scan, table, row);
+        if (history)
+            add_past(builder, &past, table->places[row].module);
+        if (rf_batch_builder_is_full(builder) && !rf_feeder_put_built(feeder, builder, error))
+            return false;
+    }
+    return rf_feeder_put_built(feeder, builder, error);
+}
+
+json_t *rf_put_modules(rf_connection *connection, const rf_scan *scan, const rf_module_table *table,
+                       bool history, GError **error) {
+    g_autoptr(rf_names) ids = rf_names_new();
+    for (size_t row = 0; row < table->rows; row++) {
+        g_autofree char *id = rf_table_id(table, row);
+        rf_names_intern(ids, rf_text_of(id));
+    }
+    size_t held;
+    g_autoptr(rf_names) stale =
+        rf_find_stale_ids(connection, "bulk", RF_SCAN_EXTRACTOR, ids, &held, error);
+    g_autoptr(rf_feeder) feeder = stale && rf_remove_ids(connection, "bulk", stale, error)
+                                      ? rf_feeder_new(connection, RF_SCAN_EXTRACTOR, "bulk", error)
+                                      : NULL;
+    if (!feeder || !put_all(feeder, scan, table, history, error) ||
+        !rf_feeder_finish(feeder, error))
+        return NULL;
+    const json_t *totals = rf_feeder_totals(feeder);
+    return json_pack("{sI sI sI}", "added", rf_integer_at(totals, "added"), "changed",
+                     rf_integer_at(totals, "changed"), "removed",
+                     (json_int_t)rf_names_count(stale));
+}
