@@ -37,10 +37,6 @@ static rf_frame *frame_of(const double *table, size_t columns, size_t rows) {
 static void go_through(rf_learner *learner, const rf_frame *frame, size_t era,
                        const rf_answers *answers) {
     rf_examples all = {rf_frame_block(frame), .classes = frame->classes};
-    if (era == 1 && learner->kind->rehearse) {
-        learner->kind->rehearse(learner->state, &all, answers);
-        return;
-    }
     size_t step = era ? era : frame->rows;
     for (size_t first = 0; first < frame->rows; first += step) {
         rf_examples examples = rf_examples_slice(&all, first, MIN(step, frame->rows - first));

@@ -47,21 +47,26 @@ static void print(const json_t *reply) {
     const char *target = rf_string_at(reply, "target");
     long long tested = rf_integer_at(reply, "tested");
     long long fair_tested = rf_integer_at(fair, "tested");
+    const json_t *evidence = json_object_get(reply, "evidence");
     rf_print("%s\n", rf_string_at(json_object_get(reply, "verdict"), "summary"));
+    rf_print("The model is %s.\n", rf_string_at(evidence, "summary"));
     rf_print("\nLabelled rows: %lld. Eras: %lld. The mode is %s, and %s decides.\n",
              rf_integer_at(reply, "rows"), rf_integer_at(reply, "eras"),
-             rf_string_at(reply, "mode"), rf_string_at(reply, "learner"));
+             rf_string_at(reply, "mode"), rf_string_at(evidence, "decides"));
     if (json_array_size(json_object_get(reply, "forecasts")) > 0) {
         rf_print("\n");
         rf_print_forecasts(reply);
     }
+    if (json_is_string(json_object_get(reply, "caution")))
+        rf_print("\n%s\n", rf_string_at(reply, "caution"));
     if (fair_tested > 0) {
         rf_print("\nFair rows (%lld), which no strategy chose:\n", fair_tested);
         rf_print_scores(json_object_get(fair, "learners"), target);
     }
     if (tested > fair_tested) {
-        rf_print("\nAll tested rows (%lld). Chosen and reference rows bias these scores:\n",
-                 tested);
+        rf_print(
+            "\nAll tested rows (%lld). Chosen, repeated and reference rows bias these scores:\n",
+            tested);
         rf_print_scores(json_object_get(reply, "learners"), target);
     }
     if (with_history) {

@@ -63,7 +63,10 @@ void rf_print_next(const json_t *reply) {
                     : "");
     if (budget)
         tell_budget(budget);
-    if (g_strcmp0(rf_string_at(reply, "mode"), "commissioning") == 0)
-        rf_tell("Commissioning: this order is not yet proven on your labels. "
-                "`riffle label` gives it some.\n");
+    const json_t *evidence = json_object_get(reply, "evidence");
+    bool is_trusted = g_strcmp0(rf_string_at(reply, "mode"), "management") == 0;
+    if (!is_trusted || g_strcmp0(rf_string_at(evidence, "decides"), "size") == 0)
+        rf_tell("%s: the model is %s.%s\n", is_trusted ? "Management" : "Commissioning",
+                rf_string_at(evidence, "summary"),
+                is_trusted ? "" : " `riffle label` brings evidence.");
 }

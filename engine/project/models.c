@@ -1,58 +1,19 @@
 #include "engine/project/models.h"
 
-/* Work is counted in examples learned. A survey can make a learner refit. */
-enum {
-    SURVEY_WORK = 2048,
-    WORK_WORTH_A_CHECKPOINT = 256, /* before a few answers, which may soon be undone */
-    BULK_WORK_WORTH_A_CHECKPOINT = 8192,
-    FEW_ANSWERS = 32,
-    BYTES_SAVED_IN_ONE_WORK = 1024,
-    MOST_CHECKPOINTS = 4,
-};
+#include "engine/project/model_cache.h"
+
+/* With fewer lessons to learn, starting threads would cost more than it saves. */
+enum { LESSONS_WORTH_THREADS = 4096 };
 
 /* Raise the number whenever a learner computes or saves anything differently. */
-static const char SNAPSHOT_KIND[] = "models 1 of riffle " RF_VERSION;
-
-typedef struct {
-    rf_bookmark bookmark;
-    GBytes *bytes;
-} checkpoint;
+static const char SNAPSHOT_KIND[] = "models 2 of riffle " RF_VERSION;
 
 struct rf_models {
     const rf_ledger *ledger;
-    rf_schema *schema; /* the trainer's */
-    rf_trainer *trainer;
-    rf_frame *frame;
-    rf_bookmark bookmark; /* how far the trainer has come */
-    GArray *checkpoints;  /* by position */
-    size_t work_since_checkpoint, work_since_snapshot;
+    uint64_t restarts; /* the timeline's, when the lineup was read */
+    rf_lineup lineup;
+    GPtrArray *caches; /* one for each learner; empty until the lineup is read */
 };
-
-static void clear_checkpoint(void *held) {
-    g_bytes_unref(((checkpoint *)held)->bytes);
-}
-
-rf_models *rf_models_new(const rf_ledger *ledger) {
-    rf_models *self = g_new0(rf_models, 1);
-    self->ledger = ledger;
-    self->checkpoints = g_array_new(false, false, sizeof(checkpoint));
-    g_array_set_clear_func(self->checkpoints, clear_checkpoint);
-    return self;
-}
-
-static void drop_trainer(rf_models *self) {
-    g_clear_pointer(&self->trainer, rf_trainer_free);
-    g_clear_pointer(&self->frame, rf_frame_free);
-    g_clear_pointer(&self->schema, rf_schema_free);
-}
-
-void rf_models_free(rf_models *self) {
-    if (!self)
-        return;
-    drop_trainer(self);
-    g_array_unref(self->checkpoints);
-    g_free(self);
-}
 
 GBytes *rf_settings_prior(const json_t *settings) {
     const char *encoded = json_string_value(json_object_get(settings, "prior"));
@@ -63,219 +24,128 @@ GBytes *rf_settings_prior(const json_t *settings) {
     return g_bytes_new_take(decoded, length);
 }
 
-rf_trainer *rf_trainer_for(const rf_schema *schema, const json_t *settings, GError **error) {
+static rf_lineup lineup_of(const json_t *settings) {
     const json_t *names = json_object_get(settings, "learners");
-    g_autofree const char **learners = g_new0(const char *, json_array_size(names) + 1);
+    char **learners = g_new0(char *, json_array_size(names) + 1);
     for (size_t i = 0; i < json_array_size(names); i++)
-        learners[i] = json_string_value(json_array_get(names, i));
+        learners[i] = g_strdup(json_string_value(json_array_get(names, i)));
     const char *discretize = rf_string_at(settings, "discretize");
-    rf_trainer_options options = {.learners = learners, .judges = true};
-    options.options.seed = rf_integer_at(settings, "seed");
-    options.options.window = rf_integer_at(settings, "window");
-    options.options.discretize = g_strcmp0(discretize, "none") == 0 ? NULL : discretize;
-    g_autoptr(GBytes) prior = rf_settings_prior(settings);
-    options.prior = prior;
-    return rf_trainer_new(schema, &options, error);
+    rf_learner_options options = {
+        .seed = rf_integer_at(settings, "seed"),
+        .window = rf_integer_at(settings, "window"),
+        .discretize = g_strcmp0(discretize, "none") == 0 ? NULL : g_strdup(discretize),
+    };
+    return (rf_lineup){(const char *const *)learners, options, rf_settings_prior(settings)};
 }
 
-static checkpoint *checkpoint_at(const rf_models *self, size_t index) {
-    return &g_array_index(self->checkpoints, checkpoint, index);
+static void clear_lineup(rf_lineup *lineup) {
+    g_strfreev((char **)lineup->learners);
+    g_free((char *)lineup->options.discretize);
+    g_bytes_unref(lineup->prior);
 }
 
-static void start_afresh(rf_models *self) {
-    drop_trainer(self);
-    self->schema = rf_schema_share(self->ledger->schema);
-    self->trainer = rf_trainer_for(self->schema, self->ledger->settings, NULL);
-    g_assert(self->trainer); /* `configure` has tried the settings */
-    self->frame = rf_frame_new(self->schema->column_count);
-    self->bookmark = rf_timeline_bookmark(self->ledger->timeline, 0);
-    self->work_since_checkpoint = 0;
+bool rf_models_can_run(const rf_schema *schema, const json_t *settings, GError **error) {
+    rf_lineup lineup = lineup_of(settings);
+    g_autoptr(GPtrArray) trainers = rf_lineup_trainers(&lineup, schema, error);
+    clear_lineup(&lineup);
+    return trainers != NULL;
 }
 
-static bool load(rf_models *self, const checkpoint *from) {
-    rf_reader in = {0};
-    in.next = g_bytes_get_data(from->bytes, &in.left);
-    rf_trainer_load(self->trainer, &in);
-    self->bookmark = from->bookmark;
-    return !in.failed && in.left == 0;
+rf_models *rf_models_new(const rf_ledger *ledger) {
+    rf_models *self = g_new0(rf_models, 1);
+    self->ledger = ledger;
+    self->caches = g_ptr_array_new_with_free_func((GDestroyNotify)rf_model_cache_free);
+    return self;
 }
 
-/* Starts from the latest checkpoint that still holds. */
-static void resume(rf_models *self) {
-    start_afresh(self);
-    while (self->checkpoints->len > 0) {
-        const checkpoint *last = checkpoint_at(self, self->checkpoints->len - 1);
-        if (rf_timeline_holds(self->ledger->timeline, last->bookmark)) {
-            if (load(self, last))
-                return;
-            start_afresh(self);
-        }
-        g_array_remove_index(self->checkpoints, self->checkpoints->len - 1);
-    }
-}
-
-static GBytes *save(const rf_models *self) {
-    GString *out = g_string_new(NULL);
-    rf_trainer_save(self->trainer, out);
-    return g_string_free_to_bytes(out);
-}
-
-/* Drops the checkpoint whose loss would add least, in proportion, to the cost of a correction. The
- * rest lie ever further apart toward the past. */
-static void thin_out(rf_models *self) {
-    size_t dropped = 0;
-    double least_loss = INFINITY;
-    for (size_t i = 0; i + 2 < self->checkpoints->len; i++) {
-        uint64_t before = i ? checkpoint_at(self, i - 1)->bookmark.position : 0;
-        double loss =
-            (double)(self->bookmark.position - before) /
-            (double)(self->bookmark.position - checkpoint_at(self, i + 1)->bookmark.position);
-        if (loss < least_loss) {
-            least_loss = loss;
-            dropped = i;
-        }
-    }
-    g_array_remove_index(self->checkpoints, dropped);
-}
-
-/* Makes a checkpoint after at least this much work, and after enough to pay for the saving. */
-static void checkpoint_if_worth_it(rf_models *self, size_t least_work) {
-    size_t count = self->checkpoints->len;
-    size_t bytes = count ? g_bytes_get_size(checkpoint_at(self, count - 1)->bytes) : 0;
-    size_t cost = bytes / BYTES_SAVED_IN_ONE_WORK * MIN(least_work, BULK_WORK_WORTH_A_CHECKPOINT) /
-                  BULK_WORK_WORTH_A_CHECKPOINT;
-    if (self->work_since_checkpoint < MAX(least_work, cost))
+void rf_models_free(rf_models *self) {
+    if (!self)
         return;
-    checkpoint made = {self->bookmark, save(self)};
-    g_array_append_val(self->checkpoints, made);
-    self->work_since_checkpoint = 0;
-    if (self->checkpoints->len > MOST_CHECKPOINTS)
-        thin_out(self);
+    g_ptr_array_unref(self->caches);
+    clear_lineup(&self->lineup);
+    g_free(self);
 }
 
-static void count_work(rf_models *self, size_t work) {
-    self->work_since_checkpoint += work;
-    self->work_since_snapshot += work;
-}
-
-/* Teaches a block of the examples that come next, and returns how many. */
-static size_t teach_examples(rf_models *self, const rf_lesson *lessons, size_t most) {
-    const rf_ledger *ledger = self->ledger;
-    const rf_modules *table = rf_ledger_table(ledger, lessons->is_reference);
-    uint32_t rows[RF_BLOCK_ROWS];
-    rows[0] = lessons->subject;
-    size_t count = 1;
-    for (; count < MIN(most, G_N_ELEMENTS(rows)) && lessons[count].kind == RF_LESSON_EXAMPLE &&
-           lessons[count].is_reference == table->is_reference;
-         count++)
-        rows[count] = lessons[count].subject;
-    rf_sheet_gather(table->sheet, rows, count, self->frame);
-    bool weighted = false;
-    for (size_t r = 0; r < count; r++) {
-        const rf_version *version = rf_version_at(table, rows[r]);
-        self->frame->classes[r] = rf_goal_class(ledger, table, version);
-        self->frame->weights[r] = rf_label_at(ledger, rf_holding_label(ledger, version))->weight;
-        self->frame->marks[r] = (version->fair ? RF_MARK_FAIR : 0) |
-                                (table->is_reference ? RF_MARK_REFERENCE : 0) |
-                                (lessons[r].closes_era ? RF_MARK_CLOSES_ERA : 0);
-        weighted |= self->frame->weights[r] != 1;
-    }
-    rf_examples examples = rf_frame_examples(self->frame);
-    if (!weighted)
-        examples.weights = NULL;
-    rf_trainer_add(self->trainer, &examples);
-    count_work(self, count);
-    return count;
-}
-
-/* Teaches some of the `left` lessons that come next, and returns how many. */
-static size_t teach(rf_models *self, const rf_lesson *lessons, size_t left) {
-    if (lessons->kind == RF_LESSON_EXAMPLE)
-        return teach_examples(self, lessons, left);
-    /* Of two surveys in a row, the first leaves no trace. */
-    if (lessons->kind == RF_LESSON_SURVEY && (left == 1 || lessons[1].kind != RF_LESSON_SURVEY)) {
-        rf_ledger_gather_survey(self->ledger, lessons, self->frame);
-        rf_block sample = rf_frame_block(self->frame);
-        rf_trainer_survey(self->trainer, &sample);
-        count_work(self, SURVEY_WORK);
-    }
-    if (lessons->closes_era)
-        rf_trainer_close_era(self->trainer);
-    return 1;
+/* The caches for the settings as they now are. A change of learners restarts the timeline. */
+static GPtrArray *caches_of(rf_models *self) {
+    if (self->caches->len > 0 && self->restarts == self->ledger->timeline->restarts)
+        return self->caches;
+    g_ptr_array_set_size(self->caches, 0);
+    clear_lineup(&self->lineup);
+    self->lineup = lineup_of(self->ledger->settings);
+    self->restarts = self->ledger->timeline->restarts;
+    for (size_t place = 0; place < rf_lineup_count(&self->lineup); place++)
+        g_ptr_array_add(self->caches, rf_model_cache_new(self->ledger, &self->lineup, place));
+    return self->caches;
 }
 
 rf_trainer *rf_models_trainer(rf_models *self) {
-    const rf_timeline *timeline = self->ledger->timeline;
-    if (!self->trainer || !rf_timeline_holds(timeline, self->bookmark))
-        resume(self);
-    size_t position = self->bookmark.position;
-    self->bookmark = rf_timeline_bookmark(timeline, position);
-    size_t left = timeline->lessons->len - position;
-    if (left > 0 && left <= FEW_ANSWERS)
-        checkpoint_if_worth_it(self, WORK_WORTH_A_CHECKPOINT);
-    while (left > 0) {
-        checkpoint_if_worth_it(self,
-                               MAX(BULK_WORK_WORTH_A_CHECKPOINT, self->bookmark.position / 8));
-        size_t taught = teach(self, rf_lesson_at(timeline, self->bookmark.position), left);
-        self->bookmark.position += taught;
-        left -= taught;
-    }
-    return self->trainer;
+    return rf_model_cache_trainer(caches_of(self)->pdata[0]);
 }
 
-/* The lessons that follow the latest checkpoint that holds. */
-static size_t lessons_unsaved(const rf_models *self) {
-    const rf_timeline *timeline = self->ledger->timeline;
-    for (size_t i = self->checkpoints->len; i > 0; i--)
-        if (rf_timeline_holds(timeline, checkpoint_at(self, i - 1)->bookmark))
-            return timeline->lessons->len - checkpoint_at(self, i - 1)->bookmark.position;
-    return timeline->lessons->len;
+rf_learner *rf_models_learner(rf_models *self, const char *name) {
+    GPtrArray *caches = caches_of(self);
+    for (size_t place = 0; place < caches->len; place++)
+        if (g_str_equal(name, rf_lineup_name(&self->lineup, place)))
+            return rf_trainer_learner(rf_model_cache_trainer(caches->pdata[place]));
+    return NULL;
+}
+
+/* Every learner's trainer, in an array that does not own them. */
+static GPtrArray *all_trainers(rf_models *self) {
+    GPtrArray *caches = caches_of(self), *trainers = g_ptr_array_new();
+    size_t left = 0;
+    for (size_t place = 0; place < caches->len; place++)
+        left += rf_model_cache_rewind(caches->pdata[place]);
+    g_ptr_array_set_size(trainers, (int)caches->len);
+#pragma omp parallel for schedule(dynamic) if (left >= LESSONS_WORTH_THREADS)
+    for (size_t place = 0; place < caches->len; place++)
+        trainers->pdata[place] = rf_model_cache_trainer(caches->pdata[place]);
+    return trainers;
+}
+
+json_t *rf_models_report(rf_models *self) {
+    g_autoptr(GPtrArray) trainers = all_trainers(self);
+    return rf_lineup_report(trainers);
 }
 
 GBytes *rf_models_snapshot(rf_models *self) {
-    if (!self->trainer && lessons_unsaved(self) < WORK_WORTH_A_CHECKPOINT)
+    GPtrArray *caches = caches_of(self);
+    rf_model_cache_catch_up_for_saving(caches->pdata[0]);
+    bool is_worth_it = false;
+    for (size_t place = 0; place < caches->len; place++)
+        is_worth_it |= rf_model_cache_is_worth_saving(caches->pdata[place]);
+    if (!is_worth_it)
         return NULL;
-    rf_models_trainer(self);
-    if (self->work_since_snapshot < WORK_WORTH_A_CHECKPOINT)
-        return NULL;
-    checkpoint_if_worth_it(self, 1);
-    self->work_since_snapshot = 0;
     GString *out = g_string_new(NULL);
     RF_WRITE(out, SNAPSHOT_KIND);
-    for (size_t i = 0; i < self->checkpoints->len; i++) {
-        size_t length;
-        const void *bytes = g_bytes_get_data(checkpoint_at(self, i)->bytes, &length);
-        RF_WRITE(out, checkpoint_at(self, i)->bookmark);
-        rf_write_count(out, length);
-        rf_write(out, bytes, length);
-    }
+    for (size_t place = 0; place < caches->len; place++)
+        rf_model_cache_save(caches->pdata[place], out);
     return g_string_free_to_bytes(out);
 }
 
 void rf_models_restore(rf_models *self, GBytes *snapshot) {
     rf_reader in = {0};
-    const char *start = in.next = g_bytes_get_data(snapshot, &in.left);
+    in.next = g_bytes_get_data(snapshot, &in.left);
     const char *kind = rf_read_view(&in, sizeof SNAPSHOT_KIND);
     if (!kind || memcmp(kind, SNAPSHOT_KIND, sizeof SNAPSHOT_KIND) != 0)
         return;
-    drop_trainer(self);
-    g_array_set_size(self->checkpoints, 0);
-    while (in.left > 0) {
-        checkpoint read;
-        RF_READ(&in, read.bookmark);
-        size_t length = rf_read_count(&in, 1);
-        const char *bytes = rf_read_view(&in, length);
-        if (!bytes || !rf_timeline_holds(self->ledger->timeline, read.bookmark))
-            return;
-        read.bytes = g_bytes_new_from_bytes(snapshot, bytes - start, length);
-        g_array_append_val(self->checkpoints, read);
-    }
+    g_ptr_array_set_size(self->caches, 0);
+    GPtrArray *caches = caches_of(self);
+    for (size_t place = 0; place < caches->len; place++)
+        rf_model_cache_load(caches->pdata[place], snapshot, &in);
+}
+
+static GString *saved(rf_models *self) {
+    g_autoptr(GPtrArray) trainers = all_trainers(self);
+    GString *out = g_string_new(NULL);
+    for (size_t place = 0; place < trainers->len; place++)
+        rf_trainer_save(trainers->pdata[place], out);
+    return out;
 }
 
 bool rf_models_equal(rf_models *self, rf_models *other) {
-    rf_models_trainer(self);
-    rf_models_trainer(other);
-    g_autoptr(GBytes) own = save(self);
-    g_autoptr(GBytes) others = save(other);
-    return g_bytes_equal(own, others);
+    g_autoptr(GString) own = saved(self);
+    g_autoptr(GString) others = saved(other);
+    return g_string_equal(own, others);
 }

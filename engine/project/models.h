@@ -1,10 +1,10 @@
-/* The trainer of a project, kept in step with the ledger's timeline. All here is a cache.
+/* The learners of a project. All here is a cache of what the ledger's timeline teaches.
  *
- * Checkpoints of the trainer bound what a correction costs: learning resumes from the latest one
- * before the lesson that changed. A snapshot is those checkpoints. */
+ * Only the deciding learner is needed for most replies. Each of the others learns when it is asked
+ * for. A snapshot holds them all, as far as they have come. */
 #pragma once
 
-#include "engine/learning/training/trainer.h"
+#include "engine/learning/training/lineup.h"
 #include "engine/project/ledger/ledger.h"
 
 typedef struct rf_models rf_models;
@@ -17,11 +17,19 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(rf_models, rf_models_free)
 /* The model file that the settings hold as their `prior`, or NULL. */
 GBytes *rf_settings_prior(const json_t *settings);
 
-/* A new trainer for these settings. */
-rf_trainer *rf_trainer_for(const rf_schema *schema, const json_t *settings, GError **error);
+/* Whether the learners that these settings name can be made. */
+bool rf_models_can_run(const rf_schema *schema, const json_t *settings, GError **error);
 
-/* The trainer, having learned the whole timeline. Valid until the ledger changes. */
+/* The deciding learner's trainer, having learned the whole timeline. Valid until the ledger
+ * changes.
+ */
 rf_trainer *rf_models_trainer(rf_models *self);
+
+/* Likewise the learner of that name, or NULL if it does not run. */
+rf_learner *rf_models_learner(rf_models *self, const char *name);
+
+/* The learners' fields of a `report` reply. */
+json_t *rf_models_report(rf_models *self);
 
 /* As the functions of engine/project/engine.h. */
 GBytes *rf_models_snapshot(rf_models *self);

@@ -7,8 +7,8 @@
 enum { MOST_HITS = 4096, MOST_CLEAN = 8192 };
 enum { OUTCOME_STREAM = 0x6f757463 };
 
-size_t rf_draw_survey(const double *weights, size_t rows, uint32_t picks[RF_SURVEY_ROWS]) {
-    size_t count = (size_t)fmin(fmax(round(rf_sum(weights, rows)), rows), RF_SURVEY_ROWS);
+size_t rf_draw_survey(const double *weights, size_t rows, uint32_t picks[RF_SAMPLE_ROWS]) {
+    size_t count = (size_t)fmin(fmax(round(rf_sum(weights, rows)), rows), RF_SAMPLE_ROWS);
     rf_draw_by_mass(&(rf_random){0, OUTCOME_STREAM, 0}, weights, rows, count, picks);
     return count;
 }
@@ -77,7 +77,7 @@ static double *values_at(const double *values, const GArray *rows) {
 }
 
 static rf_frame *survey_of(const rf_forecast *forecast, const double *weights, size_t columns) {
-    uint32_t picks[RF_SURVEY_ROWS];
+    uint32_t picks[RF_SAMPLE_ROWS];
     size_t count = rf_draw_survey(weights, forecast->heading.rows, picks);
     rf_frame *sample = rf_frame_new(columns);
     rf_forecast_gather(forecast, picks, count, sample);

@@ -41,7 +41,7 @@ double rf_codebase_auc(const rf_specimen *self, rf_learner *learner) {
 }
 
 static rf_block sample_of(const rf_specimen *self) {
-    return rf_specimen_slice(self, 0, MIN(self->rows->rows, RF_SURVEY_ROWS)).block;
+    return rf_specimen_slice(self, 0, MIN(self->rows->rows, RF_SAMPLE_ROWS)).block;
 }
 
 rf_test_pool rf_test_pool_of(const rf_specimen *specimen, rf_learner *learner) {
@@ -67,7 +67,7 @@ void rf_test_pool_clear(rf_test_pool *self) {
 rf_learner *rf_codebase_teach(const rf_specimen *self, const char *learner, size_t labels) {
     rf_learner *taught = rf_specimen_teach(self, learner, 0, 1);
     rf_block sample = sample_of(self);
-    rf_learner_survey(taught, &sample);
+    rf_learner_see_sample(taught, &sample);
     for (size_t r = 0; r < labels; r++) {
         rf_examples example = rf_specimen_slice(self, r, 1);
         rf_learner_learn(taught, &example);

@@ -29,5 +29,5 @@ rf_test_pool rf_test_pool_of(const rf_specimen *specimen, rf_learner *learner);
 void rf_test_pool_clear(rf_test_pool *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(rf_test_pool, rf_test_pool_clear)
 
-/* A learner that has surveyed the specimen, and learned its first rows one by one. */
+/* A learner that has seen a sample of the specimen, and learned its first rows one by one. */
 rf_learner *rf_codebase_teach(const rf_specimen *self, const char *learner, size_t labels);

@@ -1,6 +1,6 @@
 #include "tests/support/paper.h"
 
-#include "engine/learning/training/trainer.h"
+#include "engine/learning/training/lineup.h"
 
 const char *const RF_PAPER_CLASSES[3] = {NULL, "good", "bad"};
 
@@ -201,12 +201,12 @@ json_t *rf_paper_scores(const rf_paper *self) {
     rf_schema_add_column(schema, "x1", RF_NUMERIC, "e1");
     rf_schema_add_class(schema, rf_text_of("good"));
     schema->target = rf_schema_add_class(schema, rf_text_of("bad"));
-    rf_trainer_options options = {(const char *const[]){"nb", "knn", "oner", NULL},
-                                  {.seed = 1, .window = RF_DEFAULT_WINDOW},
-                                  .judges = true};
-    g_autoptr(rf_trainer) trainer = rf_trainer_new(schema, &options, NULL);
-    teach(self, trainer);
-    g_autoptr(json_t) report = rf_trainer_report(trainer);
+    rf_lineup lineup = {(const char *const[]){"nb", "knn", "oner", NULL},
+                        .options = {.seed = 1, .window = RF_DEFAULT_WINDOW}};
+    g_autoptr(GPtrArray) trainers = rf_lineup_trainers(&lineup, schema, NULL);
+    for (size_t i = 0; i < trainers->len; i++)
+        teach(self, trainers->pdata[i]);
+    g_autoptr(json_t) report = rf_lineup_report(trainers);
     json_t *scores = json_object();
     for (const char *const *key =
              (const char *const[]){"rows", "eras", "tested", "learners", "fair", NULL};

@@ -87,7 +87,7 @@ rf_learner *rf_specimen_teach(const rf_specimen *self, const char *learner, size
     g_assert_no_error(error);
     rf_block sample = rf_specimen_slice(self, 0, rows).block;
     if (rows)
-        rf_learner_survey(taught, &sample);
+        rf_learner_see_sample(taught, &sample);
     for (size_t first = 0; first < rows; first += era) {
         rf_examples examples = rf_specimen_slice(self, first, MIN(era, rows - first));
         rf_learner_learn(taught, &examples);

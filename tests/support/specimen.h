@@ -32,7 +32,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(rf_specimen, rf_specimen_free)
 
 rf_examples rf_specimen_slice(const rf_specimen *self, size_t first, size_t rows);
 
-/* A learner that has surveyed and learned the first `rows` rows, in eras of `era`. */
+/* A learner that has seen a sample of, and learned the first `rows` rows, in eras of `era`. */
 rf_learner *rf_specimen_teach(const rf_specimen *self, const char *learner, size_t rows,
                               size_t era);
 

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "engine/learning/discretizers/bins.h"
+#include "engine/learning/numeric/elementary.h"
 #include "proto/schema.h"
 
 enum { RF_MAX_BINS = 65536 };
@@ -54,11 +55,7 @@ static inline double rf_cut_between(double low, double high) {
     return middle >= low && middle < high ? middle : low;
 }
 
-/* A log that copes with zeros and negatives, and its inverse. */
-static inline double rf_signed_log(double x) {
-    return copysign(log1p(fabs(x)), x);
-}
-
+/* The inverse of rf_signed_log. */
 static inline double rf_signed_exp(double y) {
     return copysign(expm1(fabs(y)), y);
 }

@@ -1,36 +1,44 @@
-/* The evidence that moves a project between commissioning and management. */
+/* What labels say of the deciding learner: tests that may be looked at after each one. */
 #pragma once
 
-#include "engine/learning/learners/learner.h"
+#include "engine/learning/codecs/bytes.h"
+#include "proto/schema.h"
 
-typedef enum { RF_COMMISSIONING, RF_MANAGEMENT } rf_mode;
-
-const char *rf_mode_name(rf_mode mode);
+/* A label, and what the model said before it came. The risks are NAN if it had no answer. */
+typedef struct {
+    bool in_class, is_fair;
+    double risk;      /* of its module */
+    double mean_risk; /* of all modules */
+} rf_foreseen;
 
 typedef struct rf_competence rf_competence;
 
 rf_competence *rf_competence_new(const rf_schema *schema);
 void rf_competence_free(rf_competence *self);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(rf_competence, rf_competence_free)
 
-/* As a learner's `survey`. */
-void rf_competence_survey(rf_competence *self, const rf_block *sample);
+/* Each weighs a label, the first in commissioning and the second in management, and says whether
+ * the mode should switch. */
+bool rf_competence_proves(rf_competence *self, rf_foreseen label);
+bool rf_competence_alarms(rf_competence *self, rf_foreseen label);
 
-/* Weighs an era, with the deciding learner's answers to it, just before the learner learns it.
- * On going back to commissioning it has the learner forget. */
-void rf_competence_weigh(rf_competence *self, rf_learner *learner, const rf_examples *era,
-                         const rf_answers *answers);
+/* Why one of them has just said so, in plain words, which the caller frees. */
+char *rf_competence_reason(const rf_competence *self);
 
-rf_mode rf_competence_mode(const rf_competence *self);
+/* Starts both tests afresh. */
+void rf_competence_restart(rf_competence *self);
 
-/* The modes alternate, so switch 0 was to management, switch 1 back, and so on. */
-size_t rf_competence_switch_count(const rf_competence *self);
+/* What the proof still lacks, in plain words, which the caller frees. */
+char *rf_competence_summary(const rf_competence *self);
 
-/* The reason for a switch, in plain words, which the caller frees. */
-char *rf_competence_reason(const rf_competence *self, size_t switch_number);
+/* The odds on the model, against one risk for all modules. */
+double rf_competence_odds(const rf_competence *self);
 
-/* The `evidence` map of a `status` reply. */
-json_t *rf_competence_document(const rf_competence *self);
+/* From 0 to 1: how near the proof is, and how near an alarm. */
+double rf_competence_progress(const rf_competence *self);
+double rf_competence_doubt(const rf_competence *self);
+
+/* Whether many labels have shown no sign of skill. */
+bool rf_competence_is_fruitless(const rf_competence *self);
 
 void rf_competence_save(const rf_competence *self, rf_writer *out);
 void rf_competence_load(rf_competence *self, rf_reader *in);

@@ -1,10 +1,7 @@
 #include "engine/learning/evaluation/nearest.h"
 
+#include "engine/learning/numeric/elementary.h"
 #include "engine/learning/numeric/statistics.h"
-
-static double compressed(double value) {
-    return copysign(log1p(fabs(value)), value);
-}
 
 /* For each column, one over the reference's deviation; 0 where it has none, and so no say. */
 static double *new_scales(const rf_schema *schema, const rf_module_list *reference) {
@@ -15,7 +12,7 @@ static double *new_scales(const rf_schema *schema, const rf_module_list *referen
         size_t count = 0;
         for (size_t r = 0; r < reference->count; r++)
             if (!isnan(cells[r]))
-                cells[count++] = compressed(cells[r]);
+                cells[count++] = rf_signed_log(cells[r]);
         double deviation = sqrt(rf_variance(cells, count));
         if (schema->columns[c].type == RF_DISCRETE)
             scales[c] = 1;
@@ -28,7 +25,7 @@ static double *new_scales(const rf_schema *schema, const rf_module_list *referen
 static void compress_frame(const rf_schema *schema, rf_frame *frame) {
     for (size_t c = 0; c < frame->columns; c++)
         for (size_t r = 0; r < frame->rows && schema->columns[c].type == RF_NUMERIC; r++)
-            rf_frame_column(frame, c)[r] = compressed(rf_frame_column(frame, c)[r]);
+            rf_frame_column(frame, c)[r] = rf_signed_log(rf_frame_column(frame, c)[r]);
 }
 
 static void offer(rf_neighbour *best, rf_neighbour candidate) {

@@ -45,6 +45,15 @@ rf_scores *rf_scores_new_coarse(const rf_schema *schema) {
     return new_scores(schema, COARSE_TOLERANCE);
 }
 
+rf_scores *rf_scores_copy(const rf_scores *self) {
+    rf_scores *copy = g_memdup2(self, sizeof *self);
+    copy->tallies = g_memdup2(self->tallies, self->in_play * sizeof(tally));
+    for (size_t k = 0; k < self->in_play; k++)
+        for (size_t side = 0; side < 2; side++)
+            copy->tallies[k].chances[side] = rf_sketch_copy(self->tallies[k].chances[side]);
+    return copy;
+}
+
 void rf_scores_free(rf_scores *self) {
     if (!self)
         return;

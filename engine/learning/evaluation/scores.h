@@ -14,6 +14,7 @@ typedef struct rf_scores rf_scores;
 rf_scores *rf_scores_new(const rf_schema *schema);
 /* Smaller and quicker, for scores that will be condensed. Their `auc` has no strict bound. */
 rf_scores *rf_scores_new_coarse(const rf_schema *schema);
+rf_scores *rf_scores_copy(const rf_scores *self);
 void rf_scores_free(rf_scores *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(rf_scores, rf_scores_free)
 

@@ -151,6 +151,10 @@ double rf_track_record_progress(const rf_track_record *self) {
     return self->is_proven ? 1 : CLAMP(MIN(odds, self->all.defects / FEWEST_DEFECTS), 0, 0.99);
 }
 
+double rf_track_record_doubt(const rf_track_record *self) {
+    return self->doubt / rf_log(ALARM_ODDS);
+}
+
 static char *outcomes_in(const tally *self) {
     return g_strdup_printf("%" PRIu64 " outcome%s", self->outcomes, self->outcomes == 1 ? "" : "s");
 }

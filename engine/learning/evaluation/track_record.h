@@ -28,6 +28,9 @@ void rf_track_record_restart(rf_track_record *self);
 /* From 0 to 1: how near the proof is. */
 double rf_track_record_progress(const rf_track_record *self);
 
+/* From 0 to 1: how near the alarm is. */
+double rf_track_record_doubt(const rf_track_record *self);
+
 /* The grounds of the latest ruling that changed the mode, in plain words. The caller frees them. */
 char *rf_track_record_reason(const rf_track_record *self);
 

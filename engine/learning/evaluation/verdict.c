@@ -1,144 +1,229 @@
 #include "engine/learning/evaluation/verdict.h"
 
-#include "engine/learning/evaluation/payoff.h"
-#include "engine/learning/numeric/interval.h"
-#include "engine/learning/numeric/sort.h"
-#include "engine/learning/numeric/statistics.h"
-#include "engine/learning/table/reservoir.h"
+#include <inttypes.h>
+#include <math.h>
+
+#include "engine/learning/evaluation/pairs.h"
 
 enum {
-    KEPT_ROWS = 4096, /* of each side; an AUC does not depend on their proportions */
-    FEWEST_ROWS = 5,  /* of each side, for any verdict */
-    VERDICT_STREAM = 0x76657264,
+    MOST_SPANS = 32,
+    FEWEST_ROWS = 5, /* of each side, for any verdict */
+    AMPLE_ROWS = 20, /* of each side, before older rows are left out */
 };
 
-enum { RISK, SIZE, SCORE_COUNT };
+static const double SORTED_Z = 2.5;
+static const double LEAST_LOSS = 0.01; /* of AUC, for size to take over */
 
-static const double Z_95 = 1.959964;
+/* Groups are summed in spans, whose length doubles when there would be too many. */
+typedef struct {
+    uint64_t rows[2]; /* outside the target class, and in it */
+    uint64_t groups, doublings, open_rows;
+    rf_pairs spans[MOST_SPANS];
+    rf_ranked_row open_group[RF_GROUP_ROWS];
+} record;
 
 struct rf_verdict {
     const rf_schema *schema;
-    rf_reservoir sides[2]; /* the rows outside the target class, and those in it */
+    record record;
 };
 
 rf_verdict *rf_verdict_new(const rf_schema *schema) {
-    rf_verdict *self = g_new(rf_verdict, 1);
+    rf_verdict *self = g_new0(rf_verdict, 1);
     self->schema = schema;
-    for (size_t side = 0; side < 2; side++)
-        self->sides[side] =
-            rf_reservoir_make(SCORE_COUNT, KEPT_ROWS, (rf_random){side, VERDICT_STREAM, 0});
     return self;
 }
 
 void rf_verdict_free(rf_verdict *self) {
-    for (size_t side = 0; self && side < 2; side++)
-        rf_reservoir_clear(&self->sides[side]);
     g_free(self);
 }
 
-void rf_verdict_add(rf_verdict *self, const rf_examples *tested, const rf_answers *answers) {
-    const rf_schema *schema = self->schema;
-    for (size_t r = 0; tested->marks && r < tested->block.rows; r++) {
-        if (!(tested->marks[r] & RF_MARK_FAIR) || answers->classes[r] == RF_NO_CLASS ||
-            (tested->weights && tested->weights[r] == 0))
+void rf_verdict_restart(rf_verdict *self) {
+    memset(&self->record, 0, sizeof self->record);
+}
+
+void rf_verdict_count(rf_verdict *self, bool in_class) {
+    self->record.rows[in_class]++;
+}
+
+static void add_group(record *self, rf_pairs group) {
+    if (group.weight == 0)
+        return;
+    if (self->groups >> self->doublings == MOST_SPANS) {
+        for (size_t s = 0; s < MOST_SPANS; s++) {
+            rf_pairs span = self->spans[s];
+            self->spans[s] = (rf_pairs){0};
+            rf_pairs_add(&self->spans[s / 2], &span);
+        }
+        self->doublings++;
+    }
+    rf_pairs_add(&self->spans[self->groups++ >> self->doublings], &group);
+}
+
+/* Wald and Wolfowitz's test: whether the classes come in far fewer runs than chance would give.
+ * Then even within the group, the model may have gained by following them. */
+static bool comes_in_runs(const rf_ranked_row *rows, size_t count) {
+    double runs = 1, in_class = 0, n = (double)count;
+    for (size_t r = 0; r < count; r++) {
+        runs += r > 0 && rows[r].in_class != rows[r - 1].in_class;
+        in_class += rows[r].in_class;
+    }
+    double expected = 1 + 2 * in_class * (n - in_class) / n;
+    return expected - runs > SORTED_Z * sqrt((expected - 1) * (expected - 2) / (n - 1));
+}
+
+static rf_pairs open_pairs(const record *self) {
+    return comes_in_runs(self->open_group, self->open_rows)
+               ? (rf_pairs){0}
+               : rf_pairs_of(self->open_group, self->open_rows);
+}
+
+static rf_ranked_row ranked_row(const rf_schema *schema, const rf_examples *examples, size_t row,
+                                double risk) {
+    uint32_t size = schema->size_column;
+    return (rf_ranked_row){
+        risk, size == RF_NONE ? NAN : rf_block_column(&examples->block, size)[row],
+        examples->weights ? examples->weights[row] : 1, examples->classes[row] == schema->target};
+}
+
+void rf_verdict_add(rf_verdict *self, const rf_examples *row, double risk) {
+    record *own = &self->record;
+    own->open_group[own->open_rows++] = ranked_row(self->schema, row, 0, risk);
+    if (own->open_rows < RF_GROUP_ROWS)
+        return;
+    add_group(own, open_pairs(own));
+    own->open_rows = 0;
+}
+
+void rf_verdict_add_outcome(rf_verdict *self, const rf_examples *examples, const double *risks) {
+    g_autofree rf_ranked_row *rows = g_new(rf_ranked_row, examples->block.rows + 1);
+    size_t count = 0;
+    for (size_t r = 0; r < examples->block.rows; r++) {
+        if (isnan(risks[r]))
             continue;
-        double scores[SCORE_COUNT] = {answers->chances[schema->target * answers->stride + r], NAN};
-        if (schema->size_column != RF_NONE)
-            scores[SIZE] = rf_block_column(&tested->block, schema->size_column)[r];
-        rf_examples row = {.block = {scores, 1, 1}, .classes = tested->classes + r};
-        rf_reservoir_offer(&self->sides[tested->classes[r] == schema->target], &row, 0);
+        rows[count] = ranked_row(self->schema, examples, r, risks[r]);
+        rf_verdict_count(self, rows[count++].in_class > 0);
     }
+    add_group(&self->record, rf_pairs_of(rows, count));
 }
 
-/* One score of the kept rows, those outside the class first. Unknown ones count as the median.
- * NULL if none is known. */
-static double *scores_of(const rf_verdict *self, size_t score, size_t count) {
-    double *scores = g_new(double, count + 1), *next = scores;
-    for (size_t side = 0; side < 2; side++) {
-        const rf_frame *kept = self->sides[side].kept;
-        next = mempcpy(next, rf_frame_column(kept, score), kept->rows * sizeof *next);
-    }
-    if (!rf_fill_with_median(scores, count))
-        g_clear_pointer(&scores, g_free);
-    return scores;
+/* What the figures rest on, and what they are; NAN with too few rows. */
+typedef struct {
+    double compared;
+    bool is_known;
+    rf_pair_figures figures;
+} assessment;
+
+static double fewer_side(const rf_pairs *pairs) {
+    return MIN(pairs->rows[0], pairs->rows[1]);
 }
 
-/* For each row, the share of its pairs with the other side that the score puts in the right order.
- * The mean over either side is the AUC. */
-static double *placements_of(const rf_verdict *self, size_t score, const size_t counts[2]) {
-    size_t count = counts[0] + counts[1];
-    g_autofree double *scores = scores_of(self, score, count);
-    if (!scores)
-        return NULL;
-    g_autofree uint32_t *order = g_new(uint32_t, count);
-    double *placements = g_new0(double, count), below[2] = {0};
-    rf_argsort(scores, count, order);
-    for (size_t first = 0, end = 0; first < count; first = end) {
-        double tied[2] = {0};
-        for (; end < count && scores[order[end]] == scores[order[first]]; end++)
-            tied[order[end] >= counts[0]]++;
-        for (size_t n = first; n < end; n++)
-            placements[order[n]] = order[n] >= counts[0] ? (below[0] + tied[0] / 2) / counts[0]
-                                                         : 1 - (below[1] + tied[1] / 2) / counts[1];
-        below[0] += tied[0];
-        below[1] += tied[1];
-    }
-    return placements;
+/* By the later half of the rows, so that the model's first steps are not held against it. */
+static assessment assess(const rf_verdict *self) {
+    const rf_pairs *spans = self->record.spans;
+    rf_pairs latest = open_pairs(&self->record);
+    double all = latest.weight;
+    for (size_t s = 0; s < MOST_SPANS; s++)
+        all += spans[s].weight;
+    for (size_t s = MOST_SPANS;
+         s > 0 && (latest.weight < all / 2 || fewer_side(&latest) < AMPLE_ROWS);)
+        rf_pairs_add(&latest, &spans[--s]);
+    rf_estimate none = {NAN, NAN, NAN};
+    assessment found = {
+        latest.rows[0] + latest.rows[1], fewer_side(&latest) >= FEWEST_ROWS, {none, none, none}};
+    if (found.is_known)
+        found.figures = rf_pairs_figures(&latest);
+    return found;
 }
 
-/* An end of Newcombe's score interval, which holds for few rows and for an AUC of 1: the θ between
- * `auc` and `limit` at which |θ − auc| = z·√V(θ), with Hanley and McNeil's V. */
-static double interval_end(double auc, double limit, const size_t counts[2]) {
-    double inside = auc, others = (counts[0] + counts[1]) / 2.0 - 1;
-    for (int step = 0; step < 40; step++) {
-        double t = (inside + limit) / 2;
-        double variance =
-            t * (1 - t) * (1 + others * ((1 - t) / (2 - t) + t / (1 + t))) / counts[0] / counts[1];
-        *(fabs(t - auc) < Z_95 * sqrt(variance) ? &inside : &limit) = t;
-    }
-    return inside;
+/* Unproven, the AUC must be half as far again from chance as its interval is wide on that side:
+ * three standard errors. */
+static bool beats_random(const assessment *found, bool is_proven) {
+    rf_estimate auc = found->figures.auc;
+    return is_proven ? !(auc.high < 0.5) : auc.value - 0.5 > 1.5 * (auc.value - auc.low);
 }
 
-static rf_estimate auc_of(const double *placements, const size_t counts[2]) {
-    if (!placements)
-        return (rf_estimate){NAN, NAN, NAN};
-    double auc = rf_mean(placements, counts[0]);
-    return (rf_estimate){auc, interval_end(auc, 0, counts), interval_end(auc, 1, counts)};
+static bool favours_size(const assessment *found) {
+    rf_estimate gain = found->figures.gain;
+    return gain.high < 0 && gain.value < -LEAST_LOSS && found->figures.size_auc.value > 0.5;
 }
 
-/* DeLong's interval for the difference of two AUCs on the same rows, widened as Student's t. */
-static rf_estimate gain_of(const double *model, const double *size, const size_t counts[2]) {
-    if (!model || !size)
-        return (rf_estimate){NAN, NAN, NAN};
-    g_autofree double *gains = g_new(double, counts[0] + counts[1]);
-    for (size_t r = 0; r < counts[0] + counts[1]; r++)
-        gains[r] = model[r] - size[r];
-    double variance = rf_variance(gains, counts[0]) / counts[0] +
-                      rf_variance(gains + counts[0], counts[1]) / counts[1];
-    double margin = rf_student_95(MIN(counts[0], counts[1]) - 1) * sqrt(variance);
-    double gain = rf_mean(gains, counts[0]);
-    return (rf_estimate){gain, gain - margin, gain + margin};
+bool rf_verdict_beats_random(const rf_verdict *self, bool is_proven) {
+    assessment found = assess(self);
+    return beats_random(&found, is_proven);
 }
 
-/* 1 if the interval lies above `level`, −1 if below, and 0 if it holds it. */
-static int side_of(const rf_estimate *figure, double level) {
-    return (figure->low > level) - (figure->high < level);
+bool rf_verdict_favours_size(const rf_verdict *self) {
+    assessment found = assess(self);
+    return favours_size(&found);
 }
 
-static char *summary_of(size_t rows, const rf_estimate *auc, const rf_estimate *size,
-                        const rf_estimate *gain) {
-    static const char *const STANDINGS[] = {"is worse than", "is not yet shown to beat", "beats"};
-    int random = side_of(auc, 0.5), sized = side_of(gain, 0);
-    GString *line = g_string_new(NULL);
-    g_string_printf(line,
-                    "On %zu fair rows the model %s random (AUC %.2f, 95%% interval %.2f to %.2f)",
-                    rows, STANDINGS[random + 1], auc->value, auc->low, auc->high);
-    if (isnan(size->value))
+bool rf_verdict_is_sorted(const rf_verdict *self) {
+    const uint64_t *rows = self->record.rows;
+    return MIN(rows[0], rows[1]) >= FEWEST_ROWS && !assess(self).is_known;
+}
+
+typedef enum { TOO_EARLY, NO_SIZES, WORSE, LEVEL, BEATS } against_size;
+
+static const struct {
+    const char *name, *words;
+} AGAINST_SIZE[] = {
+    [TOO_EARLY] = {"too early"},          [NO_SIZES] = {"no sizes"},
+    [WORSE] = {"worse", "is worse than"}, [LEVEL] = {"no proven lead", "is not yet shown to beat"},
+    [BEATS] = {"beats", "beats"},
+};
+
+static against_size compare_with_size(const rf_verdict *self, const assessment *found,
+                                      bool is_proven) {
+    if (self->schema->size_column == RF_NONE ||
+        (found->is_known && isnan(found->figures.gain.value)))
+        return NO_SIZES;
+    if (!found->is_known)
+        return TOO_EARLY;
+    if (favours_size(found))
+        return WORSE;
+    return found->figures.gain.low > 0 && beats_random(found, is_proven) ? BEATS : LEVEL;
+}
+
+static char *summary_without_figures(const rf_verdict *self, bool is_proven) {
+    const rf_schema *schema = self->schema;
+    const uint64_t *rows = self->record.rows;
+    if (rf_verdict_is_sorted(self))
+        return g_strdup_printf("The %" PRIu64
+                               " fair rows came sorted by class, so they cannot show "
+                               "how well the model ranks. Shuffle them to find out.",
+                               rows[0] + rows[1]);
+    return g_strdup_printf(
+        "%s: %" PRIu64 " %s and %" PRIu64 " other, where it takes %d of each.",
+        is_proven ? "The model beats random. More fair rows will show by how much, and whether it "
+                    "beats size alone"
+                  : "Too few fair rows to tell whether the model beats random and size alone",
+        rows[1],
+        schema->target == RF_NO_CLASS ? "in the target class"
+                                      : rf_names_get(schema->classes, schema->target),
+        rows[0], FEWEST_ROWS);
+}
+
+static char *summary_of(const rf_verdict *self, const assessment *found, bool is_proven) {
+    const rf_pair_figures *of = &found->figures;
+    double rows = (double)(self->record.rows[0] + self->record.rows[1]);
+    bool beats = beats_random(found, is_proven);
+    GString *line = g_string_new("On ");
+    if (found->compared < rows)
+        g_string_append_printf(line, "%.0f recent ones of ", found->compared);
+    const char *otherwise = of->auc.high < 0.5 ? "is worse than" : "is not yet shown to beat";
+    g_string_append_printf(line, "%.0f fair rows the model ", rows);
+    if (beats && of->auc.low <= 0.5)
+        g_string_append(line, "is measured only roughly; all the evidence says that it ");
+    g_string_append_printf(line, "%s random (AUC %.2f, 95%% interval %.2f to %.2f)",
+                           beats ? "beats" : otherwise, of->auc.value, of->auc.low, of->auc.high);
+    against_size result = compare_with_size(self, found, is_proven);
+    if (result == NO_SIZES)
         g_string_append(line, "; there are no sizes to compare it with.");
     else
-        g_string_append_printf(line, " %s %s size alone (AUC %.2f; difference %+.2f to %+.2f).",
-                               (random > 0) == (sized > 0) ? "and" : "but", STANDINGS[sized + 1],
-                               size->value, gain->low, gain->high);
+        g_string_append_printf(line, " %s %s size alone (AUC %.2f; difference %+.2f to %+.2f)%s.",
+                               beats == (result == BEATS) ? "and" : "but",
+                               AGAINST_SIZE[result].words, of->size_auc.value, of->gain.low,
+                               of->gain.high, result == WORSE ? ", so size decides" : "");
     return g_string_free(line, false);
 }
 
@@ -149,41 +234,32 @@ static void set_estimate(json_t *map, const char *name, const rf_estimate *figur
         map, key, isnan(figure->low) ? json_null() : json_pack("[ff]", figure->low, figure->high));
 }
 
-json_t *rf_verdict_document(const rf_verdict *self) {
-    size_t counts[2] = {self->sides[0].kept->rows, self->sides[1].kept->rows};
-    size_t in_class = self->sides[1].offered, rows = self->sides[0].offered + in_class;
-    bool enough = MIN(counts[0], counts[1]) >= FEWEST_ROWS;
-    g_autofree double *model = enough ? placements_of(self, RISK, counts) : NULL;
-    g_autofree double *size = enough ? placements_of(self, SIZE, counts) : NULL;
-    rf_estimate auc = auc_of(model, counts), size_auc = auc_of(size, counts);
-    rf_estimate gain = gain_of(model, size, counts);
-    const rf_schema *schema = self->schema;
-    g_autofree char *summary =
-        enough
-            ? summary_of(rows, &auc, &size_auc, &gain)
-            : g_strdup_printf("Too few fair rows to tell whether the model beats random and size "
-                              "alone: %zu %s and %zu other, where it takes %d of each.",
-                              in_class,
-                              schema->target == RF_NO_CLASS
-                                  ? "in the target class"
-                                  : rf_names_get(schema->classes, schema->target),
-                              rows - in_class, FEWEST_ROWS);
-    json_t *map = json_pack("{ss,sI,sI,so,so}", "summary", summary, "rows", (json_int_t)rows,
-                            "target_rows", (json_int_t)in_class, "beats_random",
-                            model ? json_boolean(side_of(&auc, 0.5) > 0) : json_null(),
-                            "beats_size", size ? json_boolean(side_of(&gain, 0) > 0) : json_null());
-    set_estimate(map, "auc", &auc);
-    set_estimate(map, "size_auc", &size_auc);
-    set_estimate(map, "gain", &gain);
+json_t *rf_verdict_document(const rf_verdict *self, bool is_proven) {
+    const uint64_t *rows = self->record.rows;
+    assessment found = assess(self);
+    against_size result = compare_with_size(self, &found, is_proven);
+    g_autofree char *summary = found.is_known ? summary_of(self, &found, is_proven)
+                                              : summary_without_figures(self, is_proven);
+    json_t *map = json_pack(
+        "{ss sI sI sI so so ss}", "summary", summary, "rows", (json_int_t)(rows[0] + rows[1]),
+        "target_rows", (json_int_t)rows[1], "compared_rows", (json_int_t)found.compared,
+        "beats_random",
+        found.is_known || is_proven ? json_boolean(beats_random(&found, is_proven)) : json_null(),
+        "beats_size", result >= WORSE ? json_boolean(result == BEATS) : json_null(), "against_size",
+        AGAINST_SIZE[result].name);
+    set_estimate(map, "auc", &found.figures.auc);
+    set_estimate(map, "size_auc", &found.figures.size_auc);
+    set_estimate(map, "gain", &found.figures.gain);
     return map;
 }
 
 void rf_verdict_save(const rf_verdict *self, rf_writer *out) {
-    for (size_t side = 0; side < 2; side++)
-        rf_reservoir_save(&self->sides[side], out);
+    RF_WRITE(out, self->record);
 }
 
 void rf_verdict_load(rf_verdict *self, rf_reader *in) {
-    for (size_t side = 0; side < 2; side++)
-        rf_reservoir_load(&self->sides[side], in);
+    record *own = &self->record;
+    RF_READ(in, *own);
+    in->failed |= own->open_rows >= RF_GROUP_ROWS || own->doublings >= 64 ||
+                  own->groups >> own->doublings > MOST_SPANS;
 }

@@ -157,8 +157,8 @@ rf_learner *rf_fold_train(const rf_fold *self, const char *learner) {
     g_assert(trained);
     size_t rows = self->train.block.rows;
     if (rows) {
-        rf_block sample = rf_block_slice(&self->train.block, 0, MIN(rows, RF_SURVEY_ROWS));
-        rf_learner_survey(trained, &sample);
+        rf_block sample = rf_block_slice(&self->train.block, 0, MIN(rows, RF_SAMPLE_ROWS));
+        rf_learner_see_sample(trained, &sample);
         rf_learner_learn(trained, &self->train);
     }
     return trained;

@@ -50,7 +50,8 @@ rf_narrow_fold *rf_narrow_fold_new(const rf_fold *whole, const uint32_t *columns
 void rf_narrow_fold_free(rf_narrow_fold *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(rf_narrow_fold, rf_narrow_fold_free)
 
-/* A learner, whose name has been checked, that has surveyed and learned the training rows. */
+/* A learner, whose name has been checked, that has seen a sample of, and learned the training rows.
+ */
 rf_learner *rf_fold_train(const rf_fold *self, const char *learner);
 
 /* Its answers on the test rows. The caller frees them. */

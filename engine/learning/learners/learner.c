@@ -89,3 +89,16 @@ void rf_answers_abstain(const rf_answers *self, size_t class_count, size_t rows)
             self->chances[k * self->stride + r] = NAN;
     }
 }
+
+void rf_answers_of_risks(const rf_answers *self, const rf_schema *schema, const double *risks,
+                         size_t rows, double threshold) {
+    rf_class target = schema->target, other = schema->class_count > 1 ? !target : target;
+    for (size_t r = 0; r < rows; r++) {
+        for (size_t k = 0; k < schema->class_count; k++)
+            self->chances[k * self->stride + r] =
+                (k == target) * risks[r] + (k == other) * (1 - risks[r]);
+        self->classes[r] = risks[r] >= threshold ? target : other;
+        if (isnan(risks[r]))
+            self->classes[r] = RF_NO_CLASS;
+    }
+}

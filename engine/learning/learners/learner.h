@@ -1,9 +1,9 @@
 /* The one interface of all learners, and the table that names them.
  *
- * A learner is a pure function of its options and of the calls that change it (`survey`, `learn`,
- * `forget`). It borrows its schema, whose columns and target stay fixed. Classes and discrete
- * values may be added between calls, and a learner must not depend on how many values the schema
- * lists, only on those that it has been given. */
+ * A learner is a pure function of its options and of the calls that change it (`see_sample`,
+ * `learn`, `forget`). It borrows its schema, whose columns and target stay fixed. Classes and
+ * discrete values may be added between calls, and a learner must not depend on how many values the
+ * schema lists, only on those that it has been given. */
 #pragma once
 
 #include "engine/learning/codecs/bytes.h"
@@ -69,12 +69,9 @@ typedef struct {
      * what it needs, and `save` need not write that. */
     void (*adopt)(void *self, const void *prior);
 
-    /* Shows a sample of the modules at hand, labelled or not. Of two surveys with no `learn`
+    /* Shows a sample of the modules at hand, labelled or not. Of two samples with no `learn`
      * between them, the first leaves no trace. */
-    void (*survey)(void *self, const rf_block *sample);
-    /* Does just what `predict` and then `learn` would on each row in turn, but sooner. It is called
-     * only after some `learn`. */
-    void (*rehearse)(void *self, const rf_examples *examples, const rf_answers *answers);
+    void (*see_sample)(void *self, const rf_block *sample);
     /* Says that the labels so far have stopped holding. */
     void (*forget)(void *self);
     /* The belief, valid until the next call, and the block's features as `width` values a row,
@@ -112,9 +109,9 @@ static inline void rf_learner_predict(rf_learner *self, const rf_block *block,
     self->kind->predict(self->state, block, answers);
 }
 
-static inline void rf_learner_survey(rf_learner *self, const rf_block *sample) {
-    if (self->kind->survey)
-        self->kind->survey(self->state, sample);
+static inline void rf_learner_see_sample(rf_learner *self, const rf_block *sample) {
+    if (self->kind->see_sample)
+        self->kind->see_sample(self->state, sample);
 }
 
 static inline void rf_learner_freeze(const rf_learner *self, rf_writer *out) {
@@ -135,3 +132,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(rf_answers, rf_answers_free)
 
 /* Gives no answer for the first `rows` rows. */
 void rf_answers_abstain(const rf_answers *self, size_t class_count, size_t rows);
+
+/* Gives the answers that the target's risks stand for: the target from `threshold` on, and else the
+ * first of the other classes. A risk of NAN is no answer. */
+void rf_answers_of_risks(const rf_answers *self, const rf_schema *schema, const double *risks,
+                         size_t rows, double threshold);

@@ -159,24 +159,6 @@ static void predict(void *state, const rf_block *block, const rf_answers *answer
         rf_answers_abstain(answers, self->schema->class_count, block->rows);
 }
 
-static void rehearse(void *state, const rf_examples *examples, const rf_answers *answers) {
-    nb *self = state;
-    for (size_t first = 0, end = 0; first < examples->block.rows; first = end) {
-        while (end < examples->block.rows && examples->classes[end] < self->classes.count)
-            end++;
-        bool new_class = end == first;
-        end += new_class;
-        rf_examples rows = rf_examples_slice(examples, first, end - first);
-        rf_answers own = rf_answers_from(answers, first);
-        if (new_class) {
-            predict(self, &rows.block, &own);
-            learn(self, &rows);
-        } else {
-            answer(self, &rows, &own);
-        }
-    }
-}
-
 /* For each class, its commonest value and that value's share. */
 static void describe_discrete(const nb *self, size_t i, GString *words) {
     const rf_value_counts *counts = &self->counts[i];
@@ -248,5 +230,4 @@ const rf_learner_kind rf_nb_kind = {
     .describe = describe,
     .save = save,
     .load = load,
-    .rehearse = rehearse,
 };

@@ -18,7 +18,7 @@ static void learn(void *state, const rf_examples *examples) {
     rf_class_weights_add(&self->classes, examples);
 }
 
-static inline void predict(void *state, const rf_block *block, const rf_answers *answers) {
+static void predict(void *state, const rf_block *block, const rf_answers *answers) {
     const zeror *self = state;
     if (!self->classes.count) {
         rf_answers_abstain(answers, self->schema->class_count, block->rows);
@@ -31,15 +31,6 @@ static inline void predict(void *state, const rf_block *block, const rf_answers 
         double share = self->classes.of[k] / self->classes.total;
         for (size_t r = 0; r < block->rows; r++)
             answers->chances[k * answers->stride + r] = share;
-    }
-}
-
-static void rehearse(void *state, const rf_examples *examples, const rf_answers *answers) {
-    for (size_t r = 0; r < examples->block.rows; r++) {
-        rf_examples row = rf_examples_slice(examples, r, 1);
-        rf_answers answer = rf_answers_from(answers, r);
-        predict(state, &row.block, &answer);
-        learn(state, &row);
     }
 }
 
@@ -76,5 +67,4 @@ const rf_learner_kind rf_zeror_kind = {
     .describe = describe,
     .save = save,
     .load = load,
-    .rehearse = rehearse,
 };

@@ -4,6 +4,7 @@
  * libm does not. They are within a few units in the last place, and NAN gives NAN. */
 #pragma once
 
+#include <float.h>
 #include <math.h>
 
 #include "engine/learning/numeric/vector.h"
@@ -117,4 +118,11 @@ RF_INLINE float rf_logf(float x) {
 RF_INLINE double rf_log1p(double x) {
     double sum = 1 + x;
     return rf_log_of_normal(sum) + (x - (sum - 1)) / sum;
+}
+
+/* A logarithm that copes with zeros and negatives. Measures of code are heavy-tailed, and this
+ * makes them nearly normal. */
+RF_INLINE double rf_signed_log(double x) {
+    double magnitude = fabs(x) < DBL_MAX ? fabs(x) : DBL_MAX;
+    return isnan(x) ? x : copysign(rf_log1p(magnitude), x);
 }

@@ -27,7 +27,12 @@ typedef enum {
     RF_MARK_FAIR = 1,       /* no strategy chose it */
     RF_MARK_REFERENCE = 2,  /* it is from another system, or from this one's past */
     RF_MARK_CLOSES_ERA = 4, /* it is the last of its era */
+    RF_MARK_REPEATED = 8,   /* its label was given before, on other measures: it is no evidence */
 } rf_mark;
+
+static inline bool rf_is_fair(uint8_t marks) {
+    return (marks & (RF_MARK_FAIR | RF_MARK_REFERENCE | RF_MARK_REPEATED)) == RF_MARK_FAIR;
+}
 
 /* Labelled rows; a borrowed view. */
 typedef struct {

@@ -6,7 +6,7 @@
 
 /* A borrowed view. */
 typedef struct {
-    rf_block sample;      /* a survey of the forecast's rows */
+    rf_block sample;      /* a sample of the forecast's rows */
     rf_examples examples; /* those rows, or a weighted sample of them; all are fair */
     /* For each example, the risk that the deciding learner is scored on; NAN for no answer. NULL if
      * the forecast was another learner's. */

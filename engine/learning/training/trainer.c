@@ -1,22 +1,11 @@
 #include "engine/learning/training/trainer.h"
 
 #include "engine/learning/evaluation/history.h"
-#include "engine/learning/evaluation/verdict.h"
 #include "engine/learning/learners/models/prior.h"
 #include "engine/learning/table/frame.h"
-#include "proto/limits.h"
 
-enum { SWITCHES_KEPT = 16 };
-
-static const char FLOOR_LEARNER[] = "zeror";
-
-typedef struct {
-    rf_learner *learner;
-    rf_scores *scores, *fair_scores;
-} entrant;
-
-/* Whole eras that follow one another. Each learner takes them in turn, and their answers are
- * scored together, which makes small eras cheap. */
+/* Whole eras that follow one another. Their answers are scored together, which makes small eras
+ * cheap. */
 typedef struct {
     rf_examples examples;
     size_t era_count;
@@ -25,87 +14,69 @@ typedef struct {
 
 struct rf_trainer {
     const rf_schema *schema;
-    size_t entrant_count;
-    entrant entrants[RF_MAX_LEARNERS + 1];
-    const char *names[RF_MAX_LEARNERS + 2];
+    rf_learner_options options;
+    GBytes *prior;
+    rf_learner *learner;
     rf_frame *open_era;
+    rf_scores *scores;
+    rf_scores *fair_scores; /* NULL while every tested row has been fair */
     rf_history *history;
-    rf_competence *competence;
-    rf_verdict *verdict;
+    rf_judge *judge; /* or NULL */
     struct {
-        uint64_t eras, learned, tested, fair_tested;
-        uint64_t switch_eras[SWITCHES_KEPT]; /* a ring, by the switch's number */
+        uint64_t eras, learned, tested, fair, reference, repeated;
     } counts;
     rf_answers *answers; /* scratch, with room for `answer_classes` */
     size_t answer_classes;
 };
 
-static bool enter(rf_trainer *self, const char *name, rf_learner_options options, GBytes *prior,
-                  GError **error) {
-    if (rf_trainer_learner(self, name))
-        return rf_fail(error, RF_ERROR_INVALID, "the learner %s is named twice", name);
-    options.by_eras = true;
-    rf_learner *learner = prior ? rf_learner_with_prior(name, self->schema, &options, prior, error)
-                                : rf_learner_new(name, self->schema, &options, error);
-    if (!learner)
-        return false;
-    self->names[self->entrant_count] = learner->name;
-    self->entrants[self->entrant_count++] =
-        (entrant){learner, rf_scores_new(self->schema), rf_scores_new(self->schema)};
-    return true;
+static rf_learner *new_learner(const rf_trainer *self, const char *name, GError **error) {
+    return self->prior
+               ? rf_learner_with_prior(name, self->schema, &self->options, self->prior, error)
+               : rf_learner_new(name, self->schema, &self->options, error);
 }
 
 rf_trainer *rf_trainer_new(const rf_schema *schema, const rf_trainer_options *options,
                            GError **error) {
-    if (g_strv_length((char **)options->learners) > RF_MAX_LEARNERS) {
-        g_set_error(error, RF_ERROR, RF_ERROR_LIMIT, "more than the limit of %d learners",
-                    RF_MAX_LEARNERS);
-        return NULL;
-    }
     g_autoptr(rf_trainer) self = g_new0(rf_trainer, 1);
     self->schema = schema;
-    for (const char *const *name = options->learners; *name; name++)
-        if (!enter(self, *name, options->options, name == options->learners ? options->prior : NULL,
-                   error))
-            return NULL;
-    if (!rf_trainer_learner(self, FLOOR_LEARNER) &&
-        !enter(self, FLOOR_LEARNER, (rf_learner_options){0}, NULL, error))
+    self->options = options->options;
+    self->options.by_eras = true;
+    self->options.discretize = g_strdup(options->options.discretize);
+    self->prior = options->prior ? g_bytes_ref(options->prior) : NULL;
+    self->learner = new_learner(self, options->learner, error);
+    if (!self->learner)
         return NULL;
     self->open_era = rf_frame_new(schema->column_count);
-    self->history = rf_history_new(schema, self->names);
-    self->competence = options->judges ? rf_competence_new(schema) : NULL;
-    self->verdict = options->judges ? rf_verdict_new(schema) : NULL;
+    self->scores = rf_scores_new(schema);
+    self->history = rf_history_new(schema);
+    self->judge = options->decides ? rf_judge_new(schema) : NULL;
     return g_steal_pointer(&self);
 }
 
 void rf_trainer_free(rf_trainer *self) {
     if (!self)
         return;
-    for (size_t i = 0; i < self->entrant_count; i++) {
-        rf_learner_free(self->entrants[i].learner);
-        rf_scores_free(self->entrants[i].scores);
-        rf_scores_free(self->entrants[i].fair_scores);
-    }
+    rf_learner_free(self->learner);
+    g_free((char *)self->options.discretize);
+    g_bytes_unref(self->prior);
     rf_frame_free(self->open_era);
+    rf_scores_free(self->scores);
+    rf_scores_free(self->fair_scores);
     rf_history_free(self->history);
-    g_clear_pointer(&self->competence, rf_competence_free);
-    g_clear_pointer(&self->verdict, rf_verdict_free);
+    rf_judge_free(self->judge);
     rf_answers_free(self->answers);
     g_free(self);
 }
 
-bool rf_trainer_takes_surveys(const rf_trainer *self) {
-    for (size_t i = 0; i < self->entrant_count; i++)
-        if (self->entrants[i].learner->kind->survey)
-            return true;
-    return self->competence;
+void rf_trainer_set_date(rf_trainer *self, int64_t time_ms) {
+    if (self->judge)
+        rf_judge_set_date(self->judge, time_ms);
 }
 
-void rf_trainer_survey(rf_trainer *self, const rf_block *sample) {
-    for (size_t i = 0; i < self->entrant_count; i++)
-        rf_learner_survey(self->entrants[i].learner, sample);
-    if (self->competence)
-        rf_competence_survey(self->competence, sample);
+void rf_trainer_see_sample(rf_trainer *self, const rf_block *sample) {
+    rf_learner_see_sample(self->learner, sample);
+    if (self->judge)
+        rf_judge_see_sample(self->judge, sample, self->counts.eras);
 }
 
 static void reserve_answers(rf_trainer *self, size_t rows) {
@@ -117,71 +88,69 @@ static void reserve_answers(rf_trainer *self, size_t rows) {
     self->answers = rf_answers_new(self->answer_classes, rows);
 }
 
-static void judge(rf_trainer *self, const rf_examples *era, const rf_answers *answers,
-                  uint64_t era_number) {
-    size_t seen = rf_competence_switch_count(self->competence);
-    rf_verdict_add(self->verdict, era, answers);
-    rf_competence_weigh(self->competence, self->entrants[0].learner, era, answers);
-    for (; seen < rf_competence_switch_count(self->competence); seen++)
-        self->counts.switch_eras[seen % SWITCHES_KEPT] = era_number;
+static void count_tested(rf_trainer *self, const rf_examples *examples) {
+    size_t fair = 0, reference = 0, repeated = 0;
+    for (size_t r = 0; examples->marks && r < examples->block.rows; r++) {
+        fair += rf_is_fair(examples->marks[r]);
+        reference += (examples->marks[r] & RF_MARK_REFERENCE) != 0;
+        repeated +=
+            (examples->marks[r] & (RF_MARK_REPEATED | RF_MARK_REFERENCE)) == RF_MARK_REPEATED;
+    }
+    self->counts.tested += examples->block.rows;
+    self->counts.fair += fair;
+    self->counts.reference += reference;
+    self->counts.repeated += repeated;
 }
 
-static void test_then_learn(rf_trainer *self, rf_learner *learner, const era_run *run) {
-    bool judged = self->competence && learner == self->entrants[0].learner;
-    if (!judged && learner->kind->rehearse && run->era_count == run->examples.block.rows) {
-        learner->kind->rehearse(learner->state, &run->examples, self->answers);
-        return;
-    }
+static void score_fair_rows(rf_trainer *self, const rf_examples *examples) {
+    size_t rows = examples->block.rows;
+    g_autofree double *weights = g_new0(double, rows + 1);
+    for (size_t r = 0; examples->marks && r < rows; r++)
+        weights[r] =
+            rf_is_fair(examples->marks[r]) * (examples->weights ? examples->weights[r] : 1);
+    rf_scores_add(self->fair_scores, examples->classes, weights, self->answers, rows);
+}
+
+/* Scores the answers that were given to these rows. */
+static void score(rf_trainer *self, const rf_examples *examples) {
+    size_t rows = examples->block.rows;
+    count_tested(self, examples);
+    if (!self->fair_scores && self->counts.fair < self->counts.tested)
+        self->fair_scores = rf_scores_copy(self->scores);
+    if (self->fair_scores)
+        score_fair_rows(self, examples);
+    rf_scores_add(self->scores, examples->classes, examples->weights, self->answers, rows);
+    rf_scores_add(rf_history_scores(self->history), examples->classes, examples->weights,
+                  self->answers, rows);
+}
+
+static void count_closed(rf_trainer *self, size_t eras, size_t rows, size_t tested) {
+    self->counts.eras += eras;
+    self->counts.learned += rows;
+    rf_history_advance(self->history, eras, tested);
+}
+
+static void test_then_learn(rf_trainer *self, const era_run *run) {
+    reserve_answers(self, run->examples.block.rows);
     for (size_t e = 0, first = 0; e < run->era_count; first = run->ends[e++]) {
         rf_examples era = rf_examples_slice(&run->examples, first, run->ends[e] - first);
         rf_answers answers = rf_answers_from(self->answers, first);
-        rf_learner_predict(learner, &era.block, &answers);
-        if (judged)
-            judge(self, &era, &answers, self->counts.eras + e + 1);
-        rf_learner_learn(learner, &era);
+        rf_learner_predict(self->learner, &era.block, &answers);
+        if (self->judge)
+            rf_judge_weigh(self->judge, self->learner, &era, &answers, self->counts.eras + e + 1);
+        rf_learner_learn(self->learner, &era);
     }
-}
-
-/* Counts the fair rows, and returns weights that leave the others out; NULL if there is none. */
-static double *weigh_fair_rows(rf_trainer *self, const rf_examples *examples) {
-    if (!self->competence || !examples->marks)
-        return NULL;
-    double *weights = g_new(double, examples->block.rows);
-    for (size_t r = 0; r < examples->block.rows; r++) {
-        bool fair = examples->marks[r] & RF_MARK_FAIR;
-        weights[r] = fair * (examples->weights ? examples->weights[r] : 1);
-        self->counts.fair_tested += fair;
-    }
-    return weights;
-}
-
-static void test_run(rf_trainer *self, const era_run *run) {
-    const rf_examples *examples = &run->examples;
-    size_t rows = examples->block.rows;
-    reserve_answers(self, rows);
-    g_autofree double *fair_weights = weigh_fair_rows(self, examples);
-    for (size_t i = 0; i < self->entrant_count; i++) {
-        const entrant *own = &self->entrants[i];
-        test_then_learn(self, own->learner, run);
-        rf_scores_add(own->scores, examples->classes, examples->weights, self->answers, rows);
-        rf_scores_add(rf_history_scores(self->history, i), examples->classes, examples->weights,
-                      self->answers, rows);
-        if (fair_weights)
-            rf_scores_add(own->fair_scores, examples->classes, fair_weights, self->answers, rows);
-    }
+    score(self, &run->examples);
 }
 
 static void close_run(rf_trainer *self, const era_run *run) {
     size_t rows = run->examples.block.rows;
     size_t tested = self->counts.learned ? rows : 0;
     if (tested)
-        test_run(self, run);
-    for (size_t i = 0; i < self->entrant_count && rows > tested; i++)
-        rf_learner_learn(self->entrants[i].learner, &run->examples);
-    self->counts.eras += run->era_count;
-    self->counts.learned += rows;
-    self->counts.tested += tested;
-    rf_history_advance(self->history, run->era_count, tested);
+        test_then_learn(self, run);
+    else if (rows)
+        rf_learner_learn(self->learner, &run->examples);
+    count_closed(self, run->era_count, rows, tested);
 }
 
 void rf_trainer_close_era(rf_trainer *self) {
@@ -224,100 +193,133 @@ void rf_trainer_add(rf_trainer *self, const rf_examples *examples) {
     }
 }
 
-rf_learner *rf_trainer_learner(const rf_trainer *self, const char *name) {
-    for (size_t i = 0; i < self->entrant_count; i++)
-        if (!name || g_str_equal(name, self->names[i]))
-            return self->entrants[i].learner;
-    return NULL;
+static double mean_risk(const double *risks, const double *weights, size_t rows) {
+    double sum = 0, total = 0;
+    for (size_t r = 0; r < rows; r++) {
+        double weight = weights ? weights[r] : 1;
+        sum += isnan(risks[r]) ? 0 : weight * risks[r];
+        total += isnan(risks[r]) ? 0 : weight;
+    }
+    return sum / total;
+}
+
+void rf_trainer_add_outcome(rf_trainer *self, const rf_outcome_era *era) {
+    const rf_examples *examples = &era->examples;
+    size_t rows = examples->block.rows;
+    reserve_answers(self, rows);
+    rf_learner_see_sample(self->learner, &era->sample);
+    if (self->judge && era->risks)
+        rf_answers_of_risks(self->answers, self->schema, era->risks, rows,
+                            mean_risk(era->risks, examples->weights, rows));
+    else
+        rf_learner_predict(self->learner, &examples->block, self->answers);
+    if (self->judge)
+        rf_judge_weigh_outcome(self->judge, self->learner, examples, era->risks, &era->hits,
+                               era->time_ms, self->counts.eras + 1);
+    score(self, examples);
+    if (rows)
+        rf_learner_learn(self->learner, examples);
+    count_closed(self, 1, rows, rows);
+}
+
+void rf_trainer_unlearn(rf_trainer *self) {
+    rf_learner *fresh = new_learner(self, self->learner->name, NULL);
+    rf_learner_free(self->learner);
+    self->learner = fresh;
+}
+
+void rf_trainer_relearn(rf_trainer *self, const rf_examples *examples) {
+    if (examples->block.rows)
+        rf_learner_learn(self->learner, examples);
+}
+
+rf_learner *rf_trainer_learner(const rf_trainer *self) {
+    return self->learner;
+}
+
+rf_learner *rf_trainer_copy_learner(const rf_trainer *self) {
+    g_autoptr(GString) state = g_string_new(NULL);
+    self->learner->kind->save(self->learner->state, state);
+    rf_learner *copy = new_learner(self, self->learner->name, NULL);
+    copy->kind->load(copy->state, &(rf_reader){state->str, state->len, false});
+    return copy;
 }
 
 const rf_scores *rf_trainer_scores(const rf_trainer *self) {
-    return self->entrants[0].scores;
+    return self->scores;
 }
 
 size_t rf_trainer_tested(const rf_trainer *self) {
     return self->counts.tested;
 }
 
-const rf_competence *rf_trainer_competence(const rf_trainer *self) {
-    return self->competence;
+const rf_judge *rf_trainer_judge(const rf_trainer *self) {
+    return self->judge;
 }
 
-static json_t *switches_document(const rf_trainer *self) {
-    json_t *switches = json_array();
-    size_t count = rf_competence_switch_count(self->competence);
-    for (size_t s = count - MIN(count, SWITCHES_KEPT); s < count; s++) {
-        g_autofree char *reason = rf_competence_reason(self->competence, s);
-        json_int_t era = self->counts.switch_eras[s % SWITCHES_KEPT];
-        const char *mode = rf_mode_name(s % 2 ? RF_COMMISSIONING : RF_MANAGEMENT);
-        json_array_append_new(switches,
-                              json_pack("{sI ss ss?}", "era", era, "mode", mode, "reason", reason));
-    }
-    return switches;
+rf_learner *rf_trainer_decider(const rf_trainer *self) {
+    return rf_judge_decider(self->judge, self->learner);
 }
 
-static json_t *judgement_document(const rf_trainer *self) {
-    json_t *learners = json_object();
-    for (size_t i = 0; i < self->entrant_count; i++)
-        json_object_set_new(learners, self->names[i],
-                            rf_scores_document(self->entrants[i].fair_scores));
-    return json_pack("{s{sI so} so so ss}", "fair", "tested", (json_int_t)self->counts.fair_tested,
-                     "learners", learners, "verdict", rf_verdict_document(self->verdict),
-                     "switches", switches_document(self), "mode",
-                     rf_mode_name(rf_competence_mode(self->competence)));
+json_t *rf_trainer_evidence(const rf_trainer *self) {
+    return rf_judge_evidence(self->judge, self->learner);
 }
 
-static json_t *entrant_document(const entrant *own) {
-    g_autoptr(GString) words = g_string_new(NULL);
-    own->learner->kind->describe(own->learner->state, words);
-    json_t *document = rf_scores_document(own->scores);
-    json_object_set_new(document, "model", json_string(words->str));
-    return document;
-}
-
-json_t *rf_trainer_report(const rf_trainer *self) {
-    json_t *learners = json_object();
-    for (size_t i = 0; i < self->entrant_count; i++)
-        json_object_set_new(learners, self->names[i], entrant_document(&self->entrants[i]));
+static void open_report(const rf_trainer *self, json_t *report) {
     const rf_schema *schema = self->schema;
-    json_int_t rows = self->counts.learned + self->open_era->rows;
-    json_t *report = json_pack(
-        "{sI sI sI ss? ss so so}", "rows", rows, "eras", (json_int_t)self->counts.eras, "tested",
-        (json_int_t)self->counts.tested, "target",
-        schema->target == RF_NO_CLASS ? NULL : rf_names_get(schema->classes, schema->target),
-        "learner", self->names[0], "learners", learners, "history",
-        rf_history_document(self->history));
-    if (self->competence)
-        json_object_update_new(report, judgement_document(self));
-    return report;
+    json_int_t rows = self->counts.learned + self->open_era->rows, tested = self->counts.tested;
+    json_int_t fair = self->counts.fair, reference = self->counts.reference;
+    json_int_t repeated = self->counts.repeated;
+    const char *target =
+        schema->target == RF_NO_CLASS ? NULL : rf_names_get(schema->classes, schema->target);
+    json_object_update_new(report,
+                           json_pack("{sI sI sI ss? ss s{} s[] s{sI s{}}}", "rows", rows, "eras",
+                                     (json_int_t)self->counts.eras, "tested", tested, "target",
+                                     target, "learner", self->learner->name, "learners", "history",
+                                     "fair", "tested", fair, "learners"));
+    json_object_set_new(report, "tested_as",
+                        json_pack("{sI sI sI sI}", "fair", fair, "chosen",
+                                  tested - fair - reference - repeated, "reference", reference,
+                                  "repeated", repeated));
+    rf_judge_report(self->judge, self->learner, report);
+}
+
+void rf_trainer_report(const rf_trainer *self, json_t *report) {
+    if (self->judge)
+        open_report(self, report);
+    const char *name = self->learner->name;
+    g_autoptr(GString) words = g_string_new(NULL);
+    self->learner->kind->describe(self->learner->state, words);
+    json_t *own = rf_scores_document(self->scores);
+    json_object_set_new(own, "model", json_string(words->str));
+    json_object_set_new(json_object_get(report, "learners"), name, own);
+    json_object_set_new(json_object_get(json_object_get(report, "fair"), "learners"), name,
+                        rf_scores_document(self->fair_scores ? self->fair_scores : self->scores));
+    rf_history_report(self->history, name, json_object_get(report, "history"));
 }
 
 void rf_trainer_save(const rf_trainer *self, rf_writer *out) {
     RF_WRITE(out, self->counts);
-    for (const entrant *own = self->entrants; own < self->entrants + self->entrant_count; own++) {
-        own->learner->kind->save(own->learner->state, out);
-        rf_scores_save(own->scores, out);
-        rf_scores_save(own->fair_scores, out);
-    }
+    self->learner->kind->save(self->learner->state, out);
+    rf_scores_save(self->scores, out);
+    if (self->fair_scores)
+        rf_scores_save(self->fair_scores, out);
     rf_frame_save(self->open_era, out);
     rf_history_save(self->history, out);
-    if (self->competence) {
-        rf_competence_save(self->competence, out);
-        rf_verdict_save(self->verdict, out);
-    }
+    if (self->judge)
+        rf_judge_save(self->judge, out);
 }
 
 void rf_trainer_load(rf_trainer *self, rf_reader *in) {
     RF_READ(in, self->counts);
-    for (entrant *own = self->entrants; own < self->entrants + self->entrant_count; own++) {
-        own->learner->kind->load(own->learner->state, in);
-        rf_scores_load(own->scores, in);
-        rf_scores_load(own->fair_scores, in);
+    self->learner->kind->load(self->learner->state, in);
+    rf_scores_load(self->scores, in);
+    if (self->counts.fair < self->counts.tested) {
+        self->fair_scores = rf_scores_new(self->schema);
+        rf_scores_load(self->fair_scores, in);
     }
     rf_frame_load(self->open_era, in);
     rf_history_load(self->history, in);
-    if (self->competence) {
-        rf_competence_load(self->competence, in);
-        rf_verdict_load(self->verdict, in);
-    }
+    if (self->judge)
+        rf_judge_load(self->judge, in);
 }

@@ -87,7 +87,7 @@ static void draw(rf_turn *turn, drawing *from, const rf_strategy *strategy, rf_r
         set_aside(from, place);
         chosen--;
     }
-    rf_asking asking = {rf_turn_pool(turn, pool, from->available),
+    rf_asking asking = {rf_turn_model_pool(turn, pool, from->available),
                         (const uint32_t *)from->awaited->data,
                         from->awaited->len,
                         random,

@@ -52,7 +52,7 @@ bool rf_handle_compare(rf_turn *turn, GError **error) {
         classes[i] = rf_version_at(reference, known_rows[i])->class;
     rf_comparison comparison = {
         .schema = ledger->schema,
-        .learner = rf_trainer_learner(rf_models_trainer(turn->models), NULL),
+        .learner = rf_trainer_decider(rf_models_trainer(turn->models)),
         .test = {ledger->local->sheet, ledger->local->ids, test_rows, tests, test_count},
         .reference = {reference->sheet, reference->ids, known_rows, known, known_count},
         .class_names = ledger->reference_classes,

@@ -137,7 +137,8 @@ static void record(rf_turn *turn, draft *self, const rf_pool *pool) {
 
 static void rank_and_record(rf_turn *turn, draft *self, rf_intake *intake) {
     if (!intake->batch->ids) {
-        rf_pool pool = rf_turn_pool(turn, (uint32_t *)self->versions->data, self->versions->len);
+        rf_pool pool =
+            rf_turn_model_pool(turn, (uint32_t *)self->versions->data, self->versions->len);
         record(turn, self, &pool);
         return;
     }

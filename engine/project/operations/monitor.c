@@ -2,7 +2,7 @@
 #include "engine/project/operations/forecast_list.h"
 #include "engine/project/operations/operations.h"
 
-enum { EVENTS_IN_A_PAGE = 1000, EVENT_BYTES_IN_A_PAGE = 8 << 20, MOST_SWITCHES_TOLD = 16 };
+enum { EVENTS_IN_A_PAGE = 1000, EVENT_BYTES_IN_A_PAGE = 8 << 20 };
 
 static void announce_eras(rf_turn *turn, const rf_trainer *trainer) {
     const rf_ledger *ledger = turn->ledger;
@@ -12,9 +12,9 @@ static void announce_eras(rf_turn *turn, const rf_trainer *trainer) {
                     json_pack("{sI sI sI ss so so so so}", "eras", (json_int_t)eras, "closed",
                               (json_int_t)(eras - ledger->announced_eras), "tested",
                               (json_int_t)rf_trainer_tested(trainer), "learner",
-                              rf_trainer_learner(trainer, NULL)->name, "acc",
-                              rf_json_number(scores.acc), "pd", rf_json_number(scores.pd), "pf",
-                              rf_json_number(scores.pf), "g", rf_json_number(scores.g)));
+                              rf_trainer_learner(trainer)->name, "acc", rf_json_number(scores.acc),
+                              "pd", rf_json_number(scores.pd), "pf", rf_json_number(scores.pf), "g",
+                              rf_json_number(scores.g)));
 }
 
 static void announce_mode(rf_turn *turn, size_t switches, const char *reason) {
@@ -22,19 +22,17 @@ static void announce_mode(rf_turn *turn, size_t switches, const char *reason) {
     rf_turn_publish(turn, "mode", json_pack("{ss ss}", "mode", mode, "reason", reason));
 }
 
-static void announce_switches(rf_turn *turn, const rf_competence *competence) {
-    size_t count = rf_competence_switch_count(competence);
+static void announce_switches(rf_turn *turn, const rf_judge *judge) {
+    size_t count = rf_judge_switch_count(judge);
     size_t told = turn->ledger->announced_switches;
     if (count < told && (told - count) % 2)
         announce_mode(turn, count,
                       "the labels or the learners were changed, and the evidence for the last "
                       "switch no longer stands");
-    while (told + MOST_SWITCHES_TOLD < count)
+    while (told + RF_SWITCHES_KEPT < count)
         told += 2;
-    for (; told < count; told++) {
-        g_autofree char *reason = rf_competence_reason(competence, told);
-        announce_mode(turn, told + 1, reason);
-    }
+    for (; told < count; told++)
+        announce_mode(turn, told + 1, rf_judge_reason(judge, told));
 }
 
 void rf_announce(rf_turn *turn) {
@@ -44,8 +42,8 @@ void rf_announce(rf_turn *turn) {
     const rf_trainer *trainer = rf_models_trainer(turn->models);
     if (ledger->timeline->eras > ledger->announced_eras)
         announce_eras(turn, trainer);
-    announce_switches(turn, rf_trainer_competence(trainer));
-    rf_record_announced(ledger, rf_competence_switch_count(rf_trainer_competence(trainer)));
+    announce_switches(turn, rf_trainer_judge(trainer));
+    rf_record_announced(ledger, rf_judge_switch_count(rf_trainer_judge(trainer)));
 }
 
 static json_t *describe_feeds(const rf_ledger *ledger) {
@@ -71,7 +69,7 @@ bool rf_handle_status(rf_turn *turn, G_GNUC_UNUSED GError **error) {
         json_object_set_new(classes, rf_names_get(schema->classes, k),
                             json_integer((json_int_t)local->labelled[k]));
     rf_turn_reply(turn, "{ss so}", "mode", rf_turn_mode(turn), "evidence",
-                  rf_competence_document(rf_trainer_competence(trainer)));
+                  rf_trainer_evidence(trainer));
     rf_turn_reply(turn, "{si si si si si si}", "rows", (int)local->current, "labelled",
                   (int)(local->current - local->incomplete - local->pool->len), "pool",
                   (int)local->pool->len, "incomplete", (int)local->incomplete, "leased",
@@ -80,18 +78,15 @@ bool rf_handle_status(rf_turn *turn, G_GNUC_UNUSED GError **error) {
                   rf_names_get(schema->classes, schema->target), "eras",
                   (int)ledger->timeline->eras, "open_era", (int)ledger->timeline->open_rows,
                   "feeds", describe_feeds(ledger));
-    rf_turn_reply(turn, "{ss ss sI}", "learner", rf_trainer_learner(trainer, NULL)->name,
-                  "strategy", rf_string_at(ledger->settings, "strategy"), "last_event",
+    rf_turn_reply(turn, "{ss ss sI}", "learner", rf_trainer_learner(trainer)->name, "strategy",
+                  rf_string_at(ledger->settings, "strategy"), "last_event",
                   (json_int_t)rf_names_count(ledger->events));
     return true;
 }
 
 bool rf_handle_report(rf_turn *turn, G_GNUC_UNUSED GError **error) {
-    const rf_trainer *trainer = rf_models_trainer(turn->models);
-    json_object_update_new(turn->reply, rf_trainer_report(trainer));
+    json_object_update_new(turn->reply, rf_models_report(turn->models));
     rf_reply_forecasts(turn);
-    rf_turn_reply(turn, "{ss ss}", "mode", rf_turn_mode(turn), "learner",
-                  rf_trainer_learner(trainer, NULL)->name);
     return true;
 }
 

@@ -146,6 +146,7 @@ static bool reply_list(rf_turn *turn, const rf_pool *pool, const rf_wish *wish, 
     rf_turn_reply(turn, "{so si ss ss ss}", "modules", modules, "matched", (int)matched, "per",
                   PER_NAMES[wish->per], "mode", rf_turn_mode(turn), "target",
                   rf_names_get(schema->classes, schema->target));
+    rf_turn_reply(turn, "{so}", "evidence", rf_trainer_evidence(rf_models_trainer(turn->models)));
     rf_reply_order(turn, wish->order);
     if (isfinite(wish->budget))
         reply_budget(turn, wish, modules);

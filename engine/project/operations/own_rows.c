@@ -7,7 +7,7 @@ struct rf_own_rows {
     rf_sheet *sheet;
     uint32_t *rows;
     rf_frame *sample;
-    rf_trainer *spare; /* holds the copy of the learner */
+    rf_learner *copy;
 };
 
 rf_own_rows *rf_own_rows_new(rf_turn *turn, const rf_intake *intake) {
@@ -20,7 +20,7 @@ rf_own_rows *rf_own_rows_new(rf_turn *turn, const rf_intake *intake) {
     rf_sheet_grow(self->sheet, count, turn->ledger->schema->column_count);
     for (size_t c = 0; c < intake->batch->column_count; c++)
         rf_sheet_write(self->sheet, intake->columns[c], self->rows, count, intake->values[c]);
-    self->pool = rf_turn_pool(turn, self->rows, count);
+    self->pool = rf_turn_model_pool(turn, self->rows, count);
     self->pool.sheet = self->sheet;
     return self;
 }
@@ -31,23 +31,18 @@ void rf_own_rows_free(rf_own_rows *self) {
     rf_sheet_free(self->sheet);
     g_free(self->rows);
     rf_frame_free(self->sample);
-    rf_trainer_free(self->spare);
+    rf_learner_free(self->copy);
     g_free(self);
 }
 
 void rf_own_rows_stand_alone(rf_own_rows *self, rf_turn *turn, const double *weights) {
-    uint32_t picks[RF_SURVEY_ROWS];
+    uint32_t picks[RF_SAMPLE_ROWS];
     size_t count = rf_draw_survey(weights, self->pool.count, picks);
     self->sample = rf_pool_gather(&self->pool, picks, count);
     self->pool.sample = rf_frame_block(self->sample);
 
-    const rf_learner *deciding = self->pool.learner;
-    g_autoptr(GString) state = g_string_new(NULL);
-    deciding->kind->save(deciding->state, state);
-    self->spare = rf_trainer_for(self->pool.schema, turn->ledger->settings, NULL);
-    rf_learner *copy = self->pool.learner = rf_trainer_learner(self->spare, NULL);
-    copy->kind->load(copy->state, &(rf_reader){state->str, state->len, false});
-    rf_learner_survey(copy, &self->pool.sample);
+    self->pool.learner = self->copy = rf_trainer_copy_learner(rf_models_trainer(turn->models));
+    rf_learner_see_sample(self->copy, &self->pool.sample);
 }
 
 const rf_pool *rf_own_rows_pool(const rf_own_rows *self) {

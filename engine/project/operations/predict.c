@@ -48,7 +48,9 @@ static void predict(rf_turn *turn, rf_learner *learner, const uint32_t *versions
 
 static rf_learner *running_learner(rf_turn *turn, GError **error) {
     const char *name = rf_turn_text(turn, "learner", NULL);
-    rf_learner *learner = rf_trainer_learner(rf_models_trainer(turn->models), name);
+    if (!name)
+        return rf_trainer_decider(rf_models_trainer(turn->models));
+    rf_learner *learner = rf_models_learner(turn->models, name);
     if (!learner && rf_learner_kind_named(name, error))
         g_set_error(error, RF_ERROR, RF_ERROR_UNKNOWN,
                     "the learner \"%s\" does not run in this project; see `configure`", name);

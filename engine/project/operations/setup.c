@@ -72,8 +72,7 @@ static bool check_learners(const rf_schema *schema, const json_t *settings, GErr
     for (size_t i = 0; i < json_array_size(learners); i++)
         if (!json_is_string(json_array_get(learners, i)))
             return rf_fail(error, RF_ERROR_INVALID, "learners[%zu]: expected a string", i);
-    g_autoptr(rf_trainer) trial = rf_trainer_for(schema, settings, error);
-    return trial != NULL;
+    return rf_models_can_run(schema, settings, error);
 }
 
 static bool check_settings(const rf_schema *schema, const json_t *settings, GError **error) {

@@ -34,9 +34,9 @@ void rf_survey_if_due(rf_ledger *ledger) {
     bool same_table =
         timeline->last_survey != RF_NONE &&
         rf_lesson_at(timeline, timeline->last_survey)->is_reference == table->is_reference;
-    if (at_hand(table) == 0 || (same_table && !rf_survey_is_due(table->surveyed, table->changed)))
+    if (at_hand(table) == 0 || (same_table && !rf_sample_is_due(table->surveyed, table->changed)))
         return;
-    uint32_t versions[RF_SURVEY_ROWS];
+    uint32_t versions[RF_SAMPLE_ROWS];
     size_t count = MIN(at_hand(table), G_N_ELEMENTS(versions));
     rf_random random = {rf_integer_at(ledger->settings, "seed"), RF_STREAM_SURVEYS,
                         (uint64_t)timeline->surveys->len << 32};

@@ -77,7 +77,7 @@ rf_pool rf_turn_pool(rf_turn *self, const uint32_t *versions, size_t count) {
     const rf_ledger *ledger = self->ledger;
     if (!self->sample)
         self->sample = local_sample(ledger);
-    rf_learner *learner = rf_trainer_learner(rf_models_trainer(self->models), NULL);
+    rf_learner *learner = rf_trainer_decider(rf_models_trainer(self->models));
     rf_pool pool = {ledger->schema,
                     learner,
                     ledger->local->sheet,
@@ -99,8 +99,14 @@ int64_t rf_turn_today_ms(const rf_turn *self) {
     return scanned_ms > 0 ? scanned_ms : self->ledger->now_ms;
 }
 
+rf_pool rf_turn_model_pool(rf_turn *self, const uint32_t *versions, size_t count) {
+    rf_pool pool = rf_turn_pool(self, versions, count);
+    pool.learner = rf_trainer_learner(rf_models_trainer(self->models));
+    return pool;
+}
+
 const char *rf_turn_mode(rf_turn *self) {
-    return rf_mode_name(rf_competence_mode(rf_trainer_competence(rf_models_trainer(self->models))));
+    return rf_mode_name(rf_judge_mode(rf_trainer_judge(rf_models_trainer(self->models))));
 }
 
 void rf_turn_reply(rf_turn *self, const char *format, ...) {

@@ -37,6 +37,9 @@ uint32_t rf_turn_enrol_labeler(rf_turn *self);
 /* These local versions, with the deciding learner. Valid for this turn. */
 rf_pool rf_turn_pool(rf_turn *self, const uint32_t *versions, size_t count);
 
+/* The same with the model even while size decides, for what must go on teaching or testing it. */
+rf_pool rf_turn_model_pool(rf_turn *self, const uint32_t *versions, size_t count);
+
 /* Whether `riffle scan` feeds the project. */
 bool rf_turn_is_scanned(const rf_turn *self);
 

@@ -1,6 +1,6 @@
 #include "engine/workbench/simulation/run.h"
 
-#include "engine/learning/evaluation/competence.h"
+#include "engine/learning/evaluation/judge.h"
 #include "engine/learning/evaluation/payoff.h"
 #include "engine/project/call.h"
 

@@ -40,7 +40,7 @@ size_t rf_members_rows_held(rf_learner *const *members, size_t count) {
 rf_learner *rf_member_new(const char *name, const rf_schema *schema,
                           const rf_learner_options *options, const rf_examples *examples) {
     rf_learner *self = rf_member_blank(name, schema, options);
-    rf_learner_survey(self, &examples->block);
+    rf_learner_see_sample(self, &examples->block);
     rf_learner_learn(self, examples);
     return self;
 }

@@ -101,8 +101,8 @@ static void describe(void *state, GString *words) {
     self->own->kind->describe(self->own->state, words);
 }
 
-static void survey(void *state, const rf_block *sample) {
-    rf_learner_survey(((blend *)state)->own, sample);
+static void see_sample(void *state, const rf_block *sample) {
+    rf_learner_see_sample(((blend *)state)->own, sample);
 }
 
 static void forget(void *state) {
@@ -139,7 +139,7 @@ static const rf_learner_kind BLEND = {
     .describe = describe,
     .save = save,
     .load = load,
-    .survey = survey,
+    .see_sample = see_sample,
     .forget = forget,
     .believe = believe,
 };

@@ -10,21 +10,15 @@ enum { MOST_VALUES = 24, MOST_VALUES_IN_ALL = 4096 };
 /* In standard deviations: one wild cell cannot decide a fit. */
 static const double FURTHEST = 8;
 
-/* Measures of code are heavy-tailed; their logarithms are nearly normal. */
-RF_INLINE double signed_log(double x) {
-    double magnitude = fabs(x) < 1e300 ? fabs(x) : 1e300;
-    return isnan(x) ? x : copysign(rf_log1p(magnitude), x);
-}
-
 RF_VECTORISED static void take_logs(double *restrict logs, const double *cells, size_t count) {
     for (size_t i = 0; i < count; i++)
-        logs[i] = signed_log(cells[i]);
+        logs[i] = rf_signed_log(cells[i]);
 }
 
 RF_VECTORISED static void standardise(double *restrict z, const double *centres,
                                       const double *scales, size_t count) {
     for (size_t i = 0; i < count; i++) {
-        double score = (signed_log(z[i]) - centres[i]) * scales[i];
+        double score = (rf_signed_log(z[i]) - centres[i]) * scales[i];
         score = score > FURTHEST ? FURTHEST : score;
         z[i] = score < -FURTHEST ? -FURTHEST : score;
     }

@@ -8,8 +8,8 @@ typedef struct {
     const rf_schema *schema;
     uint64_t seed;
 
-    rf_frame *basis; /* the survey's rows, and after them examples if the survey was small */
-    size_t surveyed; /* how many of them are the survey's */
+    rf_frame *basis; /* the sample's rows, and after them examples if the sample was small */
+    size_t sampled;  /* how many of them are the sample's */
     rf_features *map;
     double *typical; /* the features of some rows of the basis */
     size_t typical_count;

@@ -1,12 +1,12 @@
 /* Bayesian probit regression that starts from "bigger is riskier". docs/learning.md has the model.
  *
- * A label is one update. A survey changes the features, so the examples kept are fitted again; so
+ * A label is one update. A sample changes the features, so the examples kept are fitted again; so
  * they are as their number grows, which lets another prior take over. */
 #include "engine/learning/learners/probit/model.h"
 
 enum {
     MOST_BASIS_ROWS = 1024,
-    SMALL_SURVEY = 32, /* with fewer rows, the examples join it */
+    SMALL_SAMPLE = 32, /* with fewer rows, the examples join it */
     MOST_EXAMPLES = 4096,
     MOST_CELLS = 1 << 20, /* in each of those stores, unless that leaves it too few rows */
     TYPICAL_ROWS = 512,
@@ -84,9 +84,9 @@ static void fit_tiers(rf_probit *self) {
 }
 
 static void fit_everything(rf_probit *self) {
-    rf_frame_resize(self->basis, self->surveyed);
+    rf_frame_resize(self->basis, self->sampled);
     const rf_tier *tiers[] = {&self->local, &self->reference};
-    for (size_t t = 0; t < G_N_ELEMENTS(tiers) && self->surveyed < SMALL_SURVEY; t++) {
+    for (size_t t = 0; t < G_N_ELEMENTS(tiers) && self->sampled < SMALL_SAMPLE; t++) {
         rf_block kept = rf_frame_block(tiers[t]->examples.kept);
         append_at_random(self, self->basis, &kept,
                          rows_within_bounds(self, MOST_BASIS_ROWS) - self->basis->rows);
@@ -122,11 +122,11 @@ static void destroy(void *state) {
     g_free(self);
 }
 
-static void survey(void *state, const rf_block *sample) {
+static void see_sample(void *state, const rf_block *sample) {
     rf_probit *self = state;
     rf_frame_resize(self->basis, 0);
     append_at_random(self, self->basis, sample, rows_within_bounds(self, MOST_BASIS_ROWS));
-    self->surveyed = self->basis->rows;
+    self->sampled = self->basis->rows;
     fit_everything(self);
 }
 
@@ -176,7 +176,7 @@ static void learn(void *state, const rf_examples *examples) {
         self->since_threshold++;
     }
     bool outgrown = rf_tier_outgrew_fit(&self->local) || rf_tier_outgrew_fit(&self->reference);
-    if ((!self->class_count && list_classes(self)) || (outgrown && self->surveyed < SMALL_SURVEY)) {
+    if ((!self->class_count && list_classes(self)) || (outgrown && self->sampled < SMALL_SAMPLE)) {
         fit_everything(self);
         return;
     }
@@ -212,7 +212,7 @@ static void forget(void *state) {
 static void save(const void *state, rf_writer *out) {
     const rf_probit *self = state;
     rf_frame_save(self->basis, out);
-    rf_write_count(out, self->surveyed);
+    rf_write_count(out, self->sampled);
     rf_write_count(out, self->doubtful);
     for (size_t k = 0; k < RF_MAX_CLASSES; k++)
         g_string_append_c(out, self->seen[k]);
@@ -228,7 +228,7 @@ static void save(const void *state, rf_writer *out) {
 static void load(void *state, rf_reader *in) {
     rf_probit *self = state;
     rf_frame_load(self->basis, in);
-    self->surveyed = rf_read_count(in, 0);
+    self->sampled = rf_read_count(in, 0);
     self->doubtful = rf_read_count(in, 0);
     const char *seen = rf_read_view(in, RF_MAX_CLASSES);
     for (size_t k = 0; seen && k < RF_MAX_CLASSES; k++)
@@ -256,7 +256,7 @@ const rf_learner_kind rf_probit_kind = {
     .describe = rf_probit_describe,
     .save = save,
     .load = load,
-    .survey = survey,
+    .see_sample = see_sample,
     .forget = forget,
     .believe = rf_probit_believe,
 };

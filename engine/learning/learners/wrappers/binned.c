@@ -26,9 +26,9 @@ typedef struct {
     rf_learner *inner;
     rf_reservoir sample;
     uint64_t cut_at; /* how many rows had been learned at the last cut */
-    bool surveyed;
-    rf_frame *survey; /* the latest */
-    rf_frame *room;   /* for binned rows */
+    bool has_sample;
+    rf_frame *at_hand; /* the latest */
+    rf_frame *room;    /* for binned rows */
 } binned;
 
 static bool is_binned(const binned *self, size_t column) {
@@ -57,7 +57,7 @@ static void destroy(void *state) {
     rf_schema_view_free(self->view);
     rf_binning_free(self->binning);
     rf_reservoir_clear(&self->sample);
-    rf_frame_free(self->survey);
+    rf_frame_free(self->at_hand);
     rf_frame_free(self->room);
     g_free(self->name);
     g_free(self->spec);
@@ -97,7 +97,7 @@ static void *create(const rf_schema *schema, const rf_learner_options *options, 
         .binning = rf_binning_new(columns),
         .view = rf_schema_view_new(schema, NULL, columns),
         .sample = rf_wrapper_sample(schema, options->seed),
-        .survey = rf_frame_new(columns),
+        .at_hand = rf_frame_new(columns),
         .room = rf_frame_new(columns),
     };
     if (!self->keeps_scale)
@@ -113,20 +113,20 @@ static void *create(const rf_schema *schema, const rf_learner_options *options, 
     return self;
 }
 
-static void pass_survey(binned *self) {
-    rf_block sample = rf_frame_block(self->survey);
+static void pass_sample(binned *self) {
+    rf_block sample = rf_frame_block(self->at_hand);
     rf_block cells = rf_binning_apply(self->binning, &sample, self->room);
-    rf_learner_survey(inner_of(self), &cells);
+    rf_learner_see_sample(inner_of(self), &cells);
 }
 
-static void survey(void *state, const rf_block *sample) {
+static void see_sample(void *state, const rf_block *sample) {
     binned *self = state;
-    if (!self->inner->kind->survey)
+    if (!self->inner->kind->see_sample)
         return;
-    self->surveyed = true;
-    rf_frame_resize(self->survey, 0);
-    rf_frame_append(self->survey, &(rf_examples){.block = *sample}, NULL, sample->rows);
-    pass_survey(self);
+    self->has_sample = true;
+    rf_frame_resize(self->at_hand, 0);
+    rf_frame_append(self->at_hand, &(rf_examples){.block = *sample}, NULL, sample->rows);
+    pass_sample(self);
 }
 
 static void teach(binned *self, const rf_examples *examples) {
@@ -161,8 +161,8 @@ static void cut_afresh(binned *self, const rf_examples *latest) {
     }
     fit(self, &all);
     renew_inner(self, NULL);
-    if (self->surveyed)
-        pass_survey(self);
+    if (self->has_sample)
+        pass_sample(self);
     if (forgotten) {
         rf_examples old = rf_examples_slice(&all, 0, forgotten);
         teach(self, &old);
@@ -244,8 +244,8 @@ static void save(const void *state, rf_writer *out) {
     rf_binning_save(self->binning, out);
     rf_reservoir_save(&self->sample, out);
     RF_WRITE(out, self->cut_at);
-    rf_write_count(out, self->surveyed);
-    rf_frame_save(self->survey, out);
+    rf_write_count(out, self->has_sample);
+    rf_frame_save(self->at_hand, out);
     self->inner->kind->save(inner_of(self)->state, out);
 }
 
@@ -270,8 +270,8 @@ static void load(void *state, rf_reader *in) {
     thaw_bins(self, in);
     rf_reservoir_load(&self->sample, in);
     RF_READ(in, self->cut_at);
-    self->surveyed = rf_read_count(in, 0);
-    rf_frame_load(self->survey, in);
+    self->has_sample = rf_read_count(in, 0);
+    rf_frame_load(self->at_hand, in);
     self->inner->kind->load(inner_of(self)->state, in);
 }
 
@@ -299,7 +299,7 @@ const rf_learner_kind rf_binned_kind = {
     .freeze = freeze,
     .thaw = thaw,
     .rows_held = rows_held,
-    .survey = survey,
+    .see_sample = see_sample,
     .forget = forget,
     .believe = believe,
     .draw = draw,

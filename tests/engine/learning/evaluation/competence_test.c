@@ -8,10 +8,10 @@ TestSuite(competence, .timeout = 120);
 static const rf_causes CLEAR = {.base = -0.7, .size = 1.2, .churn = 0.5};
 
 static rf_trainer *trainer_for(const rf_specimen *table, const char *learner) {
-    rf_trainer_options options = {(const char *[]){learner, NULL}, {.seed = 1}, .judges = true};
+    rf_trainer_options options = {learner, {.seed = 1}, .decides = true};
     rf_trainer *trainer = rf_trainer_new(table->schema, &options, NULL);
-    rf_block sample = rf_specimen_slice(table, 0, MIN(table->rows->rows, RF_SURVEY_ROWS)).block;
-    rf_trainer_survey(trainer, &sample);
+    rf_block sample = rf_specimen_slice(table, 0, MIN(table->rows->rows, RF_SAMPLE_ROWS)).block;
+    rf_trainer_see_sample(trainer, &sample);
     return trainer;
 }
 
@@ -24,16 +24,15 @@ static void label(rf_trainer *trainer, const rf_specimen *table, size_t first, s
 }
 
 static size_t switches(const rf_trainer *trainer) {
-    return rf_competence_switch_count(rf_trainer_competence(trainer));
+    return rf_judge_switch_count(rf_trainer_judge(trainer));
 }
 
 static json_t *evidence(const rf_trainer *trainer) {
-    return rf_competence_document(rf_trainer_competence(trainer));
+    return rf_trainer_evidence(trainer);
 }
 
 static bool reason_has(const rf_trainer *trainer, size_t switch_number, const char *words) {
-    g_autofree char *reason = rf_competence_reason(rf_trainer_competence(trainer), switch_number);
-    return strstr(reason, words);
+    return strstr(rf_judge_reason(rf_trainer_judge(trainer), switch_number), words);
 }
 
 Test(competence, management_takes_twenty_labels_and_evidence) {
@@ -103,7 +102,7 @@ Test(competence, inverted_labels_end_management_and_the_model_recovers) {
     cr_assert_eq(switches(trainer), 2);
     label(trainer, table, 115, 85, 0);
     cr_assert_eq(switches(trainer), 3);
-    cr_assert_gt(rf_codebase_auc(table, rf_trainer_learner(trainer, NULL)), 0.85);
+    cr_assert_gt(rf_codebase_auc(table, rf_trainer_learner(trainer)), 0.85);
 }
 
 Test(competence, management_ends_when_flagged_modules_turn_out_clean) {

@@ -67,7 +67,7 @@ static void expect_invisible_restart(const rf_specimen *table, const char *name,
     g_autoptr(rf_learner) steady = new_binned(table, name, spec);
     g_autoptr(rf_learner) restarted = new_binned(table, name, spec);
     rf_block sample = rf_specimen_slice(table, 0, 100).block;
-    rf_learner_survey(steady, &sample);
+    rf_learner_see_sample(steady, &sample);
     teach(steady, table, 0, at / 2, 3);
     steady->kind->forget(steady->state);
     teach(steady, table, at / 2, at, 3);
@@ -93,15 +93,15 @@ Test(binned, a_restart_is_invisible) {
                 expect_invisible_restart(table, INCREMENTAL[l], SPECS[s], at);
 }
 
-Test(binned, a_survey_moves_no_cut) {
+Test(binned, a_sample_moves_no_cut) {
     g_autoptr(rf_specimen) table = rf_specimen_drawn((rf_specimen_shape){200, .numeric = 3});
-    g_autoptr(rf_learner) surveyed = new_binned(table, "nb", "width:5");
+    g_autoptr(rf_learner) sampled = new_binned(table, "nb", "width:5");
     g_autoptr(rf_learner) plain = new_binned(table, "nb", "width:5");
     rf_block all = rf_frame_block(table->rows);
-    rf_learner_survey(surveyed, &all);
-    teach(surveyed, table, 0, 30, 10);
+    rf_learner_see_sample(sampled, &all);
+    teach(sampled, table, 0, 30, 10);
     teach(plain, table, 0, 30, 10);
-    cr_expect(answer_alike(table, surveyed, plain));
+    cr_expect(answer_alike(table, sampled, plain));
 }
 
 Test(binned, new_cuts_lose_no_row_while_the_sample_holds_them_all) {
@@ -130,7 +130,7 @@ Test(binned, probit_still_ranks_by_size_before_there_are_cuts) {
     table->schema->size_column = 0;
     g_autoptr(rf_learner) learner = new_binned(table, "probit", "entropy");
     rf_block all = rf_frame_block(table->rows);
-    rf_learner_survey(learner, &all);
+    rf_learner_see_sample(learner, &all);
     for (size_t taught = 0; taught < 2; taught++) {
         g_autoptr(rf_answers) answers = rf_specimen_answers(table, learner);
         cr_expect_lt(rf_risk_of(answers, 1), rf_risk_of(answers, 2));

@@ -151,34 +151,6 @@ Test(conformance, reading_and_reloading_change_no_answer_and_no_saved_byte) {
     }
 }
 
-Test(conformance, a_rehearsal_is_the_same_as_predicting_and_learning_each_row) {
-    g_autoptr(rf_specimen) table = mixed_rows(4);
-    for (size_t r = 0; r < ROWS; r++) {
-        table->rows->weights[r] = r % 7 * 0.3;
-        table->rows->classes[r] %= 1 + r / 50;
-    }
-    FOR_EACH_KIND {
-        if (!kind->rehearse)
-            continue;
-        g_autoptr(rf_learner) plain = rf_specimen_teach(table, kind->name, 1, 1);
-        g_autoptr(rf_learner) quick = rf_specimen_teach(table, kind->name, 1, 1);
-        g_autoptr(rf_answers) expected = rf_answers_new(4, ROWS);
-        g_autoptr(rf_answers) found = rf_answers_new(4, ROWS);
-        for (size_t r = 0; r < ROWS; r++) {
-            rf_examples row = rf_specimen_slice(table, r, 1);
-            rf_answers own = rf_answers_from(expected, r);
-            rf_learner_predict(plain, &row.block, &own);
-            rf_learner_learn(plain, &row);
-        }
-        rf_examples all = rf_frame_examples(table->rows);
-        kind->rehearse(quick->state, &all, found);
-        g_autoptr(GString) plain_bytes = saved(plain);
-        g_autoptr(GString) quick_bytes = saved(quick);
-        cr_expect_eq(difference(table, expected, found), 0, "%s", kind->name);
-        cr_expect(g_string_equal(plain_bytes, quick_bytes), "%s", kind->name);
-    }
-}
-
 Test(conformance, loading_what_was_cut_short_fails) {
     g_autoptr(rf_specimen) table = mixed_rows(2);
     FOR_EACH_KIND {
@@ -195,18 +167,18 @@ Test(conformance, loading_what_was_cut_short_fails) {
     }
 }
 
-Test(conformance, of_two_surveys_in_a_row_the_first_leaves_no_trace) {
+Test(conformance, of_two_samples_in_a_row_the_first_leaves_no_trace) {
     g_autoptr(rf_specimen) table = mixed_rows(2);
     rf_block first = rf_specimen_slice(table, 100, 20).block;
     rf_block second = rf_specimen_slice(table, 120, 150).block;
     FOR_EACH_KIND {
-        if (!kind->survey)
+        if (!kind->see_sample)
             continue;
         g_autoptr(rf_learner) once = rf_specimen_teach(table, kind->name, 100, 100);
         g_autoptr(rf_learner) twice = rf_specimen_teach(table, kind->name, 100, 100);
-        rf_learner_survey(twice, &first);
-        rf_learner_survey(twice, &second);
-        rf_learner_survey(once, &second);
+        rf_learner_see_sample(twice, &first);
+        rf_learner_see_sample(twice, &second);
+        rf_learner_see_sample(once, &second);
         g_autoptr(rf_answers) expected = rf_specimen_answers(table, once);
         g_autoptr(rf_answers) found = rf_specimen_answers(table, twice);
         cr_expect_eq(difference(table, expected, found), 0, "%s", kind->name);
@@ -222,7 +194,7 @@ Test(conformance, a_learner_that_is_not_incremental_replaces_its_model) {
             continue;
         g_autoptr(rf_learner) learner = rf_specimen_teach(table, kind->name, 0, 1);
         rf_learner_learn(learner, &earlier);
-        rf_learner_survey(learner, &later.block);
+        rf_learner_see_sample(learner, &later.block);
         rf_learner_learn(learner, &later);
         g_autoptr(rf_answers) found = rf_specimen_answers(table, learner);
         g_autoptr(rf_answers) expected = answers_after(table, kind, TAUGHT);
@@ -247,7 +219,7 @@ Test(conformance, absent_weights_are_ones) {
     bare.marks = NULL;
     FOR_EACH_KIND {
         g_autoptr(rf_learner) learner = rf_specimen_teach(table, kind->name, 0, 1);
-        rf_learner_survey(learner, &bare.block);
+        rf_learner_see_sample(learner, &bare.block);
         rf_learner_learn(learner, &bare);
         g_autoptr(rf_answers) found = rf_specimen_answers(table, learner);
         g_autoptr(rf_answers) expected = answers_after(table, kind, TAUGHT);

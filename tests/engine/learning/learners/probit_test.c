@@ -142,13 +142,13 @@ Test(probit, what_it_forgot_in_a_false_alarm_comes_back) {
     cr_assert_gt(rf_codebase_auc(table, learner), 0.9);
 }
 
-Test(probit, a_survey_of_a_grown_table_keeps_what_the_labels_taught) {
+Test(probit, a_sample_of_a_grown_table_keeps_what_the_labels_taught) {
     g_autoptr(rf_specimen) table = rf_codebase_drawn(1000, (rf_causes){.churn = -2}, 1);
     g_autoptr(rf_learner) learner = rf_specimen_teach(table, "probit", 1, 1);
     learn(learner, table, 1, 99, 0);
     cr_assert_gt(rf_codebase_auc(table, learner), 0.87);
     rf_block all = rf_frame_block(table->rows);
-    rf_learner_survey(learner, &all);
+    rf_learner_see_sample(learner, &all);
     cr_assert_gt(rf_codebase_auc(table, learner), 0.87);
 }
 

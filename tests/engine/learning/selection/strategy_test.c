@@ -43,13 +43,13 @@ Test(strategy, each_chooses_any_number_with_any_learner_and_any_labels) {
     }
 }
 
-Test(strategy, a_pool_of_equal_modules_with_no_survey_can_still_be_emptied) {
+Test(strategy, a_pool_of_equal_modules_with_no_sample_can_still_be_emptied) {
     g_autoptr(rf_specimen) table = rf_specimen_new("x y", "1 ? good, 1 ? good, 1 ? good");
-    g_autoptr(rf_learner) surveyed = rf_codebase_teach(table, "probit", 0);
+    g_autoptr(rf_learner) sampled = rf_codebase_teach(table, "probit", 0);
     g_autoptr(rf_learner) blank = rf_specimen_teach(table, "probit", 0, 1);
     for (size_t s = 0; RF_STRATEGIES[s]; s++)
         for (size_t n = 0; n < 2; n++) {
-            g_auto(rf_test_pool) own = rf_test_pool_of(table, n ? blank : surveyed);
+            g_auto(rf_test_pool) own = rf_test_pool_of(table, n ? blank : sampled);
             own.pool.sample.rows *= !n;
             g_free(choose(RF_STRATEGIES[s]->name, &own.pool, 3, NULL, 0));
         }

@@ -29,7 +29,7 @@ static rf_learner *taught(const rf_specimen *table, const char *name,
                           const rf_learner_options *options) {
     rf_learner *learner = rf_learner_new(name, table->schema, options, NULL);
     rf_examples rows = rf_specimen_slice(table, 0, table->rows->rows * 2 / 3);
-    rf_learner_survey(learner, &rows.block);
+    rf_learner_see_sample(learner, &rows.block);
     rf_learner_learn(learner, &rows);
     return learner;
 }

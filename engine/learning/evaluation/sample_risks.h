@@ -15,18 +15,18 @@ typedef struct {
     uint64_t unseen;    /* reference rows since then, which the owner counts */
     uint64_t marked_at; /* and at the start of the open span */
     double *marked;     /* the sample's risks then; NAN if unknown */
-} rf_outlook;
+} rf_sample_risks;
 
-rf_outlook rf_outlook_make(const rf_schema *schema);
-void rf_outlook_clear(rf_outlook *self);
+rf_sample_risks rf_sample_risks_make(const rf_schema *schema);
+void rf_sample_risks_clear(rf_sample_risks *self);
 
-void rf_outlook_survey(rf_outlook *self, const rf_block *sample);
+void rf_sample_risks_see(rf_sample_risks *self, const rf_block *sample);
 
 /* Asks the learner again, if its `labels` have grown enough to change the figures. */
-void rf_outlook_refresh(rf_outlook *self, rf_learner *learner, uint64_t labels);
+void rf_sample_risks_refresh(rf_sample_risks *self, rf_learner *learner, uint64_t labels);
 
 /* Drops the figures, for a learner that starts again. */
-void rf_outlook_reset(rf_outlook *self);
+void rf_sample_risks_reset(rf_sample_risks *self);
 
-void rf_outlook_save(const rf_outlook *self, rf_writer *out);
-void rf_outlook_load(rf_outlook *self, rf_reader *in);
+void rf_sample_risks_save(const rf_sample_risks *self, rf_writer *out);
+void rf_sample_risks_load(rf_sample_risks *self, rf_reader *in);

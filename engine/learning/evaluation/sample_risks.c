@@ -1,4 +1,4 @@
-#include "engine/learning/evaluation/outlook.h"
+#include "engine/learning/evaluation/sample_risks.h"
 
 #include "engine/learning/numeric/random.h"
 #include "engine/learning/numeric/statistics.h"
@@ -6,39 +6,39 @@
 enum {
     SAMPLE_ROWS = 256,
     SPAN_LABELS = 50,
-    OUTLOOK_STREAM = 0x6f75746c,
+    PICKS_STREAM = 0x6f75746c,
 };
 
-static void drop_mark(rf_outlook *self) {
+static void drop_mark(rf_sample_risks *self) {
     self->looked_at = UINT64_MAX;
     self->marked_at = 0;
     for (size_t r = 0; r < SAMPLE_ROWS; r++)
         self->marked[r] = NAN;
 }
 
-void rf_outlook_reset(rf_outlook *self) {
+void rf_sample_risks_reset(rf_sample_risks *self) {
     drop_mark(self);
     self->mean_risk = self->movement = NAN;
     self->span = 0;
 }
 
-rf_outlook rf_outlook_make(const rf_schema *schema) {
-    rf_outlook self = {.schema = schema,
-                       .sample = rf_frame_new(schema->column_count),
-                       .marked = g_new(double, SAMPLE_ROWS)};
-    rf_outlook_reset(&self);
+rf_sample_risks rf_sample_risks_make(const rf_schema *schema) {
+    rf_sample_risks self = {.schema = schema,
+                            .sample = rf_frame_new(schema->column_count),
+                            .marked = g_new(double, SAMPLE_ROWS)};
+    rf_sample_risks_reset(&self);
     return self;
 }
 
-void rf_outlook_clear(rf_outlook *self) {
+void rf_sample_risks_clear(rf_sample_risks *self) {
     rf_frame_free(self->sample);
     g_free(self->marked);
 }
 
-void rf_outlook_survey(rf_outlook *self, const rf_block *sample) {
+void rf_sample_risks_see(rf_sample_risks *self, const rf_block *sample) {
     uint32_t picks[SAMPLE_ROWS];
     size_t count = MIN(sample->rows, SAMPLE_ROWS);
-    rf_random_sample(&(rf_random){0, OUTLOOK_STREAM, 0}, sample->rows, count, picks);
+    rf_random_sample(&(rf_random){0, PICKS_STREAM, 0}, sample->rows, count, picks);
     rf_frame_resize(self->sample, 0);
     rf_frame_append(self->sample, &(rf_examples){.block = *sample}, picks, count);
     drop_mark(self);
@@ -53,7 +53,7 @@ static double share_reordered(const double *before, const double *after, size_t 
     return 2.0 * reordered / count / (count - 1.0);
 }
 
-void rf_outlook_refresh(rf_outlook *self, rf_learner *learner, uint64_t labels) {
+void rf_sample_risks_refresh(rf_sample_risks *self, rf_learner *learner, uint64_t labels) {
     /* A look costs as much as testing SAMPLE_ROWS rows, so looks grow rare as the model settles. */
     if (self->looked_at != UINT64_MAX &&
         labels + self->unseen <= self->looked_at + MIN(labels / 32, 4096))
@@ -77,7 +77,7 @@ void rf_outlook_refresh(rf_outlook *self, rf_learner *learner, uint64_t labels) 
     self->marked_at = labels;
 }
 
-void rf_outlook_save(const rf_outlook *self, rf_writer *out) {
+void rf_sample_risks_save(const rf_sample_risks *self, rf_writer *out) {
     rf_frame_save(self->sample, out);
     RF_WRITE(out, self->mean_risk);
     RF_WRITE(out, self->movement);
@@ -88,7 +88,7 @@ void rf_outlook_save(const rf_outlook *self, rf_writer *out) {
     RF_WRITE_ARRAY(out, self->marked, SAMPLE_ROWS);
 }
 
-void rf_outlook_load(rf_outlook *self, rf_reader *in) {
+void rf_sample_risks_load(rf_sample_risks *self, rf_reader *in) {
     rf_frame_load(self->sample, in);
     if (self->sample->rows > SAMPLE_ROWS)
         in->failed = true;
