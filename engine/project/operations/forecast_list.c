@@ -3,7 +3,7 @@
 #include "engine/learning/evaluation/pooling.h"
 #include "engine/project/operations/operations.h"
 
-enum { CURVE_STEPS = 100, RECENT_DAYS = 366, FEWEST_DAYS_IN_MONTHS = 45 };
+enum { CURVE_STEPS = 100, YEAR_DAYS = 366, FEW_DEFECTS = 20, FEWEST_DAYS_IN_MONTHS = 45 };
 
 static const int64_t YEAR_10000_MS = 253402300800000;
 static const double SHARES[] = {0.05, 0.1, 0.2}, TENTH = 0.1, MONTH_DAYS = 30.44;
@@ -75,14 +75,16 @@ static pooled pool_since(const rf_forecasts *forecasts, int64_t from_ms) {
     return self;
 }
 
-/* The periods that lie mostly in the year before the last one ended; all, if none does. */
+/* The periods that lie mostly in the year before the last one ended. It reaches back by more years,
+ * doubling them, while they have too few defects to quote. */
 static pooled pool_of_year(const rf_forecasts *forecasts) {
     g_auto(pooled) all = pool_since(forecasts, 0);
-    pooled year = pool_since(forecasts, all.to_ms - (int64_t)(RECENT_DAYS * RF_DAY_MS));
-    if (year.defects > 0)
-        return year;
-    clear_pool(&year);
-    return pool_since(forecasts, 0);
+    for (double days = YEAR_DAYS;; days *= 2) {
+        pooled recent = pool_since(forecasts, all.to_ms - (int64_t)(days * RF_DAY_MS));
+        if (recent.defects >= FEW_DEFECTS || recent.hits->len == all.hits->len)
+            return recent;
+        clear_pool(&recent);
+    }
 }
 
 static rf_estimate share_of(const pooled *self, rf_scale scale, double share) {
@@ -157,10 +159,14 @@ static char *summarise(const pooled *self, bool of_fixes) {
             ? g_strdup_printf("Over the last %.0f months", days / MONTH_DAYS)
             : g_strdup_printf("In %u outcome%s", self->hits->len, self->hits->len > 1 ? "s" : "");
     rf_estimate found = share_of(self, RF_IN_LINES, TENTH);
-    return g_strdup_printf(
-        "%s, the first tenth of the %s that riffle listed held %.0f%% of the %s (%.0f%% to %.0f%%)",
-        span, self->has_sizes ? "lines" : "modules", 100 * found.value,
-        of_fixes ? "fixes" : "defects", 100 * found.low, 100 * found.high);
+    g_autofree char *count =
+        self->defects < FEW_DEFECTS ? g_strdup_printf("%.2g ", self->defects) : g_strdup("");
+    const char *what =
+        self->defects == 1 ? (of_fixes ? "fix" : "defect") : (of_fixes ? "fixes" : "defects");
+    return g_strdup_printf("%s, the first tenth of the %s that riffle listed held %.0f%% of the "
+                           "%s%s (%.0f%% to %.0f%%)",
+                           span, self->has_sizes ? "lines" : "modules", 100 * found.value, count,
+                           what, 100 * found.low, 100 * found.high);
 }
 
 static json_t *describe_pool(const pooled *self, bool of_fixes) {

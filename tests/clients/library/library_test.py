@@ -83,3 +83,21 @@ def test_rows_of_many_blocks_arrive_and_mistakes_are_named(riffle):
         page = service.call("rows", cells=True)
     assert page["columns"] == {"x": [*range(9000), None], "lang": ["c", None] * 4500 + [None]}
     assert [page[note][-1] for note in ("labels", "paths", "lines")] == ["bad", "a.c", 3]
+
+
+@pytest.mark.skipif(SANITIZED, reason="Python cannot load a sanitized library")
+def test_a_forecast_gets_its_outcome(riffle):
+    c = ctypes.CDLL(LIBRARY)
+    c.riffle_client_new.restype = type("Handle", (ctypes.c_void_p,), {})
+    c.riffle_forecast.restype = ctypes.c_bool
+    c.riffle_outcome.restype = c.riffle_error_code.restype = TEXT
+    with Service(riffle):
+        run_example(riffle, ".riffle")
+        client = c.riffle_client_new(bytes(riffle.folder / ".riffle"), None)
+        assert c.riffle_forecast(client, b"v1")
+        one = ctypes.c_size_t(1)
+        assert not c.riffle_outcome(client, b"v1", (TEXT * 1)(b"other.c"), None, one)
+        assert c.riffle_error_code() == b"unknown"
+        reply = c.riffle_outcome(client, b"v1", (TEXT * 1)(b"large.c"), (ctypes.c_double * 1)(3), one)
+        assert json.loads(reply)["defects"] == 3
+        c.riffle_client_free(client)

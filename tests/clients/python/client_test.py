@@ -4,6 +4,7 @@ import importlib
 import subprocess
 import sys
 import threading
+from datetime import date
 
 import numpy as np
 import pandas as pd
@@ -208,3 +209,16 @@ def test_the_example_runs_in_a_deep_folder(riffle, serve):
     example = [sys.executable, PACKAGE / "examples" / "rank_sources.py", "."]
     output = subprocess.check_output(example, cwd=riffle.folder, env={"PYTHONPATH": PACKAGE})
     assert [line.split()[0] for line in output.splitlines()] == [b"large.py", b"small.py"]
+
+
+def test_forecasts_take_tables_dates_and_series_of_counts(client):
+    table = pd.DataFrame({"loc": range(1, 5001)}, index=[f"m{i}" for i in range(5000)])
+    client.feed(table[:10], size="loc")
+    made = client.forecast("old", table, weights=[2] * 5000, time=date(2020, 1, 1), days=30)
+    assert (made["rows"], made["time"]) == (5000, 1577836800000)
+    scored = client.outcome("old", pd.Series({"m4999": 3, "m7": 0, "m4000": None}))
+    assert (scored["defective"], scored["defects"], scored["size_auc"]) == (1, 6, 1)
+    assert client.forecast("now")["rows"] == 10
+    assert client.outcome("now", ["m1", "m99"], skip_unknown=True)["skipped"] == 1
+    assert client.withdraw("now") == ["now"]
+    assert sum(module["size"] for module in client.next(budget=12)) <= 12
