@@ -56,7 +56,7 @@ const rf_operation RF_OPERATIONS[RF_OP_COUNT] = {
         FIELDS(MAY("by", NAME), MAY("before", COUNT), MAY("n", COUNT))},
     [RF_OP_COMPARE] = {"compare", READS, false, FIELDS(MAY("ids", IDS), MAY("n", COUNT))},
     [RF_OP_SCHEMA] = {"schema", ANYONE, false, NO_FIELDS},
-    [RF_OP_STATUS] = {"status", ANYONE, false, NO_FIELDS},
+    [RF_OP_STATUS] = {"status", ANYONE, false, FIELDS(MAY("gauges", FLAG))},
     [RF_OP_REPORT] = {"report", READS, false, NO_FIELDS},
     [RF_OP_EVENTS] = {"events", READS, false, FIELDS(MAY("after", COUNT), MAY("n", COUNT))},
     [RF_OP_FORECAST] = {"forecast", FEEDS, true,

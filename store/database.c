@@ -150,12 +150,20 @@ bool rf_sync_folder_of(const char *path, GError **error) {
     return synced;
 }
 
+bool rf_give_to_folder_owner(const char *path, GError **error) {
+    g_autofree char *name = g_path_get_dirname(path);
+    struct stat folder;
+    return geteuid() != 0 || (stat(name, &folder) == 0 && lchown(path, folder.st_uid, -1) == 0) ||
+           fail(path, true, errno, error);
+}
+
 bool rf_database_create(const char *path, size_t bytes, rf_work work, void *data, GError **error) {
     g_autofree char *draft_path = g_strconcat(path, ".new", NULL);
     unlink(draft_path);
     g_autoptr(rf_database) draft = rf_database_new(draft_path);
     draft->is_draft = true;
     if (rf_database_write(draft, bytes, work, data, error) &&
+        rf_give_to_folder_owner(draft_path, error) &&
         (rename(draft_path, path) == 0 || fail(path, true, errno, error)))
         return rf_sync_folder_of(path, error);
     unlink(draft_path);

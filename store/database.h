@@ -37,3 +37,6 @@ bool rf_database_create(const char *path, size_t bytes, rf_work work, void *data
 
 /* Makes the names in a file's folder durable. */
 bool rf_sync_folder_of(const char *path, GError **error);
+
+/* A file that root makes in a project must still be of use to the project's owner. */
+bool rf_give_to_folder_owner(const char *path, GError **error);

@@ -7,11 +7,15 @@
 
 #include "clients/cli/output.h"
 #include "clients/cli/own_directory.h"
+#include "clients/http/listener.h"
+#include "clients/monitoring/metrics_server.h"
 #include "clients/views/grid.h"
 #include "engine/project/server/server.h"
 
 static rf_endpoints endpoints;
 static gboolean require_keys, open_to_local_users;
+static char *metrics_option;
+static uint16_t metrics_port;
 
 static const GOptionEntry OPTIONS[] = {
     {"bind", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &endpoints.bind, "Also take requests here", "EP"},
@@ -19,6 +23,8 @@ static const GOptionEntry OPTIONS[] = {
      "EP"},
     {"subscribe", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &endpoints.subscribe,
      "Take the rows that an extractor publishes there", "EP"},
+    {"metrics", 0, 0, G_OPTION_ARG_FILENAME, &metrics_option,
+     "Offer metrics for Prometheus on this port of 127.0.0.1", "PORT"},
     {"require-keys", 0, 0, G_OPTION_ARG_NONE, &require_keys, "Require keys on ipc endpoints too",
      NULL},
     {"open-to-local-users", 0, 0, G_OPTION_ARG_NONE, &open_to_local_users,
@@ -42,7 +48,7 @@ static void print_endpoints(json_t *lists) {
             rf_grid_add(grid, "%s", endpoint);
             rf_grid_add(grid, "%s",
                         json_is_true(json_object_get(port, "keys")) ? "admitted keys"
-                        : g_str_has_prefix(endpoint, "tcp:")        ? "every user of this machine"
+                        : !rf_endpoint_file(endpoint)               ? "every user of this machine"
                         : g_str_equal(kind, "subscribe")            ? "whoever binds it"
                                                                     : "you");
         }
@@ -58,6 +64,14 @@ static bool serve_until(const rf_call *call, int stop_fd, GError **error) {
     if (!server)
         return false;
     g_autoptr(json_t) lists = rf_ports_describe(rf_server_ports(server));
+    g_autoptr(rf_metrics_server) metrics = NULL;
+    if (metrics_option) {
+        if (!(metrics = rf_metrics_server_new(directory, metrics_port, error)))
+            return false;
+        g_autofree char *address = rf_metrics_server_address(metrics);
+        json_object_set_new(lists, "metrics",
+                            json_pack("[{ss sb}]", "endpoint", address, "keys", false));
+    }
     if (call->json) {
         json_object_set_new(lists, "ok", json_true());
         rf_print_json(lists);
@@ -80,7 +94,7 @@ static bool read_endpoints(GError **error) {
         for (char **endpoint = lists[i]; endpoint && *endpoint; endpoint++)
             if (!rf_endpoint_check(*endpoint, error))
                 return false;
-    return true;
+    return !metrics_option || rf_port_read("--metrics", metrics_option, &metrics_port, error);
 }
 
 static bool run(const rf_call *call, GError **error) {

@@ -1,21 +1,45 @@
 /* riffle status */
 #include "clients/cli/command.h"
 #include "clients/cli/output.h"
+#include "clients/monitoring/prometheus.h"
 #include "clients/views/grid.h"
 
-static void print_feeds(json_t *feeds) {
-    g_autoptr(rf_grid) grid = rf_grid_new("feed|>rows|>next seq|>gaps|>lost|last heard");
+static gboolean prometheus;
+
+static const GOptionEntry OPTIONS[] = {
+    {"prometheus", 0, 0, G_OPTION_ARG_NONE, &prometheus,
+     "Print metrics in Prometheus's text format", NULL},
+    {0},
+};
+
+static void print_refusals(json_t *feeds) {
     const char *name;
     json_t *feed;
     json_object_foreach (feeds, name, feed) {
-        static const char *const COUNTS[] = {"rows", "next_seq", "gaps", "lost"};
+        const json_t *refusal = json_object_get(feed, "last_refusal");
+        if (!json_is_object(refusal))
+            continue;
+        const char *message = rf_string_at(refusal, "message");
+        g_autofree char *when = rf_local_time(rf_integer_at(refusal, "time"));
+        rf_print("\n%s was last refused at %s:\n  %s\n", name, when,
+                 message ? message : rf_string_at(refusal, "error"));
+    }
+}
+
+static void print_feeds(json_t *feeds) {
+    g_autoptr(rf_grid) grid = rf_grid_new("feed|>rows|>next seq|>gaps|>lost|>refused|last heard");
+    const char *name;
+    json_t *feed;
+    json_object_foreach (feeds, name, feed) {
+        static const char *const COUNTS[] = {"rows", "next_seq", "gaps", "lost", "refusals"};
         g_autofree char *when = rf_local_time(rf_integer_at(feed, "time"));
         rf_grid_add(grid, "%s", name);
         for (size_t i = 0; i < G_N_ELEMENTS(COUNTS); i++)
             rf_grid_add(grid, "%lld", rf_integer_at(feed, COUNTS[i]));
-        rf_grid_add(grid, "%s", when);
+        rf_grid_add(grid, "%s", rf_integer_at(feed, "time") ? when : "never");
     }
     rf_grid_print(grid);
+    print_refusals(feeds);
 }
 
 static void print_labelled(const json_t *reply) {
@@ -52,7 +76,16 @@ static void print(const json_t *reply) {
     }
 }
 
+static void print_metrics(const json_t *reply) {
+    g_autofree char *text = rf_prometheus_text(reply);
+    fputs(text, stdout);
+}
+
 static bool run(const rf_call *call, GError **error) {
+    if (prometheus && call->json)
+        return rf_fail(error, RF_ERROR_USAGE, "give --prometheus or --json, not both");
+    if (prometheus)
+        return rf_call_and_print(call, rf_prometheus_request(), print_metrics, error);
     return rf_call_and_print(call, json_pack("{ss}", "op", "status"), print, error);
 }
 
@@ -61,5 +94,6 @@ const rf_command rf_status_command = {
     .arguments = "",
     .summary = "Show the mode and its evidence, the counts and the feeds",
     .takes = RF_TAKES_PROJECT,
+    .options = OPTIONS,
     .run = run,
 };

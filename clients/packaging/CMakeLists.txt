@@ -15,6 +15,8 @@ install(FILES ${CMAKE_CURRENT_BINARY_DIR}/riffle.1.gz DESTINATION ${CMAKE_INSTAL
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/riffle.bash RENAME riffle
         DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/CHANGELOG.md TYPE DOC OPTIONAL)
+install(FILES ${PROJECT_SOURCE_DIR}/clients/monitoring/alerts.yml
+        DESTINATION ${CMAKE_INSTALL_DATADIR}/riffle)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs TYPE DOC)
 
 # The unit names the program by its whole path, which is known only when it is installed.
@@ -41,7 +43,7 @@ foreach(name fast-float random123)
 endforeach()
 
 # Linked libraries are found by dpkg-shlibdeps. `riffle web` loads libmicrohttpd only when it runs,
-# and `riffle scan` runs git and a parser.
+# and `riffle scan` runs git.
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The riffle developers" CACHE STRING "The package's maintainer")
 set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR})
@@ -55,6 +57,5 @@ set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "git (>= 1:2.30), libmicrohttpd12")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "cloc, pmccabe")
 set(CPACK_OUTPUT_CONFIG_FILE ${PROJECT_BINARY_DIR}/CPackConfig.cmake)
 include(CPack)

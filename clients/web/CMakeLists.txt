@@ -1,4 +1,3 @@
-pkg_check_modules(MICROHTTPD REQUIRED libmicrohttpd)
 find_program(NPM npm REQUIRED)
 
 # uPlot and the bundler are installed in the build folder, and again only if the lock file changes.
@@ -35,6 +34,5 @@ add_custom_command(
   COMMENT "Embedding the page"
   VERBATIM)
 
-riffle_part(rf_web FOLDERS . USES rf_cards ${CMAKE_DL_LIBS})
+riffle_part(rf_web FOLDERS . USES rf_cards rf_http)
 target_sources(rf_web PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/assets.c)
-target_include_directories(rf_web PUBLIC ${MICROHTTPD_INCLUDE_DIRS})

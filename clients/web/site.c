@@ -1,12 +1,9 @@
 #include "clients/web/site.h"
 
-#include <errno.h>
-#include <netinet/in.h>
-#include <unistd.h>
-
+#include "clients/http/http_library.h"
+#include "clients/http/listener.h"
 #include "clients/web/assets.h"
 #include "clients/web/guard.h"
-#include "clients/web/http_library.h"
 
 enum { MOST_BODY_BYTES = 64 << 10, MOST_CONNECTIONS = 256, IDLE_SECONDS = 30 };
 
@@ -136,28 +133,11 @@ static void forget_body(G_GNUC_UNUSED void *site, G_GNUC_UNUSED struct MHD_Conne
         g_string_free(g_steal_pointer(state), true);
 }
 
-/* A listening socket, or -1. Port 0 becomes the one that the system chose. */
-static int listen_on_loopback(uint16_t *port, GError **error) {
-    struct sockaddr_in address = {AF_INET, htons(*port), {htonl(INADDR_LOOPBACK)}, {0}};
-    socklen_t length = sizeof address;
-    int listener = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
-    if (listener < 0 || setsockopt(listener, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int)) ||
-        bind(listener, (struct sockaddr *)&address, length) || listen(listener, SOMAXCONN) ||
-        getsockname(listener, (struct sockaddr *)&address, &length)) {
-        g_set_error(error, RF_ERROR, RF_ERROR_STORAGE, "cannot listen on port %u: %s", *port,
-                    g_strerror(errno));
-        close(listener);
-        return -1;
-    }
-    *port = ntohs(address.sin_port);
-    return listener;
-}
-
 rf_site *rf_site_new(rf_api *api, uint16_t port, GError **error) {
     g_autoptr(rf_site) self = g_new(rf_site, 1);
     *self = (rf_site){.api = api, .token = rf_token_draw(), .port = port};
     int listener =
-        rf_http_library_load(&self->http, error) ? listen_on_loopback(&self->port, error) : -1;
+        rf_http_library_load(&self->http, error) ? rf_listen_on_loopback(&self->port, error) : -1;
     if (listener < 0)
         return NULL;
     /* With a thread for each connection, a call that waits for the engine holds up no file. */

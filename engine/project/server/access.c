@@ -24,9 +24,9 @@ static const char *beyond_feeding(const rf_request *request) {
 
 bool rf_access_check(rf_caller caller, const rf_request *request, GError **error) {
     const rf_operation *operation = &RF_OPERATIONS[request->op];
-    if (request->lossy && request->op != RF_OP_PUT)
-        return rf_fail(error, RF_ERROR_FORBIDDEN, "only `put` may be published, not `%s`",
-                       operation->name);
+    if (request->lossy && request->op != RF_OP_PUT && request->op != RF_OP_DEFINE)
+        return rf_fail(error, RF_ERROR_FORBIDDEN,
+                       "only `put` and `define` may be published, not `%s`", operation->name);
     if (!(operation->access & caller.role))
         return rf_fail(error, RF_ERROR_FORBIDDEN, "a key with the role `%s` may not send `%s`",
                        ROLES[g_bit_nth_lsf(caller.role, -1)], operation->name);

@@ -6,6 +6,7 @@
 
 #include "engine/project/server/directory.h"
 #include "proto/limits.h"
+#include "store/database.h"
 
 struct rf_keyring {
     char *path;
@@ -102,14 +103,8 @@ static const char *key_named(const rf_keyring *self, const char *name) {
 static bool save(const rf_keyring *self, GError **error) {
     g_autoptr(json_t) document =
         json_pack("{so sO}", "server", rf_key_document(&self->own), "admitted", self->admitted);
-    if (!rf_secret_save(document, self->path, error))
-        return false;
-    /* Written by root, it must still be readable by the server, who owns the directory. */
-    g_autofree char *directory = g_path_get_dirname(self->path);
-    struct stat owner;
-    return (stat(directory, &owner) == 0 && lchown(self->path, owner.st_uid, -1) == 0) ||
-           rf_fail(error, RF_ERROR_STORAGE, "cannot give %s to the project's owner: %s", self->path,
-                   g_strerror(errno));
+    return rf_secret_save(document, self->path, error) &&
+           rf_give_to_folder_owner(self->path, error);
 }
 
 bool rf_keyring_admit(rf_keyring *self, const char *name, const char *role, const char *path,

@@ -148,6 +148,9 @@ static void answer(rf_project *self, rf_exchange *exchange) {
     json_decref(exchange->reply);
     exchange->reply =
         take_response(self, rf_engine_handle(self->engine, exchange->request, now_ms()));
+    if (json_is_true(json_object_get(exchange->request->fields, "gauges")))
+        json_object_set_new(exchange->reply, "store_bytes",
+                            json_integer(rf_directory_store_bytes(self->directory)));
 }
 
 void rf_project_handle(rf_project *self, rf_exchange *exchange) {
@@ -218,10 +221,6 @@ json_t *rf_project_commit(rf_project *self) {
     json_t *events = rf_project_finish_commit(self);
     g_clear_pointer(&self->lock, rf_lock_free);
     return events;
-}
-
-bool rf_project_is_untidy(const rf_project *self) {
-    return self->untidy;
 }
 
 json_t *rf_project_tidy(rf_project *self) {

@@ -41,9 +41,6 @@ json_t *rf_project_commit(rf_project *self);
 void rf_project_start_commit(rf_project *self);
 json_t *rf_project_finish_commit(rf_project *self);
 
-/* Whether there may be something for rf_project_tidy to do. */
-bool rf_project_is_untidy(const rf_project *self);
-
 /* For when idle, or closing: does the learning that was put off, and saves a snapshot if one is
  * due. Returns an array of events, or NULL. Nothing is lost if it fails. */
 json_t *rf_project_tidy(rf_project *self);

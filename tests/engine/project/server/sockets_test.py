@@ -141,8 +141,8 @@ def test_published_puts_may_skip_numbers_and_outlive_bad_ones(riffle, capfd):
     publisher = open_socket(zmq.XPUB, xpub_verbose=1)
     endpoint = f"tcp://127.0.0.1:{publisher.bind_to_random_port('tcp://127.0.0.1')}"
     with Service(riffle, "--subscribe", endpoint, "--open-to-local-users") as service:
-        service.call("define", **DEFINITION)
         assert publisher.recv() == b"\x01"
+        send(publisher, "define", **DEFINITION)
         send(publisher, "configure", era=9)
         publisher.send(b"\xc1")
         send(publisher, "put", **rows(1, 2))
@@ -155,4 +155,4 @@ def test_published_puts_may_skip_numbers_and_outlive_bad_ones(riffle, capfd):
             pass
         send(publisher, "put", **rows(6, 2))
         wait_for_rows(service, 6)
-    assert "only `put` may be published" in capfd.readouterr().err
+    assert "only `put` and `define` may be published" in capfd.readouterr().err

@@ -1,4 +1,4 @@
-#include "clients/web/http_library.h"
+#include "clients/http/http_library.h"
 
 #include <dlfcn.h>
 
