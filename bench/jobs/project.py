@@ -4,6 +4,7 @@ import itertools
 import json
 import shutil
 import time
+from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -34,13 +35,15 @@ def fed_project(bench: Bench, modules: int) -> tuple[Path, Timing]:
 
 def command_times(bench: Bench, project: Path, repeats: int) -> dict[str, Timing]:
     """Each `ask` has to draw a query, and each `undo` to withdraw a label."""
-    runs: dict[str, list[Timing]] = {"status": [], "ask": [], "label": [], "undo": [], "next": []}
+    runs: dict[str, list[Timing]] = defaultdict(list)
     for _ in range(repeats):
         runs["ask"].append(command(bench, project, "ask"))
         module = json.loads(runs["ask"][-1].stdout)["queries"][0]["id"]
         runs["label"].append(command(bench, project, "label", module, "bad"))
         for name in ("undo", "status", "next"):
             runs[name].append(command(bench, project, name))
+        metrics = [bench.riffle, "status", "--prometheus", "--dir", project]
+        runs["status --prometheus"].append(bench.time(metrics, 1))
     return {name: min(timings, key=lambda run: run.seconds) for name, timings in runs.items()}
 
 

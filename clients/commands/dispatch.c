@@ -46,8 +46,9 @@ static GPtrArray *options_of(const rf_command *command) {
     return lists;
 }
 
-/* The words that are no options, which the caller frees; the first is the command's name. */
-static char **parse_options(const rf_command *command, char **words, GError **error) {
+/* Leaves in `left`, which the caller frees, the command's name and the words that are no options.
+ */
+static bool parse_options(const rf_command *command, char **words, char ***left, GError **error) {
     g_autofree char *program = g_strconcat("riffle ", command->name, NULL);
     g_set_prgname(program);
     g_autoptr(GOptionContext) parser = g_option_context_new(command->arguments);
@@ -56,12 +57,10 @@ static char **parse_options(const rf_command *command, char **words, GError **er
     g_autoptr(GPtrArray) lists = options_of(command);
     for (size_t i = 0; lists->pdata[i]; i++)
         g_option_context_add_main_entries(parser, lists->pdata[i], NULL);
-    g_auto(GStrv) parted = rf_part_short_options(words, (const GOptionEntry *const *)lists->pdata);
+    *left = rf_part_short_options(words, (const GOptionEntry *const *)lists->pdata);
     g_autoptr(GError) cause = NULL;
-    if (g_option_context_parse_strv(parser, &parted, &cause))
-        return g_steal_pointer(&parted);
-    g_set_error_literal(error, RF_ERROR, RF_ERROR_USAGE, cause->message);
-    return NULL;
+    return g_option_context_parse_strv(parser, left, &cause) ||
+           rf_fail(error, RF_ERROR_USAGE, "%s", cause->message);
 }
 
 static bool read_call(const rf_command *command, char **words, rf_call *call, GError **error) {
@@ -92,8 +91,9 @@ static bool flush_output(GError **error) {
 static int run(const rf_command *command, char **argv) {
     rf_call call = {0};
     g_autoptr(GError) error = NULL;
-    g_auto(GStrv) words = parse_options(command, argv, &error);
-    bool done = words && read_call(command, words, &call, &error) && command->run(&call, &error) &&
+    g_auto(GStrv) words = NULL;
+    bool done = parse_options(command, argv, &words, &error) &&
+                read_call(command, words, &call, &error) && command->run(&call, &error) &&
                 flush_output(&error);
     g_free(call.arguments);
     rf_progress_end();

@@ -15,7 +15,10 @@ static const char OPENING[] =
 
 static const char CLOSING[] =
     ".SH EXIT STATUS\n0 if the command was done, 1 if it failed, and 2 for wrong usage.\n"
-    ".SH FILES\n.TP\n.I .riffle\nThe project's directory, unless \\fB\\-\\-dir\\fR names another.\n"
+    ".SH ENVIRONMENT\n.TP\n.B RIFFLE_WAIT\n"
+    "The seconds to wait for a server's reply, or for another command; 60 by default.\n"
+    ".SH FILES\n.TP\n.IR .git/riffle \", \" .riffle\n"
+    "The projects inside a git repository, and elsewhere. See \\fBriffle where\\fR.\n"
     ".SH SEE ALSO\nThe guides in\n.IR share/doc/riffle .\n";
 
 static void print_text(const char *text) {
