@@ -9,6 +9,7 @@ enum {
     RF_MAX_ID_BYTES = 4096,  /* also a path, and a discrete value */
     RF_MAX_NAME_BYTES = 256, /* a column, class, extractor, feed or labeler */
     RF_MAX_COLUMNS = 4096,
+    RF_MAX_ID_COLUMNS = 8, /* of a table, joined into one id */
     RF_MAX_CLASSES = 256,
     RF_MAX_DISTINCT_VALUES = 1000000, /* in one discrete column */
     RF_MAX_EXTRACTORS = 32,

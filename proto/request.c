@@ -15,7 +15,8 @@ enum {
 
 const rf_operation RF_OPERATIONS[RF_OP_COUNT] = {
     [RF_OP_DEFINE] = {"define", FEEDS, true,
-        FIELDS(MAY("columns", LIST), MAY("goal", MAP), MAY("size", NAME))},
+        FIELDS(MAY("columns", LIST), MAY("goal", MAP), MAY("size", NAME),
+               MAY("id_columns", LIST))},
     [RF_OP_CONFIGURE] = {"configure", RF_ACCESS_ADMIN, true,
         FIELDS(MAY("era", COUNT), MAY("learners", LIST), MAY("strategy", NAME), MAY("seed", COUNT),
                MAY("lease_seconds", NUMBER), MAY("window", COUNT), MAY("audit_every", COUNT),

@@ -29,6 +29,7 @@ static void clear(void *schema) {
     rf_names_free(self->extractors);
     rf_names_free(self->classes);
     g_free(self->goal);
+    g_strfreev(self->id_columns);
 }
 
 void rf_schema_free(rf_schema *self) {
@@ -75,6 +76,12 @@ json_t *rf_schema_document(const rf_schema *self) {
     }
     if (self->size_column != RF_NONE)
         json_object_set_new(document, "size", json_string(self->columns[self->size_column].name));
+    if (self->id_columns) {
+        json_t *names = json_array();
+        for (char **name = self->id_columns; *name; name++)
+            json_array_append_new(names, json_string(*name));
+        json_object_set_new(document, "id_columns", names);
+    }
     return document;
 }
 
@@ -182,6 +189,21 @@ static bool define_size(rf_schema *self, const char *name, GError **error) {
     return true;
 }
 
+static bool define_id_columns(rf_schema *self, const json_t *names, GError **error) {
+    size_t count = json_array_size(names);
+    if (count > RF_MAX_ID_COLUMNS)
+        return rf_fail(error, RF_ERROR_LIMIT, "id_columns: more than the limit of %d",
+                       RF_MAX_ID_COLUMNS);
+    g_strfreev(self->id_columns);
+    self->id_columns = count ? g_new0(char *, count + 1) : NULL;
+    for (size_t i = 0; i < count; i++) {
+        self->id_columns[i] = g_strdup(json_string_value(json_array_get(names, i)));
+        if (!check_name(self->id_columns[i], "each of id_columns", error))
+            return false;
+    }
+    return true;
+}
+
 bool rf_schema_define(rf_schema *self, const json_t *definition, GError **error) {
     json_t *columns = json_object_get(definition, "columns");
     for (size_t c = 0; c < json_array_size(columns); c++) {
@@ -198,6 +220,9 @@ bool rf_schema_define(rf_schema *self, const json_t *definition, GError **error)
     if (self->goal && rf_names_find(self->column_names, rf_text_of(self->goal)) != RF_NONE)
         return rf_fail(error, RF_ERROR_CONFLICT, "\"%s\" cannot be both the goal and a column",
                        self->goal);
+    const json_t *id_columns = json_object_get(definition, "id_columns");
+    if (id_columns && !define_id_columns(self, id_columns, error))
+        return false;
     const char *size = rf_string_at(definition, "size");
     return !size || define_size(self, size, error);
 }

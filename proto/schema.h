@@ -9,6 +9,7 @@ typedef uint16_t rf_class;
 #define RF_NO_CLASS UINT16_MAX
 
 #define RF_DEFAULT_EXTRACTOR "default"
+#define RF_SCAN_EXTRACTOR "scan"
 
 typedef enum { RF_NUMERIC, RF_DISCRETE } rf_column_type;
 
@@ -26,6 +27,7 @@ typedef struct {
     rf_names *extractors;
     uint32_t size_column; /* or RF_NONE; may be set directly */
     char *goal;           /* its name, or NULL; may be set directly, and is freed with the schema */
+    char **id_columns;    /* of the tables that were fed, joined into ids; or NULL */
     rf_names *classes;
     size_t class_count;
     rf_class target; /* or RF_NO_CLASS while there is no class; may be set directly */

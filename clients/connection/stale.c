@@ -3,6 +3,8 @@
 #include "clients/connection/pages.h"
 #include "clients/connection/remote/batch_builder.h"
 
+enum { IDS_IN_A_PAGE = 100000 };
+
 typedef struct {
     const rf_names *present;
     rf_names *stale;
@@ -26,7 +28,8 @@ rf_names *rf_find_stale_ids(rf_connection *connection, const char *role, const c
                             const rf_names *present, size_t *held, GError **error) {
     g_autoptr(rf_names) stale = rf_names_new();
     search self = {present, stale, 0};
-    json_t *request = json_pack("{ss ss ss}", "op", "rows", "as", role, "extractor", extractor);
+    json_t *request = json_pack("{ss ss* ss* si}", "op", "rows", "as", role, "extractor", extractor,
+                                "n", IDS_IN_A_PAGE);
     bool found = rf_visit_rows(connection, request, note_page, &self, error);
     *held = self.held;
     return found ? g_steal_pointer(&stale) : NULL;

@@ -81,20 +81,17 @@ static bool read_flags(rf_notes *self, note_column *note, double *values, GError
 }
 
 static note_reader *const READERS[RF_NOTE_COUNT] = {
-    [RF_LABELERS] = read_words,  [RF_LABELLED_AT] = read_times, [RF_FAIR] = read_flags,
-    [RF_WEIGHTS] = read_weights, [RF_PATHS] = read_words,       [RF_LINES] = read_lines,
-    [RF_ROLES] = read_words,
+    [RF_LABELERS] = read_words,    [RF_LABELLED_AT] = read_times, [RF_FAIR] = read_flags,
+    [RF_WEIGHTS] = read_weights,   [RF_PATHS] = read_words,       [RF_LINES] = read_lines,
+    [RF_ROLES] = read_words,       [RF_END_LINES] = read_lines,   [RF_DIGESTS] = read_words,
+    [RF_LABEL_NOTES] = read_words,
 };
 
 rf_notes *rf_notes_new(const rf_file *reader, bool all) {
     rf_notes *self = g_new0(rf_notes, 1);
     self->reader = reader;
-    const rf_file_column *id = rf_file_find(reader, RF_USE_ID);
-    bool id_is_path = id && id->holds == RF_HOLDS_TEXT && rf_suggests(id->key, RF_NAMES_PATH);
     for (rf_note note = 0; note < RF_NOTE_COUNT; note++) {
         const rf_file_column *column = rf_file_find_note(reader, note);
-        if (!column && note == RF_PATHS && id_is_path)
-            column = id;
         if (column && (all || note == RF_WEIGHTS))
             self->notes[note] =
                 (note_column){column, g_new(double, RF_BLOCK_ROWS + RF_NUMBERS_ROOM), NULL};

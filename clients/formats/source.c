@@ -1,19 +1,21 @@
 #include "clients/formats/source.h"
 
 #include "clients/formats/discrete.h"
-#include "clients/formats/guessing/column_types.h"
 #include "clients/formats/guessing/exported.h"
 #include "clients/formats/guessing/goal.h"
 #include "clients/formats/guessing/ids.h"
 #include "clients/formats/guessing/layout.h"
 #include "clients/formats/guessing/measures.h"
+#include "clients/formats/guessing/profile.h"
+#include "clients/formats/labels.h"
 #include "clients/formats/notes.h"
 #include "clients/formats/reading/cells.h"
 
 struct rf_source {
     rf_file *reader;
     rf_schema *schema;
-    rf_goal *goal;           /* or NULL */
+    rf_goal *goal; /* or NULL */
+    rf_memo label_memo;
     size_t withheld_classes; /* of a goal whose labels are withheld */
     rf_ids *ids;             /* or NULL */
     rf_notes *notes;
@@ -25,6 +27,7 @@ struct rf_source {
     rf_series *series;
     rf_text id_texts[RF_BLOCK_ROWS];
     double labels[RF_BLOCK_ROWS];
+    double counts[RF_BLOCK_ROWS + RF_NUMBERS_ROOM];
 };
 
 /* The labels stay behind, but a project that has no goal yet gets the names of their classes. If
@@ -85,6 +88,21 @@ static void make_room(rf_source *self) {
     }
 }
 
+/* To predict for no rows is no error. */
+static bool check_rows(const rf_file *reader, const rf_source_options *options, GError **error) {
+    return !reader->is_empty || (options->needs_ids && !options->rewinds) ||
+           rf_fail(error, RF_ERROR_INVALID, "%s has no rows%s", reader->input->name,
+                   reader->format->is_parser ? "" : ", only a header");
+}
+
+/* Rows with ids may bring labels alone. */
+static bool check_measures(const rf_source *self, const rf_source_options *options,
+                           GError **error) {
+    return self->schema->column_count || options->needs_ids || options->aside ||
+           rf_fail(error, RF_ERROR_INVALID, "%s has no measures\n%s", self->reader->input->name,
+                   g_strchomp(self->reader->remarks->str));
+}
+
 rf_source *rf_source_new(const char *path, const rf_source_options *given, GError **error) {
     g_autoptr(rf_source) self = g_new0(rf_source, 1);
     self->schema = rf_schema_new();
@@ -97,14 +115,15 @@ rf_source *rf_source_new(const char *path, const rf_source_options *given, GErro
     const rf_source_options *options = &filled;
     if (stated && !(given->known && (given->known->column_count || given->known->goal)))
         filled.known = stated;
-    if (!rf_find_column_types(reader, options->decimal, error) ||
-        !rf_decide_layout(reader, options, error))
+    if (!rf_profile_columns(reader, options->decimal, error) ||
+        !check_rows(reader, options, error) || !rf_decide_layout(reader, options, error) ||
+        !(self->ids = rf_ids_new(reader, path, options, error)) ||
+        !rf_define_measures(reader, self->schema, options, error) ||
+        !check_measures(self, options, error) || !find_goal(self, options, error) ||
+        !rf_file_rewind(reader, error))
         return NULL;
-    if (options->needs_ids && !(self->ids = rf_ids_new(reader, path, options->home, error)))
-        return NULL;
-    if (!rf_define_measures(reader, self->schema, options, error) ||
-        !find_goal(self, options, error) || !rf_file_rewind(reader, error))
-        return NULL;
+    if (!options->needs_ids)
+        g_clear_pointer(&self->ids, rf_ids_free);
     if (!options->rewinds)
         rf_input_stop_keeping(reader->input);
     self->notes = rf_notes_new(reader, options->needs_ids);
@@ -131,8 +150,12 @@ const rf_schema *rf_source_schema(const rf_source *self) {
     return self->schema;
 }
 
-bool rf_source_has_parsed_files(const rf_source *self) {
-    return self->reader->format->is_parser && !self->reader->functions;
+bool rf_source_measures_files(const rf_source *self) {
+    size_t parts = 0;
+    for (size_t c = 0; c < self->reader->width; c++)
+        parts += self->reader->columns[c].id_place && !self->reader->columns[c].names_files;
+    const rf_file_column *path = rf_file_find_note(self->reader, RF_PATHS);
+    return !self->goal && path && path->id_place && parts == !path->names_files;
 }
 
 size_t rf_source_goal_class_count(const rf_source *self) {
@@ -141,6 +164,14 @@ size_t rf_source_goal_class_count(const rf_source *self) {
 
 const rf_names *rf_source_ids(const rf_source *self) {
     return rf_ids_names(self->ids);
+}
+
+char **rf_source_id_columns(const rf_source *self) {
+    return self->reader->laid_out || self->reader->is_export ? NULL : rf_ids_columns(self->ids);
+}
+
+bool rf_source_is_export(const rf_source *self) {
+    return self->reader->is_export;
 }
 
 const char *rf_source_guesses(const rf_source *self) {
@@ -160,7 +191,9 @@ static bool read_column(rf_source *self, const rf_file_column *column, size_t fi
         return rf_discrete_read(self->discretes->pdata[column->number],
                                 rf_frame_column(self->measures, column->number) + first, error);
     case RF_USE_GOAL:
-        return !self->goal || rf_goal_read(self->goal, self->measures->classes + first, error);
+        return !self->goal ||
+               rf_read_labels(self->goal, &self->label_memo, self->measures->classes + first,
+                              self->counts + first, error);
     default:
         return true;
     }
@@ -183,7 +216,7 @@ static rf_batch batch_of(rf_source *self, size_t count) {
         self->labels[row] = class == RF_NO_CLASS ? NAN : (double)class;
     }
     for (rf_note note = 0; note < RF_NOTE_COUNT; note++)
-        if (self->goal || note > RF_FAIR)
+        if (self->goal || (note > RF_FAIR && note != RF_LABEL_NOTES))
             batch.notes[note] = rf_notes_series(self->notes, note);
     if (self->goal)
         batch.notes[RF_LABELS] =
@@ -203,6 +236,7 @@ bool rf_source_read(rf_source *self, rf_source_rows *rows, GError **error) {
     *rows = (rf_source_rows){
         .block = {self->measures->cells, self->measures->stride, count},
         .classes = self->goal ? self->measures->classes : NULL,
+        .counts = self->goal && self->goal->counts ? self->counts : NULL,
         .weights = rf_notes_series(self->notes, RF_WEIGHTS).values,
         .aside = {self->aside->cells, self->aside->stride, count},
     };

@@ -9,6 +9,7 @@
 typedef struct {
     rf_block block;          /* the measures; no rows at the end of the input */
     const rf_class *classes; /* RF_NO_CLASS where there is no label; NULL with no goal */
+    const double *counts;    /* the goal's own numbers, if it is a count; else NULL */
     const double *weights;   /* or NULL */
     rf_block aside;          /* the columns set aside, in the options' order */
     rf_batch batch;          /* the same rows, for a request; only with `needs_ids` */
@@ -27,11 +28,18 @@ const rf_schema *rf_source_schema(const rf_source *self);
 /* How many of the schema's first classes are a project's goal's. The rest are reference rows'. */
 size_t rf_source_goal_class_count(const rf_source *self);
 
-/* Whether the rows are whole files that a parser measured. */
-bool rf_source_has_parsed_files(const rf_source *self);
+/* Whether the rows are the measures of whole files, with no labels. */
+bool rf_source_measures_files(const rf_source *self);
 
 /* The ids of the rows read so far, with `needs_ids`. */
 const rf_names *rf_source_ids(const rf_source *self);
+
+/* The names of the columns that the ids were made of, with `needs_ids`, for a project to keep. NULL
+ * if there are none, or the format has its own. The caller frees it. */
+char **rf_source_id_columns(const rf_source *self);
+
+/* Whether `export` wrote it. */
+bool rf_source_is_export(const rf_source *self);
 
 /* What was guessed, as lines for people. */
 const char *rf_source_guesses(const rf_source *self);

@@ -4,6 +4,7 @@ import json
 import shutil
 
 NOTES = ("labeler", "labelled_at", "fair", "risk", "weight", "path", "line", "role", "schema")
+NOTES += ("end_line", "digest", "note", "last_label")
 
 
 def exported(riffle, *options):
@@ -24,7 +25,7 @@ class Fed:
         self.guesses = riffle.run("feed", riffle.write("in.txt", content), *options).stderr
         self.rows = exported(riffle)
         self.cells = cells(self.rows)
-        self.schema = json.loads(self.rows[0]["schema"])
+        self.schema = json.loads(self.rows[0].get("riffle.schema") or self.rows[0]["schema"])
         self.types = {column["name"]: column["type"] for column in self.schema["columns"]}
 
     def column(self, name):

@@ -22,7 +22,7 @@ void rf_batch_builder_set_number(rf_batch_builder *self, size_t series, double v
 void rf_batch_builder_set_word(rf_batch_builder *self, size_t series, const char *word);
 
 /* Adds the rows from `first` on until it is full, and returns how many. They have ids, and the
- * builder's columns in its order. */
+ * builder's columns, if it has any, in its order. */
 size_t rf_batch_builder_add_rows(rf_batch_builder *self, const rf_batch *rows, size_t first);
 
 /* Whether it is time to send the batch. More rows can be added all the same. */

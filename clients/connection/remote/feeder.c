@@ -5,11 +5,13 @@
 
 enum { MOST_PUTS_IN_FLIGHT = 64, MOST_BYTES_IN_FLIGHT = 8 << 20, MOST_NAMES = 1000 };
 
-static const char *const COUNTS[] = {"accepted", "added", "changed", "labelled", "overruled"};
+static const char *const COUNTS[] = {"accepted", "added",   "changed", "labelled", "overruled",
+                                     "outdated", "carried", "waiting", "unmatched"};
 
 struct rf_feeder {
     rf_channel *channel;
-    char *given_name, *name, *role;
+    char *given_name, *name;
+    json_t *fields; /* of every put */
     unsigned names_tried;
     json_int_t next_seq; /* 0 if the server must be asked */
     GQueue flight;       /* of tickets, oldest first; they have the numbers just before next_seq */
@@ -29,7 +31,7 @@ rf_feeder *rf_feeder_on(rf_channel *channel, const char *feed, const char *role,
     self->channel = channel;
     self->given_name = g_strdup(feed);
     self->name = g_strdup(feed);
-    self->role = g_strdup(role);
+    self->fields = json_pack("{ss*}", "as", role);
     self->names_tried = 1;
     self->totals = json_object();
     for (size_t i = 0; i < G_N_ELEMENTS(COUNTS); i++)
@@ -70,15 +72,21 @@ void rf_feeder_free(rf_feeder *self) {
     json_decref(self->totals);
     g_free(self->given_name);
     g_free(self->name);
-    g_free(self->role);
+    json_decref(self->fields);
     g_free(self);
+}
+
+void rf_feeder_set_field(rf_feeder *self, const char *name, json_t *value) {
+    json_object_set_new(self->fields, name, value);
 }
 
 static bool post(rf_feeder *self, const rf_batch *batch, GError **error) {
     if (!self->next_seq && !(self->next_seq = ask_next_seq(self, error)))
         return false;
-    json_t *request = json_pack("{ss ss sI ss*}", "op", "put", "feed", self->name, "seq",
-                                self->next_seq, "as", self->role);
+    json_t *request =
+        json_pack("{ss ss sI}", "op", "put", "feed", self->name, "seq", self->next_seq);
+    if (json_object_update(request, self->fields) != 0)
+        g_clear_pointer(&request, json_decref);
     rf_ticket *ticket = rf_channel_post(self->channel, request, batch, error);
     if (!ticket)
         return false;

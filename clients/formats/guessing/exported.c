@@ -13,6 +13,10 @@ const rf_exported_column RF_EXPORTED_COLUMNS[RF_EXPORTED_COUNT] = {
     {"weight", "weights", true, RF_USE_NOTE, RF_WEIGHTS},
     {"path", "paths", false, RF_USE_NOTE, RF_PATHS},
     {"line", "lines", true, RF_USE_NOTE, RF_LINES},
+    {"end_line", "end_lines", true, RF_USE_NOTE, RF_END_LINES},
+    {"digest", "digests", false, RF_USE_NOTE, RF_DIGESTS},
+    {"note", "notes", false, RF_USE_NOTE, RF_LABEL_NOTES},
+    {"last_label", "last_labels", false, RF_USE_NOTHING, 0},
     {"role", "roles", false, RF_USE_NOTE, RF_ROLES},
     {"schema", NULL, false, RF_USE_NOTHING, 0},
 };
@@ -37,8 +41,8 @@ static bool is_export(const rf_file *reader, const char *prefix) {
 }
 
 /* Sorting may have moved it from the first row. */
-static bool read_schema(rf_file *reader, const rf_file_column *column, rf_schema **stated,
-                        GError **error) {
+static bool read_stated_schema(rf_file *reader, const rf_file_column *column, rf_schema **stated,
+                               GError **error) {
     do {
         if (!rf_file_read(reader, RF_RECORD_ROWS, error))
             return false;
@@ -61,7 +65,7 @@ bool rf_recognise_export(rf_file *reader, rf_schema **stated, GError **error) {
     const char *prefix = is_export(reader, RF_EXPORT_PREFIX) ? RF_EXPORT_PREFIX : "";
     if (!is_export(reader, prefix))
         return true;
-    reader->exact = true;
+    reader->exact = reader->is_export = true;
     g_string_append(reader->remarks,
                     "format: an export; its risks, labelers and times are no measures\n");
     for (size_t i = 0; i < RF_EXPORTED_COUNT; i++) {
@@ -71,8 +75,9 @@ bool rf_recognise_export(rf_file *reader, rf_schema **stated, GError **error) {
             continue;
         column->use = own->use;
         column->note = own->note;
+        column->id_place = own->use == RF_USE_ID;
         column->optional = own->use != RF_USE_GOAL;
-        if (!own->list && !read_schema(reader, column, stated, error))
+        if (!own->list && !read_stated_schema(reader, column, stated, error))
             return false;
     }
     for (size_t c = 0; *stated && c < reader->width; c++) {

@@ -15,7 +15,7 @@ typedef struct {
 } rf_exported_column;
 
 /* The first two are the id, and the goal under the name that it has if it was never given one. */
-enum { RF_EXPORTED_ID, RF_EXPORTED_GOAL, RF_EXPORTED_COUNT = 11 };
+enum { RF_EXPORTED_ID, RF_EXPORTED_GOAL, RF_EXPORTED_COUNT = 15 };
 extern const rf_exported_column RF_EXPORTED_COLUMNS[RF_EXPORTED_COUNT];
 
 /* If the reader's columns are an export's, gives them their uses, and `stated` the schema that the

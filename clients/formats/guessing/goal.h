@@ -1,9 +1,26 @@
-/* How the cells of a file's goal become classes: as names, as counts, or through bins. */
+/* The classes of a file's goal, and its target. */
 #pragma once
 
 #include "clients/formats/reading/file.h"
+#include "clients/formats/text/lexicon.h"
+#include "clients/formats/text/vocabulary.h"
+#include "engine/learning/discretizers/bins.h"
 
-typedef struct rf_goal rf_goal;
+/* Its cells are counts, or numbers for bins, or else names. */
+typedef struct {
+    rf_file *reader;
+    const rf_file_column *column;
+    rf_schema *schema;
+    bool counts;
+    rf_bins *bins;
+    rf_class of_bin[RF_MAX_CLASSES];
+    rf_class of_side[RF_SIDE_NEITHER + 1]; /* the class that takes a side's synonyms, if any */
+    rf_lexicon *spellings;
+    char clean_numeral; /* the first byte of the 0 or -1 that was read as clean */
+    bool foreign;       /* its classes are those of reference rows alone */
+    size_t most_shared; /* of its classes with the project's goal */
+    GString *mapped;    /* the synonyms met, for people */
+} rf_goal;
 
 /* Gives the schema its goal, classes and target, and tells of them in the reader's remarks. */
 rf_goal *rf_goal_new(rf_file *reader, const rf_file_column *column, rf_schema *schema,
@@ -11,8 +28,8 @@ rf_goal *rf_goal_new(rf_file *reader, const rf_file_column *column, rf_schema *s
 void rf_goal_free(rf_goal *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(rf_goal, rf_goal_free)
 
-/* The classes of the reader's records. New ones are added to the schema. */
-bool rf_goal_read(rf_goal *self, rf_class *classes, GError **error);
+/* The class that a name is or stands for, after adding it if it is new. */
+bool rf_goal_class_named(rf_goal *self, rf_text name, rf_class *class, GError **error);
 
 /* See rf_source_goal_class_count. */
 size_t rf_goal_class_count(const rf_goal *self);

@@ -5,13 +5,22 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+#include "clients/formats/guessing/rules.h"
 #include "clients/formats/reading/cells.h"
 #include "clients/formats/text/decimal.h"
 #include "clients/formats/text/spelling.h"
+#include "clients/formats/text/vocabulary.h"
+
+/* The columns that are joined into an id. With none, rows go by their numbers. */
+typedef struct {
+    const rf_file_column *parts[RF_MAX_ID_COLUMNS];
+    size_t count;
+    size_t matches; /* among a project's ids */
+} recipe;
 
 struct rf_ids {
-    const rf_file *reader;
-    const rf_file_column *id, *function;
+    rf_file *reader;
+    recipe recipe;
     char *stem;
     rf_names *names;
     GHashTable *repeats; /* from a row's number to how many rows have had its id, if several */
@@ -45,26 +54,136 @@ static char *stem_of_file(const char *real, const char *home) {
     return g_strdup_printf("%s@%08x", name, (unsigned)XXH3_64bits(real, strlen(real)));
 }
 
-rf_ids *rf_ids_new(rf_file *reader, const char *path, const char *home, GError **error) {
-    const rf_file_column *id = rf_file_find(reader, RF_USE_ID);
-    g_autofree char *real = g_str_equal(path, "-") ? NULL : realpath(path, NULL);
-    char *stem = real && g_file_test(real, G_FILE_TEST_IS_REGULAR) ? stem_of_file(real, home)
-                 : id                                              ? g_strdup("stdin")
-                                                                   : stem_of_content(reader, error);
-    if (!stem)
+static rf_text numbered(rf_ids *self, rf_text start, char joint, size_t number) {
+    g_string_append_len(g_string_truncate(self->made, 0), start.bytes, start.length);
+    rf_append_number(g_string_append_c(self->made, joint), number);
+    return (rf_text){self->made->str, self->made->len};
+}
+
+/* A file's name follows its folder after a slash, and is not repeated after a path that has it. */
+static void join(GString *id, const rf_file_column *column, rf_text part) {
+    const char *tail = id->len >= part.length ? id->str + id->len - part.length : NULL;
+    bool repeated = tail && memcmp(tail, part.bytes, part.length) == 0 &&
+                    (tail == id->str || strchr("/\\", tail[-1]));
+    if (!part.length || (repeated && (column->names_files || g_str_equal(column->key, "name"))))
+        return;
+    if (id->len)
+        g_string_append_c(id, column->names_files ? '/' : ':');
+    g_string_append_len(id, part.bytes, part.length);
+}
+
+static rf_text made_id(rf_ids *self, const recipe *how, size_t row, size_t number) {
+    rf_text id = how->count ? rf_cell_spelling(self->reader, row, how->parts[0]) : (rf_text){0};
+    if (how->count > 1) {
+        g_string_truncate(self->made, 0);
+        for (size_t p = 0; p < how->count; p++)
+            join(self->made, how->parts[p], rf_cell_spelling(self->reader, row, how->parts[p]));
+        id = (rf_text){self->made->str, self->made->len};
+    }
+    return id.length ? id : numbered(self, rf_text_of(self->stem), ':', number + 1);
+}
+
+/* The ways in which a project's ids may have been made: the guessed one, row numbers, any one
+ * column that is no measure of the project, or the path and one more. A path alone names no
+ * function. */
+static GArray *list_recipes(const rf_ids *self) {
+    const rf_file *reader = self->reader;
+    const rf_file_column *path = rf_file_find_note(reader, RF_PATHS);
+    GArray *recipes = g_array_new(false, false, sizeof(recipe));
+    bool has_functions =
+        self->recipe.count &&
+        rf_key_among(self->recipe.parts[self->recipe.count - 1]->key, RF_FUNCTION_KEYS);
+    g_array_append_vals(recipes, (recipe[]){self->recipe, {.count = 0}}, 2);
+    for (const rf_file_column *it = reader->columns; it < reader->columns + reader->width; it++)
+        if (!it->known && it->use != RF_USE_GOAL && !(it == path && has_functions) &&
+            (it->holds == RF_HOLDS_TEXT || it->use == RF_USE_NOTHING))
+            g_array_append_vals(recipes, (recipe[]){{{it}, 1, 0}, {{path, it}, 2, 0}},
+                                path && path != it ? 2 : 1);
+    return recipes;
+}
+
+static bool match_project(rf_ids *self, const rf_names *known, GError **error) {
+    rf_file *reader = self->reader;
+    g_autoptr(GArray) recipes = list_recipes(self);
+    recipe *all = (recipe *)recipes->data;
+    if (!rf_file_rewind(reader, error))
+        return false;
+    for (size_t rows = 0; rows < reader->sample_rows; rows += reader->records.rows) {
+        if (!rf_file_read(reader, RF_RECORD_ROWS, error))
+            return false;
+        if (!reader->records.rows)
+            break;
+        for (recipe *how = all; how < all + recipes->len; how++)
+            for (size_t row = 0; row < reader->records.rows; row++)
+                how->matches +=
+                    rf_names_find(known, made_id(self, how, row, rows + row)) != RF_NONE;
+    }
+    const recipe *best = all;
+    for (const recipe *how = all; how < all + recipes->len; how++)
+        best = how->matches > best->matches ? how : best;
+    self->recipe = *best;
+    return true;
+}
+
+static gint by_place(gconstpointer first, gconstpointer second) {
+    return (gint)(*(rf_file_column *const *)first)->id_place -
+           (gint)(*(rf_file_column *const *)second)->id_place;
+}
+
+static bool find_parts(rf_ids *self, GError **error) {
+    recipe *how = &self->recipe;
+    for (rf_file_column *it = self->reader->columns;
+         it < self->reader->columns + self->reader->width; it++) {
+        it->names_files = rf_key_among(it->key, RF_FILE_KEYS);
+        if (it->id_place && how->count == RF_MAX_ID_COLUMNS)
+            return rf_fail(error, RF_ERROR_USAGE, "--id joins at most %d columns",
+                           RF_MAX_ID_COLUMNS);
+        if (it->id_place)
+            how->parts[how->count++] = it;
+    }
+    qsort(how->parts, how->count, sizeof(rf_file_column *), by_place);
+    return true;
+}
+
+/* Marks the columns of the chosen recipe, and tells of them. */
+static void settle(rf_ids *self) {
+    rf_file *reader = self->reader;
+    g_string_append(reader->remarks, "id: ");
+    for (size_t c = 0; c < reader->width; c++)
+        reader->columns[c].id_place = 0;
+    for (size_t p = 0; p < self->recipe.count; p++) {
+        rf_file_column *part = &reader->columns[self->recipe.parts[p] - reader->columns];
+        part->id_place = p + 1;
+        rf_file_append_name(g_string_append(reader->remarks, p ? ":" : ""), reader, part);
+        if (part->use != RF_USE_NOTE)
+            part->use = RF_USE_ID;
+    }
+    if (!self->recipe.count)
+        g_string_append_printf(reader->remarks, "none, so the rows are %s:1, %s:2 and so on",
+                               self->stem, self->stem);
+    g_string_append_c(reader->remarks, '\n');
+}
+
+rf_ids *rf_ids_new(rf_file *reader, const char *path, const rf_source_options *options,
+                   GError **error) {
+    g_autoptr(rf_ids) self = g_new(rf_ids, 1);
+    *self = (rf_ids){.reader = reader,
+                     .names = rf_names_new(),
+                     .repeats = g_hash_table_new(NULL, NULL),
+                     .made = g_string_new(NULL)};
+    if (!find_parts(self, error))
         return NULL;
-    if (!id)
-        g_string_append_printf(reader->remarks, "id: none, so the rows are %s:1, %s:2 and so on\n",
-                               stem, stem);
-    rf_ids *self = g_new(rf_ids, 1);
-    *self = (rf_ids){reader,
-                     id,
-                     rf_file_find(reader, RF_USE_FUNCTION),
-                     stem,
-                     rf_names_new(),
-                     g_hash_table_new(NULL, NULL),
-                     g_string_new(NULL)};
-    return self;
+    bool matches = options->known_ids && !options->id && !reader->laid_out && !reader->is_export;
+    g_autofree char *real = g_str_equal(path, "-") ? NULL : realpath(path, NULL);
+    self->stem =
+        real && g_file_test(real, G_FILE_TEST_IS_REGULAR) ? stem_of_file(real, options->home)
+        : (self->recipe.count && !matches) || !options->needs_ids ? g_strdup("stdin")
+                                                                  : stem_of_content(reader, error);
+    if (!self->stem || (matches && !match_project(self, options->known_ids, error)))
+        return NULL;
+    if (self->recipe.count || options->needs_ids)
+        settle(self);
+    return g_steal_pointer(&self);
 }
 
 void rf_ids_free(rf_ids *self) {
@@ -75,28 +194,6 @@ void rf_ids_free(rf_ids *self) {
     g_hash_table_unref(self->repeats);
     g_string_free(self->made, true);
     g_free(self);
-}
-
-static GString *start_from(rf_ids *self, rf_text start, char joint) {
-    g_string_append_len(g_string_truncate(self->made, 0), start.bytes, start.length);
-    return g_string_append_c(self->made, joint);
-}
-
-static rf_text numbered(rf_ids *self, rf_text start, char joint, size_t number) {
-    rf_append_number(start_from(self, start, joint), number);
-    return (rf_text){self->made->str, self->made->len};
-}
-
-static rf_text given_id(rf_ids *self, size_t row, size_t number) {
-    rf_text id = self->id ? rf_cell_spelling(self->reader, row, self->id) : (rf_text){0};
-    if (!id.length)
-        return numbered(self, rf_text_of(self->stem), ':', number + 1);
-    rf_text function =
-        self->function ? rf_cell_spelling(self->reader, row, self->function) : (rf_text){0};
-    if (!function.length)
-        return id;
-    g_string_append_len(start_from(self, id, ':'), function.bytes, function.length);
-    return (rf_text){self->made->str, self->made->len};
 }
 
 static bool add_distinct(rf_ids *self, rf_text id, size_t number, GError **error) {
@@ -118,16 +215,16 @@ bool rf_ids_read(rf_ids *self, size_t first, GError **error) {
     const rf_file *reader = self->reader;
     for (size_t row = 0; row < reader->records.rows; row++) {
         size_t number = first + row;
-        rf_text id = given_id(self, row, number);
+        rf_text id = made_id(self, &self->recipe, row, number);
         if (number < rf_names_count(self->names)) {
             rf_text named = rf_names_text(self->names, number);
             if (named.length < id.length || memcmp(named.bytes, id.bytes, id.length) != 0)
                 return rf_fail(error, RF_ERROR_CONFLICT, "%s changed while it was being read",
                                reader->input->name);
-        } else if (!self->id) {
+        } else if (!self->recipe.count) {
             rf_names_append(self->names, id);
         } else if (!add_distinct(self, id, number, error)) {
-            return rf_cell_blame(reader, row, self->id, error);
+            return rf_cell_blame(reader, row, self->recipe.parts[0], error);
         }
     }
     return true;
@@ -135,4 +232,13 @@ bool rf_ids_read(rf_ids *self, size_t first, GError **error) {
 
 const rf_names *rf_ids_names(const rf_ids *self) {
     return self->names;
+}
+
+char **rf_ids_columns(const rf_ids *self) {
+    char **names = g_new0(char *, self->recipe.count + 1);
+    for (size_t p = 0; p < self->recipe.count; p++)
+        names[p] = g_strdup(self->recipe.parts[p]->name);
+    if (!self->recipe.count || g_strv_contains((const char *const *)names, ""))
+        g_clear_pointer(&names, g_strfreev);
+    return names;
 }

@@ -1,12 +1,5 @@
 #include "clients/formats/guessing/measures.h"
 
-#include "clients/formats/guessing/layout.h"
-#include "clients/formats/text/vocabulary.h"
-
-static bool is_measure(const rf_file_column *column) {
-    return column->use == RF_USE_NUMERIC || column->use == RF_USE_DISCRETE;
-}
-
 static const char *extractor_of(const rf_file *reader, const rf_file_column *column,
                                 const rf_source_options *options) {
     if (options->extractor)
@@ -32,29 +25,15 @@ static bool add_measure(const rf_file *reader, rf_file_column *column, rf_schema
     rf_column_type type = column->use == RF_USE_NUMERIC ? RF_NUMERIC : RF_DISCRETE;
     column->number =
         rf_schema_add_column(schema, name, type, extractor_of(reader, column, options));
+    const rf_schema *known = options->known;
+    bool was_size = known && column->known && !options->size && type == RF_NUMERIC &&
+                    column->known - known->columns == known->size_column;
+    if (column->is_size || was_size)
+        schema->size_column = column->number;
     for (size_t v = 0;
          type == RF_DISCRETE && column->declared && v < rf_names_count(column->declared); v++)
         rf_names_append(schema->columns[column->number].values, rf_names_text(column->declared, v));
     return true;
-}
-
-static void choose_size(const rf_file *reader, rf_schema *schema,
-                        const rf_source_options *options) {
-    const rf_schema *known = options->known;
-    const rf_file_column *given =
-        options->size ? rf_column_named(reader, options->size, "", NULL) : NULL;
-    bool settled = known && known->size_column != RF_NONE;
-    int best_rank = 0;
-    for (size_t c = 0; c < reader->width; c++) {
-        const rf_file_column *column = &reader->columns[c];
-        int rank = given     ? column == given
-                   : settled ? column->known == &known->columns[known->size_column]
-                             : rf_suggests(column->key, RF_NAMES_SIZE);
-        if (column->use == RF_USE_NUMERIC && rank > best_rank) {
-            schema->size_column = column->number;
-            best_rank = rank;
-        }
-    }
 }
 
 static void describe_measures(const rf_schema *schema, const rf_schema *known, GString *out) {
@@ -78,27 +57,6 @@ static void describe_measures(const rf_schema *schema, const rf_schema *known, G
         g_string_append(out, "size: none; name one with --size\n");
 }
 
-/* A column's name, with its position if the name does not tell which it is. */
-static void append_column(GString *out, const rf_file *reader, const rf_file_column *column) {
-    size_t namesakes = 0;
-    for (size_t c = 0; c < reader->width; c++)
-        namesakes += g_str_equal(reader->columns[c].name, column->name);
-    g_string_append(out, column->name);
-    if (!*column->name || namesakes > 1)
-        g_string_append_printf(out, *column->name ? " (column %td)" : "column %td",
-                               column - reader->columns + 1);
-}
-
-static void describe_use(const rf_file *reader, const char *start, const rf_file_column *column) {
-    if (!column)
-        return;
-    append_column(g_string_append(reader->remarks, start), reader, column);
-    const rf_file_column *function = rf_file_find(reader, RF_USE_FUNCTION);
-    if (column->use == RF_USE_ID && function)
-        g_string_append_printf(reader->remarks, ":%s", function->name);
-    g_string_append_c(reader->remarks, '\n');
-}
-
 /* One line for each reason. */
 static void describe_left_out(const rf_file *reader) {
     g_autofree bool *told = g_new0(bool, reader->width);
@@ -107,11 +65,13 @@ static void describe_left_out(const rf_file *reader) {
         size_t count = 0;
         for (size_t c = first; reason && c < reader->width; c++) {
             const rf_file_column *column = &reader->columns[c];
-            if (told[c] || column->use != RF_USE_NOTHING ||
-                g_strcmp0(column->reason, reason) != 0 || (!*column->name && !column->filled))
+            bool unused =
+                column->use == RF_USE_NOTHING || (column->use == RF_USE_ID && !column->id_place);
+            if (told[c] || !unused || g_strcmp0(column->reason, reason) != 0 ||
+                (!*column->name && !column->seen.filled))
                 continue;
-            append_column(g_string_append(reader->remarks, count++ ? ", " : "left out: "), reader,
-                          column);
+            rf_file_append_name(g_string_append(reader->remarks, count++ ? ", " : "left out: "),
+                                reader, column);
             told[c] = true;
         }
         if (count)
@@ -130,14 +90,16 @@ bool rf_define_measures(rf_file *reader, rf_schema *schema, const rf_source_opti
             g_propagate_error(error, g_steal_pointer(&column->doubt));
             return false;
         }
-        if (is_measure(column) && !add_measure(reader, column, schema, options, error))
+        if ((column->use == RF_USE_NUMERIC || column->use == RF_USE_DISCRETE) &&
+            !add_measure(reader, column, schema, options, error))
             return false;
     }
-    choose_size(reader, schema, options);
-    const rf_file_column *weight = rf_file_find_note(reader, RF_WEIGHTS);
-    describe_use(reader, "id: ", rf_file_find(reader, RF_USE_ID));
     describe_measures(schema, options->known, reader->remarks);
-    describe_use(reader, "weight: ", weight && !weight->optional ? weight : NULL);
+    static const char *const TOLD[RF_NOTE_COUNT] = {
+        [RF_WEIGHTS] = "weight", [RF_DIGESTS] = "digest", [RF_LABEL_NOTES] = "notes"};
+    for (const rf_file_column *it = reader->columns; it < reader->columns + reader->width; it++)
+        if (it->use == RF_USE_NOTE && TOLD[it->note] && !it->optional)
+            g_string_append_printf(reader->remarks, "%s: %s\n", TOLD[it->note], it->name);
     describe_left_out(reader);
     return true;
 }

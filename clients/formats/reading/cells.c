@@ -71,7 +71,7 @@ bool rf_column_numbers(const rf_file *reader, const rf_file_column *column, doub
     if (!others)
         return true;
     const char *complaint = column->mark == ',' ? "is not a number with a decimal comma"
-                            : column->filled || column->use != RF_USE_NUMERIC
+                            : column->seen.filled || column->use != RF_USE_NUMERIC
                                 ? "is not a number"
                                 : "is not a number; if the column holds text, use --discrete";
     return rf_cell_fail(reader, __builtin_ctzll(others), column, complaint, error);

@@ -28,6 +28,24 @@ static bool choose_format(rf_file *self, const char *name, rf_text head, GError 
                    joined);
 }
 
+/* One stray NUL in a text file has a place. Many mean that it is not text at all. */
+static bool check_is_text(const rf_input *input, rf_text head, GError **error) {
+    const char *nul = memchr(head.bytes, '\0', head.length);
+    if (!nul)
+        return true;
+    size_t line = 1;
+    for (const char *at = head.bytes; at < nul; at++)
+        line += *at == '\n';
+    if (g_utf8_validate_len(head.bytes, nul - head.bytes, NULL) &&
+        (line > 1 || !memchr(nul + 1, '\0', head.bytes + head.length - nul - 1)))
+        return rf_input_fail(input, line, error, RF_ERROR_MALFORMED,
+                             "it holds a NUL byte, which is not text");
+    return rf_fail(error, RF_ERROR_MALFORMED,
+                   "%s is not UTF-8 text: it may be UTF-16, compressed, or a workbook. Save it as "
+                   "CSV in UTF-8",
+                   input->name);
+}
+
 static bool open_format(rf_file *self, const rf_source_options *options, GError **error) {
     rf_input *input = self->input;
     if (options->per && !g_str_equal(options->per, "file") &&
@@ -39,11 +57,8 @@ static bool open_format(rf_file *self, const rf_source_options *options, GError 
     if (memcmp(input->text, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
         input->at = strlen(BYTE_ORDER_MARK);
     rf_text head = {input->text + input->at, MIN(input->end - input->at, (size_t)HEAD_BYTES)};
-    if (memchr(head.bytes, '\0', head.length))
-        return rf_fail(error, RF_ERROR_MALFORMED,
-                       "%s is not UTF-8 text: it may be UTF-16, compressed, or a workbook. Save "
-                       "it as CSV in UTF-8",
-                       input->name);
+    if (!check_is_text(input, head, error))
+        return false;
     if (!choose_format(self, options->format, head, error))
         return false;
     if (!rf_trimmed(head).length && input->ended && !self->format->is_parser)
@@ -54,7 +69,7 @@ static bool open_format(rf_file *self, const rf_source_options *options, GError 
 rf_file *rf_file_new(const char *path, const rf_source_options *options, GError **error) {
     g_autoptr(rf_file) self = g_new0(rf_file, 1);
     self->remarks = g_string_new(NULL);
-    self->input = rf_input_new(path, error);
+    self->input = options->input ? options->input : rf_input_new(path, error);
     if (!self->input || !open_format(self, options, error))
         return NULL;
     self->first_row = rf_input_place(self->input);
@@ -117,6 +132,16 @@ bool rf_file_read(rf_file *self, size_t most, GError **error) {
 
 bool rf_file_rewind(rf_file *self, GError **error) {
     return rf_input_seek(self->input, self->first_row, error);
+}
+
+void rf_file_append_name(GString *out, const rf_file *self, const rf_file_column *column) {
+    size_t namesakes = 0;
+    for (size_t c = 0; c < self->width; c++)
+        namesakes += g_str_equal(self->columns[c].name, column->name);
+    g_string_append(out, column->name);
+    if (!*column->name || namesakes > 1)
+        g_string_append_printf(out, *column->name ? " (column %td)" : "column %td",
+                               column - self->columns + 1);
 }
 
 rf_file_column *rf_file_find(const rf_file *self, rf_use use) {

@@ -12,15 +12,22 @@ typedef enum {
     RF_USE_NUMERIC,
     RF_USE_DISCRETE,
     RF_USE_GOAL,
-    RF_USE_ID,
-    RF_USE_FUNCTION, /* follows the id, which is then a file's */
+    RF_USE_ID, /* it names the module, and is no measure */
     RF_USE_NOTE,
     RF_USE_ASIDE,
 } rf_use;
 
 typedef enum { RF_HOLDS_UNKNOWN, RF_HOLDS_NUMBERS, RF_HOLDS_TEXT } rf_holds;
 
-/* A format says what it knows of a column. The sample and the layout fill in the rest. */
+/* What the first rows of a column hold. */
+typedef struct {
+    size_t filled, distinct;
+    size_t paths, dates, sided, booleans;        /* among its distinct words */
+    size_t fractions, negatives, rises, changes; /* among its numbers, each against the last */
+    double least, most;
+} rf_profile;
+
+/* A format says what it knows of a column. The profile and the layout fill in the rest. */
 typedef struct {
     char *name;
     char *key; /* see rf_key_of */
@@ -28,15 +35,17 @@ typedef struct {
     rf_names *declared; /* the only values that it may have, or NULL */
     char mark;          /* the decimal mark */
     rf_use use;
-    rf_note note;           /* with RF_USE_NOTE */
-    uint32_t number;        /* among the measures, or among the columns set aside */
+    rf_note note;      /* with RF_USE_NOTE */
+    uint32_t number;   /* among the measures, or among the columns set aside */
+    uint32_t id_place; /* from 1, if it is a part of the id */
+    bool names_files;  /* as a part of the id */
+    bool is_size;
+    bool are_names;         /* an option says that its numbers are names */
     const char *option;     /* the one that named it, or NULL */
     const rf_column *known; /* the project's column of this name, while the source is opened */
     bool optional;          /* a weight that rows need not have */
     const char *reason;     /* why it is of no use, if that is worth saying */
-
-    /* What the first rows hold. `distinct` is counted only for text. */
-    size_t filled, distinct, paths, positive;
+    rf_profile seen;
     GError *doubt; /* why its numbers cannot be read safely, or NULL */
 } rf_file_column;
 
@@ -64,8 +73,10 @@ struct rf_file {
     char separator;     /* of CSV, and else 0 */
     bool exact;         /* only a bare "?" or nothing is missing, and letter case counts */
     bool laid_out;      /* the format has told the goal and notes, and all else is a measure */
-    bool functions;     /* a parser's rows are functions, not files */
-    GString *remarks;   /* lines for people, on how the file is read */
+    bool is_export;
+    bool is_empty;    /* it has no rows */
+    bool functions;   /* a parser's rows are functions, not files */
+    GString *remarks; /* lines for people, on how the file is read */
 };
 
 rf_file *rf_file_new(const char *path, const rf_source_options *options, GError **error);
@@ -78,6 +89,9 @@ rf_file_column *rf_file_add_column(rf_file *self, rf_text name, size_t line, GEr
 /* Replaces the records with the next ones: at most `most` of them, and none at the end. */
 bool rf_file_read(rf_file *self, size_t most, GError **error);
 bool rf_file_rewind(rf_file *self, GError **error);
+
+/* Appends a column's name, with its position if the name does not tell which it is. */
+void rf_file_append_name(GString *out, const rf_file *self, const rf_file_column *column);
 
 /* The first column with this use, or NULL. */
 rf_file_column *rf_file_find(const rf_file *self, rf_use use);

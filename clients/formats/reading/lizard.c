@@ -80,7 +80,7 @@ static bool recognises(rf_text head) {
     /* With a goal added to it, it is somebody's table. */
     g_autofree char *last = rf_snippet(rf_take_last(&(rf_text){line.bytes, line.length}, ','));
     g_autofree char *key = rf_key_of(last);
-    if (has_header && (rf_suggests(key, RF_NAMES_DEFECTS) || rf_suggests(key, RF_NAMES_GOAL)))
+    if (has_header && rf_key_among(key, RF_DEFECT_KEYS " " RF_GOAL_KEYS))
         return false;
     if (has_header)
         line = rf_take_first(&head, '\n');

@@ -149,18 +149,19 @@ static bool add_column(rf_file *reader, const char *name, rf_use use, GError **e
     rf_file_column *column = rf_file_add_column(reader, rf_text_of(name), 1, error);
     if (column) {
         column->use = use;
-        column->note = RF_LINES;
+        column->note = reader->width == 1 ? RF_PATHS : RF_LINES;
+        column->id_place = reader->width == 1 || use == RF_USE_ID ? reader->width : 0;
         column->holds =
-            use == RF_USE_NUMERIC || use == RF_USE_NOTE ? RF_HOLDS_NUMBERS : RF_HOLDS_TEXT;
+            column->id_place || use == RF_USE_DISCRETE ? RF_HOLDS_TEXT : RF_HOLDS_NUMBERS;
     }
     return column != NULL;
 }
 
 static bool add_columns(const translation *self, rf_file *reader, GError **error) {
     const rf_parser *parser = self->parser;
-    bool added = add_column(reader, "file", RF_USE_ID, error);
+    bool added = add_column(reader, "file", RF_USE_NOTE, error);
     if (reader->functions)
-        added = added && add_column(reader, "function", RF_USE_FUNCTION, error) &&
+        added = added && add_column(reader, "function", RF_USE_ID, error) &&
                 add_column(reader, "line", RF_USE_NOTE, error);
     if (!parser->function_count)
         added = added && add_column(reader, "language", RF_USE_DISCRETE, error);

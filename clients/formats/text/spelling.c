@@ -137,6 +137,9 @@ bool rf_check_text(rf_text text, size_t limit, GError **error) {
     if (valid && text.length <= limit)
         return true;
     g_autofree char *shown = rf_snippet(text);
+    if (memchr(text.bytes, '\0', text.length))
+        return rf_fail(error, RF_ERROR_MALFORMED, "\"%s\" holds a NUL byte, which is not text",
+                       shown);
     if (!valid)
         return rf_fail(error, RF_ERROR_MALFORMED, "\"%s\" is not UTF-8 text", shown);
     return rf_fail(error, RF_ERROR_LIMIT, "\"%s\" is longer than the limit of %zu bytes", shown,

@@ -1,52 +1,21 @@
 #include "clients/formats/text/vocabulary.h"
 
+#include <fnmatch.h>
+
 #include "clients/formats/text/spelling.h"
 
-/* The likeliest come first. */
-static const char *const KEYS[] = {
-    [RF_NAMES_DEFECTS] = " bug bugs buggy isbuggy defective isdefective defect defects faulty "
-                         "isfaulty fault faults bugcount defectcount faultcount numbugs numdefects "
-                         "numfaults numberofbugs numberofdefects nbugs hasbug hasbugs hasdefect "
-                         "hasdefects isbug realbug realbugcount containsbug problems ",
-    [RF_NAMES_GOAL] = " label goal target class outcome ",
-    [RF_NAMES_ID] = " id moduleid fileid ",
-    [RF_NAMES_PATH] = " path filepath file filename pathname sourcefile ",
-    [RF_NAMES_MODULE] = " module modulename longname qualifiedname name classname class entity ",
-    [RF_NAMES_FUNCTION] = " function functionname method methodname ",
-    [RF_NAMES_LINE] = " line startline firstline linenumber lineno ",
-    [RF_NAMES_SIZE] = " loc loctotal sloc nloc ncloc linesofcode numberoflinesofcode countlinecode "
-                      "codelines totalloc tloc kloc code lines linecount numberoflines numlines "
-                      "countline locexecutable size ",
-    [RF_NAMES_ORIGIN] = " version release revision project repository repo commit sha hash date "
-                        "timestamp endline lastline row rownumber index unnamed0 ",
-    [RF_NAMES_TRAIT] = " language lang author owner team extension ext package folder directory "
-                       "component comment comments note notes description ",
-};
+enum { LONGEST_KEY = 32 };
 
+// clang-format off
 static const char *const SIDES[][2] = {
-    {"good", "bad"},
-    {"n", "y"},
-    {"no", "yes"},
-    {"false", "true"},
-    {"f", "t"},
-    {"clean", "buggy"},
-    {"0", "1"},
-    {"0.0", "1.0"},
-    {"-1", "1"},
-    {"clean", "defective"},
-    {"clean", "faulty"},
-    {"clean", "bug"},
-    {"clean", "defect"},
-    {"ok", "buggy"},
-    {"nonbuggy", "buggy"},
-    {"non-buggy", "buggy"},
-    {"not buggy", "buggy"},
-    {"nondefective", "defective"},
-    {"pass", "fail"},
-    {"non-defective", "defective"},
-    {"negative", "positive"},
+    {"good", "bad"}, {"n", "y"}, {"no", "yes"}, {"false", "true"}, {"f", "t"}, {"0", "1"},
+    {"0.0", "1.0"}, {"-1", "1"}, {"-1.0", "1.0"}, {"pass", "fail"}, {"negative", "positive"},
+    {"clean", "buggy"}, {"clean", "defective"}, {"clean", "faulty"}, {"clean", "bug"},
+    {"clean", "defect"}, {"ok", "buggy"}, {"nonbuggy", "buggy"}, {"non-buggy", "buggy"},
+    {"not buggy", "buggy"}, {"nondefective", "defective"}, {"non-defective", "defective"},
     {"not defective", "defective"},
 };
+// clang-format on
 
 char *rf_key_of(const char *name) {
     char *key = g_ascii_strdown(name, -1);
@@ -58,11 +27,15 @@ char *rf_key_of(const char *name) {
     return key;
 }
 
-int rf_suggests(const char *key, rf_meaning meaning) {
-    size_t length = strlen(key);
-    for (const char *at = KEYS[meaning]; length && (at = strstr(at, key)); at++)
-        if (at[-1] == ' ' && at[length] == ' ')
-            return (int)strlen(at);
+size_t rf_key_among(const char *key, const char *keys) {
+    for (size_t length; (length = strcspn(keys, " ")); keys += length + (keys[length] == ' ')) {
+        char pattern[LONGEST_KEY];
+        if (*keys != *key && *keys != '*')
+            continue;
+        g_strlcpy(pattern, keys, MIN(length + 1, sizeof pattern));
+        if (fnmatch(pattern, key, 0) == 0)
+            return strlen(keys);
+    }
     return 0;
 }
 

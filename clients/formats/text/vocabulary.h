@@ -1,26 +1,21 @@
-/* The usual names of columns and classes, from which their meanings are guessed. */
+/* The usual names of goals and classes, and how a column's name is matched. */
 #pragma once
 
 #include "proto/names.h"
 
-typedef enum {
-    RF_NAMES_DEFECTS,  /* a goal that counts or flags defects */
-    RF_NAMES_GOAL,     /* a goal of any kind */
-    RF_NAMES_ID,       /* an id, even if it holds numbers */
-    RF_NAMES_PATH,     /* a file */
-    RF_NAMES_MODULE,   /* any other id, if it holds text that mostly differs */
-    RF_NAMES_FUNCTION, /* a part of a file */
-    RF_NAMES_LINE,     /* where a module starts */
-    RF_NAMES_SIZE,
-    RF_NAMES_ORIGIN, /* where or when rows were measured, which says nothing of a module */
-    RF_NAMES_TRAIT,  /* a measure in words, which is no goal even as the last column */
-} rf_meaning;
+/* Lists of keys, the likeliest first. A * stands for any letters. */
+#define RF_DEFECT_KEYS                                                                           \
+    "bug bugs buggy isbuggy defective isdefective defect defects faulty isfaulty fault faults "  \
+    "bugcount defectcount faultcount numbugs numdefects numfaults numberofbugs numberofdefects " \
+    "nbugs hasbug hasbugs hasdefect hasdefects isbug realbug realbugcount containsbug problems " \
+    "post"
+#define RF_GOAL_KEYS "label goal target class outcome"
 
 /* A name in lower case without its punctuation: "Bug_Count" is "bugcount". The caller frees it. */
 char *rf_key_of(const char *name);
 
-/* How strongly a key suggests the meaning: 0 for not at all, and more for a likelier name. */
-int rf_suggests(const char *key, rf_meaning meaning);
+/* 0 if the key is not in the list, and else the more the earlier it comes. */
+size_t rf_key_among(const char *key, const char *keys);
 
 typedef enum { RF_SIDE_CLEAN, RF_SIDE_DEFECTIVE, RF_SIDE_NEITHER } rf_side;
 

@@ -3,8 +3,7 @@
 
 #include "clients/connection/remote/batch_builder.h"
 #include "clients/scan/stream/scan.h"
-
-#define RF_SCAN_EXTRACTOR "scan"
+#include "proto/schema.h"
 
 typedef struct {
     /* Takes `fields`; `batch` may be NULL. Returns an ok reply. */

@@ -1,8 +1,11 @@
-#include "clients/formats/guessing/column_types.h"
+#include "clients/formats/guessing/profile.h"
+
+#include <stdio.h>
 
 #include "clients/formats/reading/cells.h"
 #include "clients/formats/reading/digits.h"
 #include "clients/formats/text/spelling.h"
+#include "clients/formats/text/vocabulary.h"
 
 enum { MOST_ROWS = 4096, LEAST_ROWS = 256, MOST_CELLS = 1 << 18, MOST_TEXT_BYTES = 32 << 20 };
 
@@ -10,7 +13,8 @@ typedef struct {
     size_t numbers, words;
     size_t points, commas; /* numbers that can be read with only that decimal mark */
     GError *ambiguity;     /* about the first number that the two marks read differently */
-    rf_names *values;
+    rf_names *distinct_words, *distinct_numbers;
+    double last;
 } tally;
 
 typedef struct {
@@ -19,17 +23,31 @@ typedef struct {
     size_t text_bytes;
 } sample;
 
-static void count_word(sample *self, rf_file_column *column, tally *counts, rf_text text) {
+static void count_word(sample *self, rf_profile *seen, tally *counts, rf_text text) {
+    size_t known = rf_names_count(counts->distinct_words);
     counts->words++;
-    if (!counts->values)
-        counts->values = rf_names_new();
-    if (self->text_bytes > MOST_TEXT_BYTES)
+    if (self->text_bytes > MOST_TEXT_BYTES || rf_names_intern(counts->distinct_words, text) < known)
         return;
-    size_t known = rf_names_count(counts->values);
-    if (rf_names_intern(counts->values, text) == known)
-        self->text_bytes += text.length;
-    column->paths += memchr(text.bytes, '/', text.length) || memchr(text.bytes, '.', text.length) ||
-                     memchr(text.bytes, '\\', text.length);
+    self->text_bytes += text.length;
+    const char *word = rf_names_get(counts->distinct_words, known);
+    int date_length = 0;
+    sscanf(word, "%*4[0-9]%*1[-/.]%*2[0-9]%*1[-/.]%*4[0-9]%n", &date_length);
+    seen->dates += date_length && strchr(" T", word[date_length]);
+    seen->paths += strpbrk(word, "/\\.$") || strstr(word, "::");
+    seen->sided += known == seen->sided && rf_side_of(text) != RF_SIDE_NEITHER;
+    seen->booleans += rf_same_word(text, "true") || rf_same_word(text, "false");
+}
+
+static void count_number(rf_profile *seen, tally *counts, double value) {
+    bool first = !counts->numbers++;
+    rf_names_intern(counts->distinct_numbers, (rf_text){(const char *)&value, sizeof value});
+    seen->fractions += value > floor(value);
+    seen->negatives += value < 0;
+    seen->rises += first || value > counts->last;
+    seen->changes += first || value != counts->last;
+    seen->least = first || value < seen->least ? value : seen->least;
+    seen->most = first || value > seen->most ? value : seen->most;
+    counts->last = value;
 }
 
 static void count_cell(sample *self, size_t row, rf_file_column *column, tally *counts) {
@@ -45,11 +63,10 @@ static void count_cell(sample *self, size_t row, rf_file_column *column, tally *
     bool point = !is_text && rf_parse_number(rf_trimmed(text), '.', &by_point);
     bool comma = !is_text && rf_parse_number(rf_trimmed(text), ',', &by_comma);
     if (!point && !comma) {
-        count_word(self, column, counts, text);
+        count_word(self, &column->seen, counts, text);
         return;
     }
-    counts->numbers++;
-    column->positive += by_point > 0 || by_comma > 0;
+    count_number(&column->seen, counts, fmax(by_point, by_comma));
     counts->points += !comma;
     counts->commas += !point;
     bool expected = by_point < by_comma && reader->separator != ';';
@@ -60,46 +77,57 @@ static void count_cell(sample *self, size_t row, rf_file_column *column, tally *
                      &counts->ambiguity);
 }
 
-static void count_column(sample *self, size_t index) {
-    rf_file_column *column = &self->reader->columns[index];
+static void count_column(sample *self, rf_file_column *column) {
+    size_t index = column - self->reader->columns;
     tally *counts = &self->tallies[index];
     const rf_records *records = &self->reader->records;
     double values[RF_NUMBERS_ROOM];
     /* Once a point is certain, a number with one tells nothing new. A NUL stands for no mark. */
-    char mark = counts->points ? '.' : '\0';
-    bool may_be_text = column->holds == RF_HOLDS_TEXT || self->reader->exact;
-    uint64_t others = rf_read_digits(records, index, mark, values);
+    uint64_t others = rf_read_digits(records, index, counts->points ? '.' : '\0', values);
     for (size_t row = 0; row < records->rows; row++) {
         bool quoted = rf_records_cell(records, row, index).size & RF_CELL_QUOTED;
-        if (others >> row & 1 || column->holds == RF_HOLDS_TEXT || (may_be_text && quoted)) {
+        if (others >> row & 1 || column->holds == RF_HOLDS_TEXT || (self->reader->exact && quoted))
             count_cell(self, row, column, counts);
-        } else {
-            counts->numbers++;
-            column->positive += values[row] > 0;
-        }
+        else
+            count_number(&column->seen, counts, values[row]);
     }
+    column->seen.filled = counts->numbers + counts->words;
+    column->seen.distinct =
+        rf_names_count(counts->distinct_words) + rf_names_count(counts->distinct_numbers);
+}
+
+rf_file_column *rf_last_column(const rf_file *reader) {
+    for (size_t c = reader->width; c--;)
+        if ((*reader->columns[c].name || reader->columns[c].seen.filled) &&
+            !reader->columns[c].optional)
+            return &reader->columns[c];
+    return NULL;
 }
 
 static bool count_rows(sample *self, GError **error) {
     rf_file *reader = self->reader;
-    if (!rf_file_rewind(reader, error))
-        return false;
-    for (size_t left = reader->sample_rows; left; left -= reader->records.rows) {
-        if (!rf_file_read(reader, left, error))
+    size_t rows = 0;
+    do {
+        if (!rf_file_read(reader, reader->sample_rows - rows, error))
             return false;
-        if (!reader->records.rows)
-            break;
         for (size_t c = 0; c < reader->width; c++)
-            count_column(self, c);
-    }
-    for (size_t c = 0; c < reader->width; c++) {
-        rf_file_column *column = &reader->columns[c];
-        const tally *counts = &self->tallies[c];
-        column->filled = counts->numbers + counts->words;
-        column->distinct = counts->values ? rf_names_count(counts->values) : 0;
-        /* A few words among numbers are slips, to be reported, and do not make a column text. */
-        if (column->holds == RF_HOLDS_UNKNOWN && column->filled)
-            column->holds = counts->words > counts->numbers ? RF_HOLDS_TEXT : RF_HOLDS_NUMBERS;
+            count_column(self, &reader->columns[c]);
+        rows += reader->records.rows;
+    } while (reader->records.rows && rows < reader->sample_rows);
+    reader->is_empty = !rows;
+    /* A few words among numbers are slips, to be reported, and do not make a column text. */
+    for (size_t c = 0; c < reader->width; c++)
+        if (reader->columns[c].holds == RF_HOLDS_UNKNOWN && reader->columns[c].seen.filled)
+            reader->columns[c].holds = self->tallies[c].words > self->tallies[c].numbers
+                                           ? RF_HOLDS_TEXT
+                                           : RF_HOLDS_NUMBERS;
+    /* A file that is sorted by its last column shows a second class only later. */
+    rf_file_column *last = rf_last_column(reader);
+    while (last && last->holds == RF_HOLDS_TEXT && !last->declared && last->seen.distinct == 1 &&
+           !last->seen.sided && reader->records.rows) {
+        if (!rf_file_read(reader, RF_RECORD_ROWS, error))
+            return false;
+        count_column(self, last);
     }
     return true;
 }
@@ -127,19 +155,22 @@ static void choose_marks(sample *self, char given) {
         g_string_append(reader->remarks, "numbers: read with decimal commas\n");
 }
 
-bool rf_find_column_types(rf_file *reader, const char *decimal, GError **error) {
+bool rf_profile_columns(rf_file *reader, const char *decimal, GError **error) {
     if (decimal && !g_str_equal(decimal, "point") && !g_str_equal(decimal, "comma"))
         return rf_fail(error, RF_ERROR_USAGE, "--decimal takes point or comma, not \"%s\"",
                        decimal);
     reader->sample_rows = CLAMP(MOST_CELLS / reader->width, LEAST_ROWS, MOST_ROWS);
     g_autofree tally *tallies = g_new0(tally, reader->width);
     sample self = {reader, tallies, 0};
-    bool counted = count_rows(&self, error);
+    for (size_t c = 0; c < reader->width; c++)
+        tallies[c] = (tally){.distinct_words = rf_names_new(), .distinct_numbers = rf_names_new()};
+    bool counted = rf_file_rewind(reader, error) && count_rows(&self, error);
     if (counted)
         choose_marks(&self, !decimal ? '\0' : g_str_equal(decimal, "comma") ? ',' : '.');
     for (size_t c = 0; c < reader->width; c++) {
         g_clear_error(&tallies[c].ambiguity);
-        rf_names_free(tallies[c].values);
+        rf_names_free(tallies[c].distinct_words);
+        rf_names_free(tallies[c].distinct_numbers);
     }
     return counted;
 }

@@ -1,11 +1,11 @@
-#include "clients/connection/functions.h"
+#include "clients/feed/functions.h"
 
 #include "clients/connection/pages.h"
 
+enum { JUDGED_MODULES = 2000 };
+
 struct rf_functions {
     GHashTable *by_path; /* arrays of ids */
-    rf_names *reached;
-    size_t files_unmatched;
 };
 
 static bool is_function(const char *id, const char *path) {
@@ -16,10 +16,10 @@ static json_t *rows_request(const char *role) {
     return json_pack("{ss ss sb}", "op", "rows", "as", role, "cells", true);
 }
 
-bool rf_project_unit(rf_connection *connection, const char *role, const char **unit,
+bool rf_project_unit(rf_connection *connection, const char *role, bool scanned, const char **unit,
                      GError **error) {
     json_t *request = rows_request(role);
-    json_object_set_new(request, "n", json_integer(1));
+    json_object_set_new(request, "n", json_integer(scanned ? JUDGED_MODULES : 1));
     g_autoptr(GError) cause = NULL;
     g_autoptr(json_t) page = rf_connection_call(connection, request, NULL, &cause);
     /* A key that may only feed is not shown the paths. */
@@ -27,9 +27,11 @@ bool rf_project_unit(rf_connection *connection, const char *role, const char **u
         g_propagate_error(error, g_steal_pointer(&cause));
         return false;
     }
-    const char *id = json_string_value(rf_page_entry(page, "ids", 0));
-    const char *path = json_string_value(rf_page_entry(page, "paths", 0));
-    *unit = !path ? NULL : is_function(id, path) ? "function" : "file";
+    *unit = json_is_string(rf_page_entry(page, "paths", 0)) ? "file" : NULL;
+    for (size_t row = 0; rf_page_entry(page, "ids", row); row++)
+        if (is_function(json_string_value(rf_page_entry(page, "ids", row)),
+                        json_string_value(rf_page_entry(page, "paths", row))))
+            *unit = "function";
     return true;
 }
 
@@ -38,7 +40,7 @@ static bool note_page(const json_t *page, void *context, G_GNUC_UNUSED GError **
     for (size_t row = 0; rf_page_entry(page, "ids", row); row++) {
         const char *id = json_string_value(rf_page_entry(page, "ids", row));
         const char *path = json_string_value(rf_page_entry(page, "paths", row));
-        if (!is_function(id, path))
+        if (!is_function(id, path) && g_strcmp0(id, path) != 0)
             continue;
         if (!g_hash_table_contains(self->by_path, path))
             g_hash_table_insert(self->by_path, g_strdup(path),
@@ -52,7 +54,6 @@ rf_functions *rf_functions_new(rf_connection *connection, const char *role, GErr
     g_autoptr(rf_functions) self = g_new0(rf_functions, 1);
     self->by_path =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
-    self->reached = rf_names_new();
     return rf_visit_rows(connection, rows_request(role), note_page, self, error)
                ? g_steal_pointer(&self)
                : NULL;
@@ -62,17 +63,14 @@ void rf_functions_free(rf_functions *self) {
     if (!self)
         return;
     g_hash_table_unref(self->by_path);
-    rf_names_free(self->reached);
     g_free(self);
 }
 
-void rf_functions_spread(rf_functions *self, const rf_batch *files, size_t row,
+void rf_functions_spread(const rf_functions *self, const rf_batch *files, size_t row,
                          rf_batch_builder *builder) {
     g_autofree char *path = g_strndup(files->ids[row].bytes, files->ids[row].length);
     const GPtrArray *ids = g_hash_table_lookup(self->by_path, path);
-    self->files_unmatched += !ids;
     for (size_t i = 0; ids && i < ids->len; i++) {
-        rf_names_append(self->reached, rf_text_of(ids->pdata[i]));
         rf_batch_builder_add_row(builder, rf_text_of(ids->pdata[i]));
         for (size_t c = 0; c < files->column_count; c++) {
             const rf_names *words = files->columns[c].words;
@@ -86,10 +84,9 @@ void rf_functions_spread(rf_functions *self, const rf_batch *files, size_t row,
     }
 }
 
-const rf_names *rf_functions_reached(const rf_functions *self) {
-    return self->reached;
-}
-
-size_t rf_functions_files_unmatched(const rf_functions *self) {
-    return self->files_unmatched;
+size_t rf_functions_count_files(const rf_functions *self, const rf_names *paths) {
+    size_t count = 0;
+    for (size_t p = 0; p < rf_names_count(paths); p++)
+        count += g_hash_table_contains(self->by_path, rf_names_get(paths, p));
+    return count;
 }

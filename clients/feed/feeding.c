@@ -1,0 +1,245 @@
+#include "clients/feed/feeding.h"
+
+#include "clients/cli/output.h"
+#include "clients/connection/feeder.h"
+#include "clients/connection/stale.h"
+#include "clients/feed/delivery.h"
+#include "clients/feed/destination.h"
+#include "engine/project/server/directory.h"
+
+typedef struct {
+    const rf_feed_options *options;
+    rf_destination project;
+    rf_source *source;
+    rf_functions *functions; /* if the rows are files, and the project's modules functions */
+    size_t rows, labelled;
+    size_t matched; /* the rows that have a module, where that matters */
+    bool only_labels;
+} feeding;
+
+static void feeding_clear(feeding *self) {
+    rf_functions_free(self->functions);
+    rf_source_free(self->source);
+    rf_destination_clear(&self->project);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(feeding, feeding_clear)
+
+static bool open_source(feeding *self, const rf_call *call, GError **error) {
+    rf_destination *project = &self->project;
+    const char *unit = NULL;
+    if (project->has_modules &&
+        !rf_project_unit(project->connection, project->role, project->is_scanned, &unit, error))
+        return false;
+    g_autofree char *home = rf_directory_home(call->address.directory, call->given_directory);
+    rf_source_options options = call->source;
+    options.per = options.per ? options.per : (char *)unit;
+    options.known = project->schema;
+    options.extractor = self->options->extractor;
+    options.home = home;
+    options.reference = g_str_equal(project->role, "reference");
+    options.unlabelled = self->options->unlabelled;
+    options.needs_ids = options.rewinds = true;
+    bool matches = project->has_modules && !project->is_scanned && !options.id &&
+                   (options.reference || !project->schema->id_columns);
+    if (matches && !(options.known_ids = rf_destination_ids(project, error)))
+        return false;
+    self->source = rf_call_source(call->argument_count ? call->arguments[0] : "-", &options, error);
+    if (!self->source || g_strcmp0(unit, "function") != 0 ||
+        !rf_source_measures_files(self->source))
+        return self->source;
+    self->functions = rf_functions_new(project->connection, project->role, error);
+    return self->functions;
+}
+
+static bool check_input(feeding *self, GError **error) {
+    rf_source_rows rows;
+    do {
+        if (!rf_source_read(self->source, &rows, error))
+            return false;
+        self->rows += rows.block.rows;
+        for (size_t row = 0; rows.classes && row < rows.block.rows; row++)
+            self->labelled += rows.classes[row] != RF_NO_CLASS;
+        rf_progress("Checking", self->rows, rf_source_progress(self->source));
+    } while (rows.block.rows);
+    if (!rf_source_schema(self->source)->column_count && !self->labelled)
+        return rf_fail(error, RF_ERROR_INVALID, "the input has no measures and no labels");
+    if (rf_source_goal_class_count(self->source) == 1)
+        return rf_fail(error, RF_ERROR_INVALID,
+                       "every label is \"%s\", and a goal needs two classes; --unlabelled leaves "
+                       "the labels out",
+                       rf_names_get(rf_source_schema(self->source)->classes, 0));
+    return rf_source_rewind(self->source, error);
+}
+
+static size_t count_shared(const rf_names *ids, const rf_names *others) {
+    size_t count = 0;
+    for (size_t i = 0; i < rf_names_count(ids); i++)
+        count += rf_names_find(others, rf_names_text(ids, i)) != RF_NONE;
+    return count;
+}
+
+/* Labels alone, a teammate's export and all that goes to a scanned project add no module. */
+static bool match_modules(feeding *self, GError **error) {
+    const rf_feed_options *options = self->options;
+    rf_destination *project = &self->project;
+    const rf_names *ids = rf_source_ids(self->source);
+    bool bare = !rf_source_schema(self->source)->column_count;
+    bool shared = rf_source_is_export(self->source) && !options->replace && !options->role &&
+                  !options->extractor && !options->unlabelled;
+    if (!bare && !shared && !project->is_scanned)
+        return true;
+    if (!rf_destination_ids(project, error))
+        return false;
+    self->matched = self->functions ? rf_functions_count_files(self->functions, ids)
+                                    : count_shared(ids, project->ids);
+    shared = shared && (self->matched || project->is_scanned);
+    self->only_labels = bare || shared;
+    if (self->matched || shared || (!bare && !project->is_scanned))
+        return true;
+    if (!project->has_modules)
+        return rf_fail(error, RF_ERROR_INVALID,
+                       "the input has no measures, and the project has no modules for its labels");
+    return rf_fail(error, RF_ERROR_UNKNOWN,
+                   "%sno id matches a module of this %sproject: the input has \"%.80s\", and the "
+                   "project \"%.80s\". --id names the columns that hold the ids%s",
+                   bare ? "the input has no measures, and " : "",
+                   project->is_scanned ? "scanned " : "", rf_names_get(ids, 0),
+                   rf_names_get(project->ids, 0),
+                   project->is_scanned ? ", `riffle scan --fixes-from` reads an issue tracker's "
+                                         "export, and --dir makes another project"
+                                       : "");
+}
+
+static const char *extractor_name(const feeding *self) {
+    const rf_names *extractors = rf_source_schema(self->source)->extractors;
+    return rf_names_count(extractors) && !self->only_labels ? rf_names_get(extractors, 0)
+                                                            : RF_DEFAULT_EXTRACTOR;
+}
+
+/* The engine refuses such a replacement, but only after its new columns have been defined. */
+static bool check_replacement(const feeding *self, GError **error) {
+    const rf_schema *own = rf_source_schema(self->source);
+    const rf_schema *known = self->project.schema;
+    if (!self->options->replace || self->options->force || !known || self->functions ||
+        count_shared(own->column_names, known->column_names) == own->column_count ||
+        rf_names_find(known->extractors, rf_text_of(extractor_name(self))) == RF_NONE)
+        return true;
+    size_t held;
+    g_autoptr(rf_names) stale =
+        rf_find_stale_ids(self->project.connection, self->project.role, extractor_name(self),
+                          rf_source_ids(self->source), &held, error);
+    return stale && (rf_names_count(stale) * 2 <= held ||
+                     rf_fail(error, RF_ERROR_CONFLICT,
+                             "--replace would remove %zu of %zu modules, which is over half; "
+                             "--force allows it",
+                             rf_names_count(stale), held));
+}
+
+/* An empty goal that has only the default classes would needlessly rule out any other. */
+static bool brings_goal(const feeding *self) {
+    const rf_schema *schema = rf_source_schema(self->source);
+    size_t count = rf_source_goal_class_count(self->source);
+    if (self->only_labels)
+        return count && count_shared(schema->classes, self->project.schema->classes) < count;
+    return count && (self->labelled || count != 2 ||
+                     !g_str_equal(rf_names_get(schema->classes, 0), "good") ||
+                     !g_str_equal(rf_names_get(schema->classes, schema->target), "bad"));
+}
+
+static bool define(const feeding *self, const rf_call *call, GError **error) {
+    json_t *request = rf_schema_document(rf_source_schema(self->source));
+    json_object_set_new(request, "op", json_string("define"));
+    if (!brings_goal(self))
+        json_object_del(request, "goal");
+    if (self->only_labels) {
+        json_object_del(request, "columns");
+        json_object_del(request, "size");
+    }
+    json_t *classes = json_object_get(json_object_get(request, "goal"), "classes");
+    while (json_array_size(classes) > rf_source_goal_class_count(self->source))
+        json_array_remove(classes, json_array_size(classes) - 1);
+    bool chooses_ids = !g_str_equal(self->project.role, "reference") &&
+                       (!self->project.has_modules || (call->source.id && self->options->replace));
+    g_auto(GStrv) parts = chooses_ids ? rf_source_id_columns(self->source) : NULL;
+    if (parts)
+        json_object_set_new(request, "id_columns", json_array());
+    for (char **part = parts; part && *part; part++)
+        json_array_append_new(json_object_get(request, "id_columns"), json_string(*part));
+    return rf_connection_send(self->project.connection, request, NULL, error);
+}
+
+static json_t *add_note(GError **error, const char *note) {
+    char *message = g_strconcat((*error)->message, "\n", note, NULL);
+    g_free((*error)->message);
+    (*error)->message = message;
+    return NULL;
+}
+
+static json_t *remove_the_rest(const feeding *self, const json_t *totals, GError **error) {
+    size_t held;
+    g_autoptr(rf_names) stale =
+        rf_find_stale_ids(self->project.connection, self->project.role, extractor_name(self),
+                          rf_source_ids(self->source), &held, error);
+    if (!stale || !rf_remove_ids(self->project.connection, self->project.role, stale, error))
+        return NULL;
+    json_t *result = json_deep_copy(totals);
+    json_object_set_new(result, "removed", json_integer((json_int_t)rf_names_count(stale)));
+    return result;
+}
+
+static json_t *send_rows(feeding *self, GError **error) {
+    const rf_destination *project = &self->project;
+    g_autoptr(rf_feeder) feeder =
+        rf_feeder_new(project->connection, extractor_name(self), self->options->role, error);
+    if (!feeder)
+        return NULL;
+    bool replaces = self->options->replace && !self->only_labels;
+    rf_delivery delivery = {self->source,
+                            self->rows,
+                            self->functions,
+                            .only_ids =
+                                project->is_scanned && !self->only_labels ? project->ids : NULL,
+                            .only_labelled = self->only_labels,
+                            .without_measures = self->only_labels};
+    bool sent = rf_deliver(&delivery, feeder, error);
+    if (replaces && sent && !self->functions)
+        return remove_the_rest(self, rf_feeder_totals(feeder), error);
+    if (sent)
+        return json_deep_copy(rf_feeder_totals(feeder));
+    g_autofree char *note =
+        g_strdup_printf("%lld of %zu rows are known to be stored. Feeding again doubles none.",
+                        rf_integer_at(rf_feeder_totals(feeder), "accepted"), self->rows);
+    return add_note(error, note);
+}
+
+json_t *rf_feed(const rf_call *call, const rf_feed_options *options, GError **error) {
+    g_auto(feeding) self = {.options = options};
+    rf_destination *project = &self.project;
+    if (!rf_destination_find(project, &call->address, options->role ? options->role : "bulk",
+                             error) ||
+        !open_source(&self, call, error) || !check_input(&self, error) ||
+        !match_modules(&self, error) || !check_replacement(&self, error))
+        return add_note(error, "Nothing was stored.");
+    rf_address address = call->address;
+    address.creates = true;
+    if (!project->connection && !(project->connection = rf_connection_new(&address, error)))
+        return NULL;
+    g_autoptr(json_t) result = rf_call_apply_seed(call, error) && define(&self, call, error)
+                                   ? send_rows(&self, error)
+                                   : NULL;
+    json_t *status = result ? rf_connection_call(project->connection,
+                                                 json_pack("{ss}", "op", "status"), NULL, error)
+                            : NULL;
+    if (!status)
+        return NULL;
+    size_t left_out =
+        self.functions
+            ? self.rows - rf_functions_count_files(self.functions, rf_source_ids(self.source))
+        : project->is_scanned && !self.only_labels ? self.rows - self.matched
+                                                   : 0;
+    json_object_update_missing_new(result, json_pack("{sb si sI sb sb so}", "ok", true, "removed",
+                                                     0, "left_out", (json_int_t)left_out,
+                                                     "only_labels", self.only_labels, "spread",
+                                                     self.functions != NULL, "status", status));
+    return g_steal_pointer(&result);
+}
