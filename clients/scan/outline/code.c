@@ -42,7 +42,7 @@ static bool looks_vendored(const char *path) {
     return matches(&compiled,
                    "(^|/)(_?vendor(s|ed)?|(third|3rd)[-_]?party|node_modules|bower_components|"
                    "site-packages|godeps|\\.yarn|\\.?venv)/|(^|/)(?-i:Pods|Carthage)/|"
-                   "^(deps|extern(als?)?)/|(^|/)(jquery|bootstrap)([-.][0-9.]+)?\\.js$|"
+                   "^(deps|extern(als?)?)/[^/]+/|(^|/)(jquery|bootstrap)([-.][0-9.]+)?\\.js$|"
                    "(^|/)(gradlew|mvnw)(\\.bat)?$|"
                    "(^|/)(config\\.(guess|sub)|ltmain\\.sh|install-sh|depcomp)$",
                    rf_text_of(path));
@@ -63,7 +63,7 @@ static bool looks_like_a_test(rf_text path) {
     return matches(&compiled,
                    "(^|/)(([^/]*[-_.])?(unit|integration|functional|e2e)?tests?|tests?[-_][^/]*|"
                    "test(data|suite|cases)|__(tests?|mocks|fixtures|benchmarks)__|e2e|cypress|"
-                   "bench(es|marks)|(oss-)?fuzz(ers)?|(?-i:[a-z]+Test))/|"
+                   "regress|bench(es|marks|marking)|(oss-)?fuzz(ers)?|(?-i:[a-z]+Test))/|"
                    "^(t|specs?|fixtures|bench(mark)?)/|"
                    "(^|/)(tests?|conftest|test[-_][^/]*|[^/]*[-_](unit)?tests?)\\.\\w+$|"
                    "\\.(tests?|spec|test-d|tst|cy|bench)\\.\\w+$|_spec\\.(rb|lua|js)$|"
@@ -76,7 +76,7 @@ static bool looks_like_an_example(rf_text path) {
     static GRegex *compiled;
     return matches(&compiled,
                    "(^|/)(_?examples|samples|demos|(?<!com/|org/)example|[^/]*[-.]examples?)/|"
-                   "^(sample|demo|docs?|documentation|tutorials?)/|\\.stories\\.\\w+$",
+                   "^(sample|demo|docs?|documentation|tutorials?|playgrounds?)/|\\.stories\\.\\w+$",
                    path);
 }
 
@@ -118,7 +118,10 @@ rf_file_kind rf_content_kind(rf_text content) {
     if (content.length >= 2 &&
         (memcmp(content.bytes, "\xff\xfe", 2) == 0 || memcmp(content.bytes, "\xfe\xff", 2) == 0))
         return RF_UTF16;
-    if (content.length && memchr(content.bytes, 0, content.length))
+    /* Qt's translations are XML with TypeScript's extension. */
+    bool is_translation = content.length > 5 && memcmp(content.bytes, "<?xml", 5) == 0 &&
+                          g_strstr_len(content.bytes, MIN(content.length, HEADING_BYTES), "<TS");
+    if (is_translation || (content.length && memchr(content.bytes, 0, content.length)))
         return RF_NOT_CODE;
     return is_minified(content) || says_it_is_generated(content) ? RF_GENERATED : RF_CODE;
 }

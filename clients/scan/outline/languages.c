@@ -12,6 +12,7 @@ typedef struct {
     const char *separator;
     node_types types;
     const char *test_mark;
+    const char *stub_mark;
     const char *noise;
 } dialect;
 
@@ -36,7 +37,6 @@ static const dialect C_SHARP = {
               [RF_NODE_LAMBDA] = "lambda_expression anonymous_method_expression",
               [RF_NODE_SCOPE] = "class_declaration struct_declaration record_declaration "
                                 "interface_declaration property_declaration event_declaration",
-              [RF_NODE_NAMESPACE] = "namespace_declaration",
               [RF_NODE_BINDING] = "variable_declarator assignment_expression"},
 };
 
@@ -76,6 +76,7 @@ static const dialect PYTHON = {
               [RF_NODE_SCOPE] = "class_definition",
               [RF_NODE_BINDING] = "assignment",
               [RF_NODE_HEADING] = "decorated_definition"},
+    .stub_mark = "@(\\w+\\.)?overload\\b",
 };
 
 static const dialect RUBY = {
@@ -105,7 +106,6 @@ static const dialect PHP = {
     .types = {[RF_NODE_FUNCTION] = "function_definition method_declaration",
               [RF_NODE_LAMBDA] = "anonymous_function arrow_function",
               [RF_NODE_SCOPE] = "class_declaration trait_declaration enum_declaration",
-              [RF_NODE_NAMESPACE] = "namespace_definition",
               [RF_NODE_BINDING] = "assignment_expression"},
 };
 
@@ -179,6 +179,7 @@ static rf_language *prepare(const TSLanguage *grammar, const dialect *spoken) {
                             .roles = roles,
                             .symbol_count = symbol_count,
                             .test_mark = compile(spoken->test_mark, G_REGEX_ANCHORED),
+                            .stub_mark = compile(spoken->stub_mark, G_REGEX_ANCHORED),
                             .noise = compile(spoken->noise, 0)};
     return g_memdup2(&language, sizeof language);
 }

@@ -35,6 +35,7 @@ typedef struct {
     const uint8_t *roles;  /* an rf_node_role for each of the grammar's symbols */
     size_t symbol_count;
     GRegex *test_mark; /* matches the start of an attribute or guard of tests; or NULL */
+    GRegex *stub_mark; /* matches the start of a heading that only declares types; or NULL */
     GRegex *noise;     /* matches text that misleads the grammar; or NULL */
 } rf_language;
 

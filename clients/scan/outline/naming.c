@@ -119,11 +119,12 @@ bool rf_ancestry_is_named(const rf_ancestry *self) {
 /* Up to the parameter's name if its type comes first, else its type, else all of it. */
 static void append_parameter(GString *name, const char *source, TSNode parameter) {
     TSNode type = field(parameter, "type"), called = field(parameter, "name");
+    TSNode start = exists(called) ? type : parameter; /* in C, qualifiers are part of the type */
     if (!exists(called))
         called = declared_name(parameter);
     if (exists(type) && is_type(called, "identifier variable_name") &&
         ts_node_start_byte(type) < ts_node_start_byte(called))
-        append_span(name, source, ts_node_start_byte(parameter), ts_node_start_byte(called));
+        append_span(name, source, ts_node_start_byte(start), ts_node_start_byte(called));
     else
         append_node(name, source, exists(type) && !exists(called) ? type : parameter);
 }

@@ -81,9 +81,17 @@ static rf_ancestry ancestry_of(const walk *self) {
                          self->ancestors->len};
 }
 
+static bool starts_with(const walk *self, TSNode node, const GRegex *mark) {
+    uint32_t start = ts_node_start_byte(node);
+    return mark && g_regex_match_full(mark, self->source + start, ts_node_end_byte(node) - start, 0,
+                                      0, NULL, NULL);
+}
+
 static bool is_module(const walk *self, const rf_ancestor *function) {
     rf_ancestry ancestry = ancestry_of(self);
-    if (self->function_depth == MOST_FUNCTION_DEPTH)
+    bool is_stub = function[-1].role == RF_NODE_HEADING &&
+                   starts_with(self, function[-1].node, self->language->stub_mark);
+    if (is_stub || self->function_depth == MOST_FUNCTION_DEPTH)
         return false;
     if (function->role == RF_NODE_FUNCTION)
         return rf_ancestry_is_definition(&ancestry);
@@ -105,17 +113,12 @@ static void add_function(walk *self, const rf_ancestor *function) {
     self->function_depth++;
 }
 
-static bool marks_test(const walk *self, TSNode node) {
-    uint32_t start = ts_node_start_byte(node);
-    return g_regex_match_full(self->language->test_mark, self->source + start,
-                              ts_node_end_byte(node) - start, 0, 0, NULL, NULL);
-}
-
 /* Records the node if it is a test, or a part of one's heading. */
 static bool take_test(walk *self, TSNode node, rf_node_role role) {
-    bool is_guarded = role == RF_NODE_GUARD && marks_test(self, node) &&
+    const GRegex *mark = self->language->test_mark;
+    bool is_guarded = role == RF_NODE_GUARD && starts_with(self, node, mark) &&
                       ts_node_is_null(ts_node_child_by_field_name(node, "alternative", 11));
-    self->awaits_test |= role == RF_NODE_ATTRIBUTE && marks_test(self, node);
+    self->awaits_test |= role == RF_NODE_ATTRIBUTE && starts_with(self, node, mark);
     if (!is_guarded && !self->awaits_test)
         return false;
     self->awaits_test &= role == RF_NODE_ATTRIBUTE || role == RF_NODE_COMMENT;
