@@ -2,7 +2,12 @@
 
 #include "clients/scan/outline/words.h"
 
-enum { HEADING_BYTES = 2048, MINIFIED_LINE_BYTES = 250, LEAST_MINIFIED_BYTES = 2000 };
+enum {
+    UTF16_START_BYTES = 8,
+    HEADING_BYTES = 2048,
+    MINIFIED_LINE_BYTES = 250,
+    LEAST_MINIFIED_BYTES = 2000
+};
 
 const char *const RF_FILE_KIND_NAMES[RF_FILE_KIND_COUNT] = {
     [RF_CODE] = "code",           [RF_NOT_CODE] = "not code", [RF_VENDORED] = "vendored",
@@ -114,9 +119,19 @@ static bool says_it_is_generated(rf_text content) {
         (rf_text){content.bytes, MIN(content.length, HEADING_BYTES)});
 }
 
+/* By its byte order mark, or by a start in which every other byte is zero. */
+static bool is_utf16(rf_text content) {
+    if (content.length < UTF16_START_BYTES)
+        return false;
+    size_t zeros[2] = {0};
+    for (size_t i = 0; i < UTF16_START_BYTES; i++)
+        zeros[i % 2] += !content.bytes[i];
+    return memcmp(content.bytes, "\xff\xfe", 2) == 0 || memcmp(content.bytes, "\xfe\xff", 2) == 0 ||
+           (zeros[0] + zeros[1] == UTF16_START_BYTES / 2 && !(zeros[0] && zeros[1]));
+}
+
 rf_file_kind rf_content_kind(rf_text content) {
-    if (content.length >= 2 &&
-        (memcmp(content.bytes, "\xff\xfe", 2) == 0 || memcmp(content.bytes, "\xfe\xff", 2) == 0))
+    if (is_utf16(content))
         return RF_UTF16;
     /* Qt's translations are XML with TypeScript's extension. */
     bool is_translation = content.length > 5 && memcmp(content.bytes, "<?xml", 5) == 0 &&

@@ -170,7 +170,7 @@ static void append_function(GString *name, const rf_ancestry *self, size_t index
     if (exists(owner))
         g_string_append(name, self->language->separator);
     if (is_type(function, "operator_declaration conversion_operator_declaration"))
-        g_string_append(name, "operator ");
+        g_string_append(name, "operator");
     append_node(name, self->source, own_name(&self->nodes[index]));
     if (full)
         append_signature(name, self, function);

@@ -45,7 +45,7 @@ typedef struct {
 } rf_outline;
 
 /* Changes whenever the same content would get another outline, so it belongs in a cache's name. */
-enum { RF_OUTLINE_VERSION = 1 };
+enum { RF_OUTLINE_VERSION = 2 };
 
 /* `extension` is in lower case, or NULL. Threads may call this side by side. Free with g_free. */
 rf_outline *rf_outline_parse(const char *extension, rf_text content);

@@ -7,10 +7,11 @@
 enum {
     LEAST_LAMBDA_LINES = 4, /* a shorter one stays with the code around it */
     MOST_FUNCTION_DEPTH = 8,
-    SLICE_MICROSECONDS = 50000,
+    CHUNK_BYTES = 2048,
+    STUCK_SECONDS = 30,
 };
 
-/* About twenty times what real code takes. It is the thread's own time, so that a busy machine
+/* Some forty times what real code takes. It is the thread's own time, so that a busy machine
  * gives the same result as an idle one. */
 static double allowed_seconds(size_t bytes) {
     return 1 + (double)bytes * 4e-6;
@@ -22,17 +23,36 @@ static double thread_seconds(void) {
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
-/* NULL if it takes too long. */
+typedef struct {
+    rf_text source;
+    double deadline;
+    bool is_late;
+} timed_source;
+
+static const char *read_in_time(void *payload, uint32_t at, TSPoint point, uint32_t *length) {
+    (void)point;
+    timed_source *self = payload;
+    self->is_late = thread_seconds() > self->deadline;
+    at = self->is_late ? self->source.length : MIN(at, self->source.length);
+    *length = MIN(self->source.length - at, CHUNK_BYTES);
+    return self->source.bytes + at;
+}
+
+/* NULL if it takes too long. A late parse is ended by telling it that the text has ended, since
+ * tree-sitter 0.20 can crash when its own timeout strikes at the end of a comment. That timeout is
+ * only for a parser that is stuck without reading. */
 static TSTree *parse(const rf_language *language, rf_text source) {
     TSParser *parser = ts_parser_new();
     if (!ts_parser_set_language(parser, language->grammar))
         g_error("this tree-sitter library does not take riffle's grammars");
-    ts_parser_set_timeout_micros(parser, SLICE_MICROSECONDS);
-    double deadline = thread_seconds() + allowed_seconds(source.length);
+    ts_parser_set_timeout_micros(parser, STUCK_SECONDS * (uint64_t)G_USEC_PER_SEC);
+    timed_source input = {source, thread_seconds() + allowed_seconds(source.length), false};
     TSTree *tree = NULL;
-    while (!tree && thread_seconds() < deadline)
-        tree = ts_parser_parse_string(parser, NULL, source.bytes, source.length);
+    while (!tree && thread_seconds() < input.deadline)
+        tree = ts_parser_parse(parser, NULL, (TSInput){.payload = &input, .read = read_in_time});
     ts_parser_delete(parser);
+    if (input.is_late)
+        g_clear_pointer(&tree, ts_tree_delete);
     return tree;
 }
 

@@ -1,5 +1,7 @@
 #include "clients/scan/stream/requests.h"
 
+#include "clients/scan/priors/shipped.h"
+
 /* The cost of opening a function is in lines. */
 enum { SAMPLED_ROWS = 1000, OPENING_COST = 10 };
 
@@ -50,10 +52,11 @@ static json_t *definition_for(const json_t *schema, GError **error) {
 
 bool rf_send_setup(const rf_recipient *to, const rf_scan *scan, const json_t *schema,
                    json_t *record, GBytes *prior, GError **error) {
+    g_autoptr(GBytes) model = prior ? g_bytes_ref(prior) : rf_shipped_prior(scan->per_file);
     g_autofree char *encoded =
-        prior ? g_base64_encode(g_bytes_get_data(prior, NULL), g_bytes_get_size(prior)) : NULL;
+        g_base64_encode(g_bytes_get_data(model, NULL), g_bytes_get_size(model));
     g_autoptr(json_t) settings = json_pack(
-        "{so s[s] ss ss si sf ss*}", "scan", record, "learners", "probit", "strategy", "reading",
+        "{so s[s] ss ss si sf ss}", "scan", record, "learners", "poisson", "strategy", "reading",
         "order", scan->per_file ? "risk" : "density", "opening_cost", OPENING_COST, "period_days",
         round(scan->period_months * 365.0 / 12), "prior", encoded);
     json_t *definition = definition_for(schema, error);

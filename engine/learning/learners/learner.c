@@ -2,14 +2,15 @@
 
 extern const rf_learner_kind rf_probit_kind, rf_zeror_kind, rf_nb_kind, rf_knn_kind, rf_oner_kind,
     rf_c45_kind, rf_adtree_kind, rf_bayesnet_kind, rf_rbf_kind, rf_mlp_kind, rf_vote_kind,
-    rf_boost_kind;
+    rf_boost_kind, rf_poisson_kind;
 
 /* Each wraps the learner that its argument names. */
 extern const rf_learner_kind rf_binned_kind, rf_refitted_kind;
 
 const rf_learner_kind *const RF_LEARNER_KINDS[RF_LEARNER_KIND_COUNT] = {
-    &rf_probit_kind, &rf_zeror_kind,    &rf_nb_kind,  &rf_knn_kind, &rf_oner_kind, &rf_c45_kind,
-    &rf_adtree_kind, &rf_bayesnet_kind, &rf_rbf_kind, &rf_mlp_kind, &rf_vote_kind, &rf_boost_kind,
+    &rf_probit_kind,  &rf_zeror_kind, &rf_nb_kind,     &rf_knn_kind,      &rf_oner_kind,
+    &rf_poisson_kind, &rf_c45_kind,   &rf_adtree_kind, &rf_bayesnet_kind, &rf_rbf_kind,
+    &rf_mlp_kind,     &rf_vote_kind,  &rf_boost_kind,
 };
 
 static const rf_learner_kind *find_kind(const char *name, GError **error) {

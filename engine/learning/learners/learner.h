@@ -87,7 +87,7 @@ typedef struct {
     char *name; /* as it was asked for */
 } rf_learner;
 
-enum { RF_LEARNER_KIND_COUNT = 12 };
+enum { RF_LEARNER_KIND_COUNT = 13 };
 extern const rf_learner_kind *const RF_LEARNER_KINDS[RF_LEARNER_KIND_COUNT];
 
 const rf_learner_kind *rf_learner_kind_named(const char *name, GError **error);

@@ -29,3 +29,29 @@ Test(code, is_generated_only_if_a_comment_says_so_of_the_file) {
         cr_expect_eq(rf_content_kind(rf_text_of(cases[i].text)) == RF_GENERATED, cases[i].generated,
                      "%s", cases[i].text);
 }
+
+Test(code, paths_tell_tests_examples_and_others_code_from_the_product) {
+    const char *const paths[RF_FILE_KIND_COUNT] = {
+        [RF_CODE] = "src/latest.c contest/a.py lib/testing/client.py deps/deps.go api/spec/a.go "
+                    "src/main/java/com/example/ChiSquareTest.java src/Attest.php",
+        [RF_TEST] = "tests/a.c t/one.sh src/__tests__/a.ts a_test.go test_a.py src/a.spec.tsx "
+                    "spec/a.rb App.Tests/A.cs src/androidTest/A.kt lib/ParserTest.php src/tests.rs "
+                    "src/test/java/A.java conftest.py",
+        [RF_EXAMPLE] = "examples/a.c crates/x/examples/b.rs docs/conf.py src/Button.stories.tsx",
+        [RF_VENDORED] = "vendor/a/a_test.go deps/lua/a.c web/node_modules/a/b.js",
+        [RF_GENERATED] = "api/a.pb.go static/a.min.js",
+    };
+    for (rf_file_kind kind = 0; kind < RF_FILE_KIND_COUNT; kind++) {
+        g_auto(GStrv) listed = g_strsplit(paths[kind] ? paths[kind] : "", " ", -1);
+        for (char **path = listed; *path; path++)
+            cr_expect_eq(rf_path_kind(*path), kind, "%s", *path);
+    }
+}
+
+Test(code, content_that_is_no_source_text_is_told_by_its_cause) {
+    cr_expect_eq(rf_content_kind((rf_text){"\xff\xfei\0n\0t\0", 8}), RF_UTF16);
+    cr_expect_eq(rf_content_kind((rf_text){"i\0n\0t\0 \0a\0;\0\n\0", 14}), RF_UTF16);
+    cr_expect_eq(rf_content_kind((rf_text){"ELF\0\0\0\0\0\0\0\0\0\0\0", 14}), RF_NOT_CODE);
+    cr_expect_eq(rf_content_kind(rf_text_of("<?xml version=\"1.0\"?>\n<TS>")), RF_NOT_CODE);
+    cr_expect_eq(rf_content_kind(rf_text_of("\xef\xbb\xbfint a;")), RF_CODE);
+}
