@@ -79,8 +79,9 @@ def terminal_keys(bench: Bench, project: Path) -> list[float]:
     waits = []
     terminal.expect_exact("quit")
     for press in range(KEYS):
+        time.sleep(0.01)  # a key that comes before its module is drawn does not count
         start = time.perf_counter()
-        terminal.send("ggb"[press % 3])
+        terminal.send("gb"[press % 2])
         terminal.expect("✓.*quit".encode())
         waits.append(time.perf_counter() - start)
     terminal.send("q")

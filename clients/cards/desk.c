@@ -1,6 +1,7 @@
 #include "clients/cards/desk.h"
 
-#include "clients/cards/card.h"
+#include "clients/cards/wording.h"
+#include "proto/limits.h"
 
 static void replace(json_t **slot, json_t *taken) {
     json_decref(*slot);
@@ -21,45 +22,14 @@ static json_t *new_request(const rf_desk *self, const char *op) {
     return json_pack("{ss ss}", "op", op, "labeler", self->labeler);
 }
 
-/* Sends a request, which it takes, about one query's module. */
-static bool send_about(rf_desk *self, const json_t *query, json_t *request, GError **error) {
-    json_object_set_new(request, "ids", json_pack("[O]", json_object_get(query, "id")));
-    g_autoptr(json_t) reply = rf_connection_call(self->connection, request, NULL, error);
-    return reply != NULL;
+static bool send_request(rf_desk *self, json_t *request, GError **error) {
+    return rf_connection_send(self->cards->connection, request, NULL, error);
 }
 
-static bool draw_query(rf_desk *self, GError **error) {
-    self->query = pop(self->reopened);
-    if (self->query)
-        return true;
-    replace(&self->asked,
-            rf_connection_call(self->connection, new_request(self, "ask"), NULL, error));
-    self->query = json_incref(json_array_get(json_object_get(self->asked, "queries"), 0));
-    return self->asked != NULL;
-}
-
-static bool load(rf_desk *self, GError **error) {
-    replace(&self->card, NULL);
-    if (!self->query && !draw_query(self, error))
-        return false;
-    if (self->query &&
-        !(self->card = rf_card(self->connection, self->query, self->nearby, error))) {
-        replace(&self->query, NULL);
-        return false;
-    }
-    json_t *status =
-        rf_connection_call(self->connection, json_pack("{ss}", "op", "status"), NULL, error);
-    if (status)
-        replace(&self->status, status);
-    return status != NULL;
-}
-
-rf_desk *rf_desk_new(rf_connection *connection, const char *labeler, const char *nearby,
-                     GError **error) {
-    g_autoptr(rf_desk) self = g_new(rf_desk, 1);
-    *self = (rf_desk){connection, g_strdup(labeler), nearby, .answered = json_array(),
-                      .reopened = json_array()};
-    return load(self, error) ? g_steal_pointer(&self) : NULL;
+rf_desk *rf_desk_new(rf_cards *cards, const char *labeler) {
+    rf_desk *self = g_new(rf_desk, 1);
+    *self = (rf_desk){cards, g_strdup(labeler), .changes = json_array(), .reopened = json_array()};
+    return self;
 }
 
 void rf_desk_free(rf_desk *self) {
@@ -69,7 +39,9 @@ void rf_desk_free(rf_desk *self) {
     json_decref(self->asked);
     json_decref(self->query);
     json_decref(self->card);
-    json_decref(self->answered);
+    json_decref(self->changes);
+    json_decref(self->pending);
+    json_decref(self->told);
     json_decref(self->reopened);
     g_free(self->notice);
     g_free(self->labeler);
@@ -85,91 +57,260 @@ void rf_desk_notify(rf_desk *self, rf_notice_kind kind, const char *format, ...)
     va_end(arguments);
 }
 
-void rf_desk_show(rf_desk *self, json_t *query) {
-    replace(&self->query, query);
-    g_autoptr(GError) error = NULL;
-    if (!load(self, &error))
-        rf_desk_notify(self, RF_NOTICE_FAILED, "%s", error->message);
+/* Takes the query, which may be NULL. */
+static bool show(rf_desk *self, json_t *query, GError **error) {
+    replace(&self->card, query ? rf_card(self->cards, query, self->labeler, error) : NULL);
+    replace(&self->query, self->card ? json_incref(query) : NULL);
+    bool failed = query && !self->card;
+    json_decref(query);
+    return !failed;
 }
 
-void rf_desk_refresh(rf_desk *self) {
+static bool needs_query(const rf_desk *self) {
+    return self->is_open && (!self->card || rf_string_at(self->card, "label"));
+}
+
+static bool draw_query(rf_desk *self, GError **error) {
+    while (needs_query(self) && json_array_size(self->reopened))
+        if (!show(self, pop(self->reopened), error))
+            return false;
+    if (!needs_query(self))
+        return true;
+    replace(&self->asked, rf_cards_call(self->cards, new_request(self, "ask"), error));
+    json_t *query = json_array_get(json_object_get(self->asked, "queries"), 0);
+    return show(self, json_incref(query), error) && self->asked;
+}
+
+static bool read_status(rf_desk *self, GError **error) {
+    json_t *status = rf_cards_call(self->cards, json_pack("{ss}", "op", "status"), error);
+    if (status)
+        replace(&self->status, status);
+    return status != NULL;
+}
+
+bool rf_desk_refresh(rf_desk *self, GError **error) {
+    self->is_open = true;
+    if (self->pending) {
+        rf_desk_settle(self);
+        return true;
+    }
     if (self->notice_kind == RF_NOTICE_FAILED)
         g_clear_pointer(&self->notice, g_free);
-    rf_desk_show(self, json_incref(self->query));
-    if (rf_string_at(self->card, "label"))
-        rf_desk_show(self, NULL);
+    g_autoptr(GError) cause = NULL;
+    if (show(self, json_incref(self->query), &cause) && draw_query(self, &cause) &&
+        read_status(self, &cause))
+        return true;
+    rf_desk_notify(self, RF_NOTICE_FAILED, "%s", cause->message);
+    g_propagate_error(error, g_steal_pointer(&cause));
+    return false;
 }
 
-static void confirm(rf_desk *self, const char *class_name) {
-    const char *id = rf_string_at(self->query, "id");
-    double risk = rf_number_at(self->card, "risk");
-    if (!class_name)
-        rf_desk_notify(self, RF_NOTICE_PLAIN, "Skipped %s", id);
-    else if (isnan(risk))
-        rf_desk_notify(self, RF_NOTICE_DONE, "%s: %s", class_name, id);
-    else
-        rf_desk_notify(self, RF_NOTICE_DONE, "%s (the model said %.0f%% %s): %s", class_name,
-                       100 * risk, rf_string_at(self->card, "target"), id);
+static bool is_shown(const rf_desk *self, const json_t *answer) {
+    return json_equal(json_object_get(self->query, "id"), json_object_get(answer, "id")) &&
+           rf_integer_at(self->query, "version") == rf_integer_at(answer, "version");
 }
 
-void rf_desk_answer(rf_desk *self, const char *class_name) {
-    if (!self->query)
-        return;
-    json_t *request = new_request(self, class_name ? "label" : "skip");
-    if (class_name)
-        json_object_update_new(request, json_pack("{s[s] s[O]}", "labels", class_name, "versions",
-                                                  json_object_get(self->query, "version")));
+static bool is_skip(const json_t *answer) {
+    return json_is_true(json_object_get(answer, "skip"));
+}
+
+static bool is_withdrawal(const json_t *answer) {
+    return !is_skip(answer) && !rf_string_at(answer, "label");
+}
+
+/* Sending it twice does no harm. */
+static bool send_answer(rf_desk *self, const json_t *answer, GError **error) {
+    const char *label = rf_string_at(answer, "label");
+    json_t *request = new_request(self, label ? "label" : is_skip(answer) ? "skip" : "undo");
+    json_object_set_new(request, "ids", json_pack("[O]", json_object_get(answer, "id")));
+    if (label || !is_skip(answer))
+        json_object_set_new(request, "versions",
+                            json_pack("[O]", json_object_get(answer, "version")));
+    if (label)
+        json_object_update_new(request, json_pack("{s[s] s[s?]}", "labels", label, "notes",
+                                                  rf_string_at(answer, "note")));
+    return send_request(self, request, error);
+}
+
+/* What the labeler had said of the card's version, before `answer`. */
+static json_t *answer_before(const json_t *card, const json_t *answer) {
+    const json_t *own = json_object_get(card, "own");
+    return json_pack("{sO sO ss* ss* sb}", "id", json_object_get(card, "id"), "version",
+                     json_object_get(card, "version"), "label", rf_string_at(own, "label"), "note",
+                     rf_string_at(own, "note"), "skip", !own && is_withdrawal(answer));
+}
+
+/* Whether there was news that the labeler had neither read on the card nor been told since. */
+static bool tell_news(rf_desk *self, const json_t *answer, json_t *news) {
+    const json_t *read = json_object_get(answer, "news");
+    g_autoptr(json_t) telling = json_pack("[OO]", json_object_get(answer, "id"), news);
+    if (!read || !json_string_length(news) || json_equal(read, news) ||
+        json_equal(telling, self->told))
+        return false;
+    replace(&self->told, g_steal_pointer(&telling));
+    rf_desk_notify(self, RF_NOTICE_HELD, "Not saved yet. Answer again to save it. %s",
+                   json_string_value(news));
+    if (is_shown(self, answer))
+        json_object_set(self->card, "news", news);
+    return true;
+}
+
+/* Notes in the change what it starts from, unless there is news that holds it back. */
+static bool prepare(rf_desk *self, json_t *change, GError **error) {
+    const json_t *answer = json_object_get(change, "to");
+    g_autoptr(json_t) card = rf_card_facts(self->cards, answer, self->labeler, error);
+    if (!card)
+        return false;
+    const char *label = rf_string_at(answer, "label");
+    if (label && tell_news(self, answer, json_object_get(card, "news")))
+        return false;
+    const char *said = is_skip(answer) ? "skipped" : "withdrawn";
+    if (label)
+        said = rf_string_at(rf_wording_class(card, label), "said");
+    json_object_set(change, "size", json_object_get(card, "size"));
+    json_object_update_new(
+        change,
+        json_pack("{so ss* sO*}", "from", answer_before(card, answer), "said", said, "query",
+                  is_shown(self, answer) && !is_withdrawal(answer) ? self->query : NULL));
+    return true;
+}
+
+static bool follow_answer(rf_desk *self, json_t *change, GError **error) {
+    const json_t *answer = json_object_get(change, "to");
+    json_array_append(self->changes, change);
+    rf_desk_notify(self, rf_string_at(answer, "label") ? RF_NOTICE_DONE : RF_NOTICE_PLAIN, "%s: %s",
+                   rf_string_at(change, "said"), rf_string_at(answer, "id"));
+    return !json_object_get(change, "query") ||
+           (show(self, NULL, error) && draw_query(self, error));
+}
+
+static bool follow_undo(rf_desk *self, GError **error) {
+    g_autoptr(json_t) undone = pop(self->changes);
+    json_t *query = json_object_get(undone, "query");
+    rf_desk_notify(self, RF_NOTICE_PLAIN, "Undid “%s”: %s", rf_string_at(undone, "said"),
+                   rf_string_at(json_object_get(undone, "to"), "id"));
+    if (!query || !self->is_open)
+        return true;
+    if (self->query)
+        json_array_append(self->reopened, self->query);
+    return show(self, json_incref(query), error);
+}
+
+/* Taking an answer back leases the module again, which suits only someone who is being asked. */
+static void follow(rf_desk *self, json_t *change) {
     g_autoptr(GError) error = NULL;
-    if (send_about(self, self->query, request, &error)) {
-        json_object_set_new(self->query, "label", json_pack("s?", class_name));
-        json_array_append(self->answered, self->query);
-        confirm(self, class_name);
-    } else {
-        rf_desk_notify(self, RF_NOTICE_FAILED, "Not saved: %s", error->message);
+    bool followed = json_object_get(change, "undoes") ? follow_undo(self, &error)
+                                                      : follow_answer(self, change, &error);
+    if (followed && !self->is_open && is_withdrawal(json_object_get(change, "to")))
+        followed = rf_desk_release(self, &error);
+    if (followed)
+        read_status(self, NULL);
+    else
+        rf_desk_notify(self, RF_NOTICE_FAILED, "Saved, but then: %s", error->message);
+}
+
+void rf_desk_settle(rf_desk *self) {
+    g_autoptr(json_t) change = g_steal_pointer(&self->pending);
+    if (!change)
+        return;
+    bool undoes = json_object_get(change, "undoes");
+    g_autoptr(GError) error = NULL;
+    if ((undoes || json_object_get(change, "from") || prepare(self, change, &error)) &&
+        send_answer(self, json_object_get(change, "to"), &error)) {
+        follow(self, change);
+    } else if (g_error_matches(error, RF_ERROR, RF_ERROR_AWAY)) {
+        self->pending = g_steal_pointer(&change);
+        rf_desk_notify(self, RF_NOTICE_UNSURE,
+                       "Not known yet whether that was saved. Waiting for the engine.");
+    } else if (error) {
+        rf_desk_notify(self, RF_NOTICE_FAILED, "Not %s: %s", undoes ? "undone" : "saved",
+                       error->message);
+        if (undoes)
+            json_decref(pop(self->changes));
+        /* The module stays for another try, unless the engine no longer knows it. */
+        else if (error->code == RF_ERROR_UNKNOWN && is_shown(self, json_object_get(change, "to")))
+            show(self, NULL, NULL);
     }
-    /* The module stays for another try, unless the engine no longer knows it. */
-    if (!error || error->code == RF_ERROR_UNKNOWN)
-        rf_desk_show(self, NULL);
+}
+
+void rf_desk_answer(rf_desk *self, json_t *answer) {
+    if (!self->pending)
+        self->pending = json_pack("{sO}", "to", answer);
+    json_decref(answer);
+    rf_desk_settle(self);
 }
 
 void rf_desk_undo(rf_desk *self) {
-    const json_t *latest = last_of(self->answered);
-    if (!latest) {
+    json_t *before = json_object_get(last_of(self->changes), "from");
+    if (!self->pending && !before)
         rf_desk_notify(self, RF_NOTICE_PLAIN, "Nothing to undo in this sitting.");
-        return;
-    }
-    g_autoptr(GError) error = NULL;
-    if (!send_about(self, latest, new_request(self, "undo"), &error)) {
-        rf_desk_notify(self, RF_NOTICE_FAILED, "Not undone: %s", error->message);
-        if (error->code != RF_ERROR_AWAY)
-            json_decref(pop(self->answered));
-        return;
-    }
-    const char *label = rf_string_at(latest, "label");
-    rf_desk_notify(self, RF_NOTICE_PLAIN, "Undid %s: %s", label ? label : "the skip",
-                   rf_string_at(latest, "id"));
-    if (self->query)
-        json_array_append(self->reopened, self->query);
-    rf_desk_show(self, pop(self->answered));
+    else if (!self->pending)
+        self->pending = json_pack("{sO sb}", "to", before, "undoes", true);
+    rf_desk_settle(self);
 }
 
-const char *rf_desk_why_idle(const rf_desk *self) {
+static bool withdraw_skips(rf_desk *self, GError **error) {
+    json_t *request =
+        json_pack("{ss ss si}", "op", "labels", "by", self->labeler, "n", RF_MAX_RANKED);
+    g_autoptr(json_t) reply = rf_cards_call(self->cards, request, error);
+    const json_t *skips = json_object_get(reply, "skips");
+    for (size_t s = 0; s < json_array_size(skips); s++)
+        if (!send_answer(self, json_array_get(skips, s), error))
+            return false;
+    if (reply)
+        rf_desk_notify(self, RF_NOTICE_PLAIN, "Brought back the %zu that you had skipped.",
+                       json_array_size(skips));
+    return reply && rf_desk_release(self, error);
+}
+
+void rf_desk_bring_back_skipped(rf_desk *self) {
+    g_autoptr(GError) error = NULL;
+    if (self->pending || withdraw_skips(self, &error))
+        rf_desk_refresh(self, NULL);
+    else
+        rf_desk_notify(self, RF_NOTICE_FAILED, "%s", error->message);
+}
+
+rf_sitting_sum rf_desk_sum(const rf_desk *self) {
+    rf_sitting_sum sum = {0};
+    for (size_t c = 0; c < json_array_size(self->changes); c++) {
+        const json_t *change = json_array_get(self->changes, c);
+        const json_t *answer = json_object_get(change, "to");
+        bool is_new = rf_string_at(answer, "label") &&
+                      !rf_string_at(json_object_get(change, "from"), "label");
+        sum.labelled += is_new;
+        sum.skipped += is_skip(answer);
+        sum.lines += is_new ? llround(json_number_value(json_object_get(change, "size"))) : 0;
+    }
+    return sum;
+}
+
+bool rf_desk_has_only_skipped(const rf_desk *self) {
+    return self->is_open && !self->card &&
+           rf_integer_at(self->asked, "pool") > rf_integer_at(self->asked, "leased");
+}
+
+char *rf_desk_why_idle(const rf_desk *self) {
+    const char *options = self->cards->options;
     if (!self->asked || json_array_size(json_object_get(self->asked, "queries")))
-        return "Waiting for the engine.";
+        return g_strdup("Waiting for the engine.");
     if (rf_integer_at(self->status, "rows") == 0)
-        return "There are no modules yet. `riffle scan` or `riffle feed FILE` brings some in.";
+        return g_strdup_printf(
+            "There are no modules yet. `riffle scan%s` or `riffle feed FILE%s` brings some in.",
+            options, options);
     if (rf_integer_at(self->asked, "pool") == 0)
-        return "No module is left to label. `riffle report` shows how well the model does.";
+        return g_strdup_printf(
+            "No module is left to label. `riffle report%s` shows how well the model does.",
+            options);
     if (rf_integer_at(self->asked, "leased") > 0)
-        return "The modules that are left are leased to others. One that comes back appears here.";
-    return "You have skipped all the modules that are left.";
+        return g_strdup("The modules that are left are leased to others, or skipped. One that "
+                        "comes back appears here.");
+    return g_strdup("You have skipped all the modules that are left.");
 }
 
 bool rf_desk_release(rf_desk *self, GError **error) {
-    replace(&self->query, NULL);
-    replace(&self->card, NULL);
+    self->is_open = false;
+    show(self, NULL, NULL);
     json_array_clear(self->reopened);
-    g_autoptr(json_t) reply =
-        rf_connection_call(self->connection, new_request(self, "release"), NULL, error);
-    return reply != NULL;
+    return send_request(self, new_request(self, "release"), error);
 }

@@ -7,13 +7,7 @@
 
 #include "clients/cards/highlight.h"
 
-enum {
-    MOST_FILE_BYTES = 8 << 20,
-    MOST_LINES = 3000,
-    MOST_LINES_BEFORE = 500,
-    MOST_LINE_BYTES = 400,
-    TAB_WIDTH = 4,
-};
+enum { MOST_FILE_BYTES = 16 << 20, MOST_LINE_BYTES = 20000, TAB_WIDTH = 4 };
 
 char *rf_file_inside(const char *root, const char *path) {
     g_autofree char *real_root = realpath(root, NULL);
@@ -29,13 +23,14 @@ char *rf_file_inside(const char *root, const char *path) {
     return strstr(within, "/.git/") || strstr(within, "/.riffle/") ? NULL : g_steal_pointer(&real);
 }
 
-static char *read_text(const char *file) {
+char *rf_read_source(const char *file) {
     /* The flags hold even if a link or a pipe took the file's place since it was checked. */
     int descriptor = open(file, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
     if (descriptor < 0)
         return NULL;
     struct stat facts;
-    size_t size = fstat(descriptor, &facts) == 0 ? MIN(facts.st_size, MOST_FILE_BYTES) : 0;
+    size_t size =
+        fstat(descriptor, &facts) == 0 && facts.st_size <= MOST_FILE_BYTES ? facts.st_size : 0;
     g_autofree char *text = g_malloc(size + 1);
     ssize_t length = read(descriptor, text, size);
     close(descriptor);
@@ -63,18 +58,20 @@ static const char *line_after(const char *start) {
     return *end ? end + 1 : end;
 }
 
-json_t *rf_excerpt(const char *file, long long line) {
-    g_autofree char *text = read_text(file);
-    if (!text)
-        return NULL;
-    long long total = 0;
-    for (const char *at = text; *at; at = line_after(at))
-        total++;
-    long long first = MAX(1, MIN(line - MOST_LINES_BEFORE, total - MOST_LINES + 1)), number = 1;
+json_t *rf_excerpt(const char *text, const json_t *runs) {
     g_autoptr(GString) window = g_string_new(NULL);
-    for (const char *at = text; *at && number < first + MOST_LINES; at = line_after(at), number++)
-        if (number >= first)
-            append_line(window, at, strchrnul(at, '\n'));
+    json_t *numbers = json_array();
+    json_int_t number = 1;
+    for (size_t r = 0; r < (runs ? json_array_size(runs) : 1); r++) {
+        json_int_t first = 1, last = LLONG_MAX;
+        json_unpack(json_array_get(runs, r), "[II]", &first, &last);
+        for (; *text && number <= last; text = line_after(text), number++) {
+            if (number < first)
+                continue;
+            append_line(window, text, strchrnul(text, '\n'));
+            json_array_append_new(numbers, json_integer(number));
+        }
+    }
     g_autofree char *valid = g_utf8_make_valid(window->str, window->len);
-    return json_pack("{sI sI so}", "first", first, "total", total, "lines", rf_highlight(valid));
+    return json_pack("{so so}", "numbers", numbers, "lines", rf_highlight(valid));
 }

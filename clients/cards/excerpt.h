@@ -1,4 +1,4 @@
-/* Finds a module's file, and reads a bounded part of it for showing. */
+/* Finds a module's file, and prepares its lines for showing. */
 #pragma once
 
 #include "proto/document.h"
@@ -7,6 +7,9 @@
  * not in git's or riffle's own folder; else NULL. The caller frees it. */
 char *rf_file_inside(const char *root, const char *path);
 
-/* {first, total, lines}: the lines around `line`, each as from rf_highlight. `first` numbers the
- * first of them from 1, and `total` counts the file's. NULL unless the file is readable text. */
-json_t *rf_excerpt(const char *file, long long line);
+/* The text of a file, which the caller frees. NULL unless it is readable text of 16 MiB at most. */
+char *rf_read_source(const char *file);
+
+/* {numbers, lines}: the text's lines within `runs`, a rising array of [first, last], or for NULL
+ * all of them. `numbers` counts from 1, and each line is as from rf_highlight. */
+json_t *rf_excerpt(const char *text, const json_t *runs);

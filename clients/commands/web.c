@@ -33,14 +33,14 @@ static bool run(const rf_call *call, GError **error) {
     if (port_text && !g_ascii_string_to_unsigned(port_text, 10, 0, UINT16_MAX, &port, NULL))
         return rf_fail(error, RF_ERROR_USAGE, "--port takes a number up to 65535, not \"%s\"",
                        port_text);
-    rf_address address = call->address;
-    address.creates = true;
-    g_autoptr(rf_connection) connection = rf_connection_new(&address, error);
-    if (!connection)
+    rf_call creating = *call;
+    creating.address.creates = true;
+    g_autoptr(rf_cards) cards = rf_cards_new(&creating, NULL, error);
+    if (!cards)
         return false;
     signal(SIGPIPE, SIG_IGN);
     rf_catch_stop_signals();
-    g_autoptr(rf_api) api = rf_api_new(connection, call->labeler);
+    g_autoptr(rf_api) api = rf_api_new(cards, call);
     g_autoptr(rf_site) site = rf_site_new(api, port, error);
     if (!site)
         return false;

@@ -147,7 +147,8 @@ bool rf_show_dashboard(rf_connection *connection, uint64_t after, GError **error
     board self = {.events = json_array(), .after = after};
     bool failed = false;
     rf_screen_enter();
-    for (int key = RF_KEY_NONE; key != 'q' && key != RF_KEY_CLOSED && !rf_stop_wanted();) {
+    for (int key = RF_KEY_NONE;
+         key != 'q' && key != 'Q' && key != RF_KEY_CLOSED && !rf_stop_wanted();) {
         g_autoptr(GError) cause = NULL;
         self.away = !update(&self, connection, &cause);
         failed = self.away && cause->code != RF_ERROR_AWAY;
@@ -156,7 +157,7 @@ bool rf_show_dashboard(rf_connection *connection, uint64_t after, GError **error
             break;
         }
         draw(&self);
-        key = rf_screen_key(TICK_MS);
+        key = rf_screen_key(TICK_MS, NULL);
     }
     rf_screen_leave();
     json_decref(self.status);

@@ -1,6 +1,7 @@
 #include "clients/terminal/desk_view.h"
 
 #include "clients/cards/highlight.h"
+#include "clients/cli/output.h"
 #include "clients/terminal/standing.h"
 #include "clients/views/grid.h"
 
@@ -13,7 +14,7 @@ enum {
     MOST_COLUMNS = 3,
     NOTABLE_ROWS = 3,
     CONTEXT_LINES = 2,
-    FOOT_ROWS = 4,
+    FOOT_ROWS = 5,
     ROOMY_HEIGHT = 30,
 };
 
@@ -30,6 +31,7 @@ static void draw_heading(rf_canvas *canvas, const json_t *query, const json_t *c
     g_autofree char *place =
         line ? g_strdup_printf("%s:%lld", path ? path : id, line) : g_strdup(path ? path : id);
     bool is_file = !path || g_str_equal(path, id);
+    const char *news = rf_string_at(card, "news");
     rf_canvas_cell(canvas, RF_STRONG, canvas->width, is_file ? place : id);
     rf_canvas_end_row(canvas);
     if (!is_file) {
@@ -38,6 +40,10 @@ static void draw_heading(rf_canvas *canvas, const json_t *query, const json_t *c
     }
     rf_canvas_put(canvas, RF_FAINT, "Why: ");
     rf_canvas_wrap(canvas, RF_PLAIN, 2, rf_string_at(query, "why"));
+    if (*news)
+        rf_canvas_wrap(canvas, RF_CAUTION, 3, news);
+    if (rf_string_at(card, "source_note"))
+        rf_canvas_wrap(canvas, RF_FAINT, 2, rf_string_at(card, "source_note"));
 }
 
 static void draw_measure(rf_canvas *canvas, const json_t *measure, int width) {
@@ -123,25 +129,61 @@ static void draw_spans(rf_canvas *canvas, const json_t *spans, long hidden) {
     }
 }
 
-static void draw_source(rf_canvas *canvas, const json_t *card, rf_desk_view *view) {
+static void draw_fixes(rf_canvas *canvas, const json_t *fixes, size_t most) {
+    size_t count = json_array_size(fixes);
+    g_autofree char *caption = count > most
+                                   ? g_strdup_printf("the last %zu of %zu fixes", most, count)
+                                   : g_strdup("past fixes");
+    if (count)
+        rf_canvas_rule(canvas, caption);
+    for (size_t f = 0; f < MIN(count, most); f++) {
+        const json_t *fix = json_array_get(fixes, f);
+        g_autofree char *time = rf_local_time(rf_integer_at(fix, "time"));
+        rf_canvas_put(canvas, RF_FAINT, "%.10s %.7s  ", time, rf_string_at(fix, "commit"));
+        rf_canvas_put(canvas, RF_PLAIN, "%s", rf_string_at(fix, "subject"));
+        rf_canvas_end_row(canvas);
+    }
+}
+
+/* Past fixes tell a reader more than measures do, so they stand in their place. */
+static void draw_background(rf_canvas *canvas, const json_t *card) {
+    if (json_object_get(card, "fixes")) {
+        draw_fixes(canvas, json_object_get(card, "fixes"), NOTABLE_ROWS);
+        return;
+    }
     table measures = lay_out(canvas, card, false);
     rf_canvas_rule(canvas, "value and percentile");
     for (int row = 0; row < MIN(NOTABLE_ROWS, measures.rows); row++)
         draw_row(canvas, &measures, row);
+}
+
+static long long number_of(const json_t *source, int row) {
+    return json_integer_value(json_array_get(json_object_get(source, "numbers"), row));
+}
+
+static void draw_source(rf_canvas *canvas, const json_t *card, rf_desk_view *view) {
+    draw_background(canvas, card);
     const json_t *source = json_object_get(card, "source");
     const json_t *lines = json_object_get(source, "lines");
-    long long first = rf_integer_at(source, "first"), total = rf_integer_at(source, "total");
-    long long line = rf_integer_at(card, "line");
-    int shown, home = MAX(MIN(line, total) - first - CONTEXT_LINES, 0);
-    int top = open_pane(canvas, view, home, json_array_size(lines), &shown);
-    g_autofree char *caption =
-        g_strdup_printf("lines %lld–%lld of %lld", first + top, first + top + shown - 1, total);
+    const json_t *changed = json_object_get(source, "changed");
+    int count = json_array_size(lines);
+    long long last = number_of(source, count - 1), line = rf_integer_at(card, "line");
+    int shown, home = changed ? 0 : MAX(MIN(line, last) - 1 - CONTEXT_LINES, 0);
+    int top = open_pane(canvas, view, home, count, &shown);
+    g_autofree char *caption = g_strdup_printf(
+        "%slines %lld–%lld%s", json_object_size(changed) ? "┃ changed lately · " : "",
+        number_of(source, top), number_of(source, top + shown - 1),
+        top + shown < count ? " · ↓ more" : "");
     rf_canvas_rule(canvas, caption);
-    int digits = snprintf(NULL, 0, "%lld", total);
+    int digits = snprintf(NULL, 0, "%lld", last);
     for (int row = top; row < top + shown; row++) {
-        bool marked = first + row == line;
-        rf_canvas_put(canvas, marked ? RF_KEYCAP : RF_FAINT, "%*lld %s ", digits, first + row,
-                      marked ? "▶" : "│");
+        g_autofree char *number = g_strdup_printf("%lld", number_of(source, row));
+        if (json_object_get(changed, number))
+            rf_canvas_put(canvas, RF_CAUTION, "%*s ┃ ", digits, number);
+        else if (!changed && row + 1 == line)
+            rf_canvas_put(canvas, RF_KEYCAP, "%*s ▶ ", digits, number);
+        else
+            rf_canvas_put(canvas, RF_FAINT, "%*s │ ", digits, number);
         draw_spans(canvas, json_array_get(lines, row), view->shifted);
         rf_canvas_end_row(canvas);
     }
@@ -177,6 +219,8 @@ static void draw_notice(rf_canvas *canvas, const rf_desk *desk, const rf_desk_vi
         const char *mark;
     } LOOKS[] = {[RF_NOTICE_PLAIN] = {RF_PLAIN, "·"},
                  [RF_NOTICE_DONE] = {RF_GOOD, "✓"},
+                 [RF_NOTICE_HELD] = {RF_CAUTION, "!"},
+                 [RF_NOTICE_UNSURE] = {RF_CAUTION, "?"},
                  [RF_NOTICE_FAILED] = {RF_BAD, "!"}};
     if (*view->typed)
         rf_canvas_put(canvas, RF_KEYCAP, "Class %s_", view->typed);
@@ -188,15 +232,38 @@ static void draw_notice(rf_canvas *canvas, const rf_desk *desk, const rf_desk_vi
     rf_canvas_end_row(canvas);
 }
 
+static void draw_note(rf_canvas *canvas, const GString *note) {
+    g_autofree char *typed = g_strconcat(note->str, "_", NULL);
+    rf_canvas_put(canvas, RF_STRONG, "What is wrong? ");
+    rf_canvas_cell(canvas, RF_PLAIN, canvas->width - canvas->column, typed);
+    rf_canvas_end_row(canvas);
+    draw_key(canvas, "Enter", RF_PLAIN, "save");
+    draw_key(canvas, "Esc", RF_PLAIN, "cancel");
+    draw_key(canvas, "↑↓", RF_PLAIN, "scroll");
+}
+
 static void draw_foot(rf_canvas *canvas, const rf_desk *desk, const rf_desk_view *view) {
     rf_canvas_skip_to(canvas, canvas->height - FOOT_ROWS);
     rf_canvas_rule(canvas, "");
     draw_notice(canvas, desk, view);
+    if (desk->card)
+        rf_canvas_put(canvas, RF_STRONG, "%s", rf_string_at(desk->card, "question"));
+    long long lines = rf_desk_sum(desk).lines;
+    if (lines > 0)
+        rf_canvas_right(canvas, RF_FAINT, "%lld lines read", lines);
+    else
+        rf_canvas_end_row(canvas);
+    if (view->note) {
+        draw_note(canvas, view->note);
+        return;
+    }
     const json_t *classes = json_object_get(desk->card, "classes");
     for (size_t c = 0; c < json_array_size(classes); c++) {
         const json_t *class = json_array_get(classes, c);
-        draw_key(canvas, rf_string_at(class, "key"), RF_STRONG, rf_string_at(class, "name"));
+        draw_key(canvas, rf_string_at(class, "key"), RF_STRONG, rf_string_at(class, "answer"));
     }
+    if (rf_desk_has_only_skipped(desk))
+        draw_key(canvas, "r", RF_STRONG, "bring back those that you skipped");
     rf_canvas_end_row(canvas);
     if (desk->card)
         draw_key(canvas, "s", RF_PLAIN, "skip");
@@ -215,7 +282,8 @@ void rf_draw_desk(rf_canvas *canvas, const rf_desk *desk, rf_desk_view *view) {
     rf_draw_standing(canvas, desk->status, roomy ? 2 : 1);
     rf_canvas_end_row(canvas);
     if (!desk->card) {
-        rf_canvas_wrap(canvas, RF_STRONG, 3, rf_desk_why_idle(desk));
+        g_autofree char *idle = rf_desk_why_idle(desk);
+        rf_canvas_wrap(canvas, RF_STRONG, 4, idle);
     } else {
         draw_heading(canvas, desk->query, desk->card);
         rf_canvas_skip_to(canvas, canvas->row + roomy);

@@ -13,6 +13,7 @@ typedef struct {
     int shifted;   /* characters of each source line that lie left of the screen */
     int page;      /* the pane's height when it was last drawn */
     char typed[8]; /* the start of a class's key */
+    GString *note; /* the one being typed for an answer of the target class, or NULL */
 } rf_desk_view;
 
 void rf_draw_desk(rf_canvas *canvas, const rf_desk *desk, rf_desk_view *view);

@@ -72,8 +72,8 @@ void rf_screen_show(rf_canvas *canvas) {
     emit(shown);
 }
 
-int rf_screen_key(int wait_ms) {
-    int key = rf_read_key(has_keyboard ? STDIN_FILENO : -1, wait_ms);
+int rf_screen_key(int wait_ms, GString *pasted) {
+    int key = rf_read_key(has_keyboard ? STDIN_FILENO : -1, wait_ms, pasted);
     if (suspend_wanted) {
         suspend_wanted = false;
         rf_screen_leave();

@@ -13,4 +13,4 @@ rf_canvas *rf_screen_canvas(void);
 void rf_screen_show(rf_canvas *canvas);
 
 /* As rf_read_key. It also lets Ctrl-Z suspend the process, and a resize ends its wait. */
-int rf_screen_key(int wait_ms);
+int rf_screen_key(int wait_ms, GString *pasted);

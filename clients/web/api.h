@@ -1,12 +1,13 @@
 /* What the page may ask: a few of the protocol's operations, and its labelers' desks. */
 #pragma once
 
-#include "clients/connection/connection.h"
+#include "clients/cards/card.h"
 
 typedef struct rf_api rf_api;
 
-/* Borrows the connection. `labeler` is the name that is offered to the first visitor. */
-rf_api *rf_api_new(rf_connection *connection, const char *labeler);
+/* Borrows both. Visitors' names are made from the call's labeler, and with a key they are just
+ * that. */
+rf_api *rf_api_new(rf_cards *cards, const rf_call *call);
 
 /* Gives back the leases of the page's labelers. */
 void rf_api_free(rf_api *self);

@@ -1,12 +1,15 @@
-"""Headless Chromium, and the `riffle web` that it visits."""
+"""Headless Chromium and Firefox, and the `riffle web` that it visits."""
 
 import os
 import shutil
 import subprocess
 import time
+from contextlib import suppress
 
 from selenium import webdriver
-from selenium.webdriver.chrome.service import Service
+from selenium.common import StaleElementReferenceException
+from selenium.webdriver.chrome.service import Service as ChromiumService
+from selenium.webdriver.firefox.service import Service as FirefoxService
 
 PATIENCE_SECONDS = 60
 FLAGS = (
@@ -17,6 +20,29 @@ FLAGS = (
 
 def has_chromium():
     return bool(shutil.which("chromium") and shutil.which("chromedriver"))
+
+
+def has_firefox():
+    return bool(shutil.which("firefox-esr") and shutil.which("geckodriver"))
+
+
+def start_chromium():
+    options = webdriver.ChromeOptions()
+    options.binary_location = shutil.which("chromium")
+    for flag in FLAGS.split() + ["--no-sandbox"] * (os.geteuid() == 0):
+        options.add_argument(flag)
+    options.set_capability("goog:loggingPrefs", {"browser": "SEVERE"})
+    return webdriver.Chrome(service=ChromiumService(shutil.which("chromedriver")), options=options)
+
+
+def start_firefox():
+    options = webdriver.FirefoxOptions()
+    options.binary_location = shutil.which("firefox-esr")
+    options.add_argument("--headless")
+    service = FirefoxService(shutil.which("geckodriver"), log_path=os.devnull)
+    driver = webdriver.Firefox(service=service, options=options)
+    driver.set_window_size(1280, 900)
+    return driver
 
 
 class Site:
@@ -31,15 +57,8 @@ class Site:
 
 
 class Browser:
-    def __init__(self):
-        options = webdriver.ChromeOptions()
-        options.binary_location = shutil.which("chromium")
-        for flag in FLAGS.split() + ["--no-sandbox"] * (os.geteuid() == 0):
-            options.add_argument(flag)
-        options.set_capability("goog:loggingPrefs", {"browser": "SEVERE"})
-        self.driver = webdriver.Chrome(
-            service=Service(shutil.which("chromedriver")), options=options
-        )
+    def __init__(self, start=start_chromium):
+        self.driver = start()
 
     def open(self, address, choices=""):
         self.driver.get(f"{address}#{choices}")
@@ -65,6 +84,30 @@ class Browser:
     def element(self, selector):
         self.wait_for(selector)
         return self.driver.find_element("css selector", selector)
+
+    def click(self, selector):
+        """Clicks it, even if the page redraws it just then."""
+
+        def attempt():
+            with suppress(StaleElementReferenceException):
+                self.element(selector).click()
+                return True
+
+        self.until(attempt)
+
+    def enter(self, selector):
+        """Presses Enter on it."""
+        self.wait_for(selector)
+        self.driver.execute_script("document.querySelector(arguments[0]).focus()", selector)
+        self.press(webdriver.Keys.ENTER)
+
+    def focused(self):
+        return self.driver.execute_script("return document.activeElement.dataset.key")
+
+    def forget(self):
+        """Leaves the page, as one who has never been there."""
+        self.driver.delete_all_cookies()
+        self.driver.get("about:blank")
 
     def emulate(self, width, height, scheme="light"):
         metrics = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": width < 500}

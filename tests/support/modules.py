@@ -1,6 +1,10 @@
 """Small synthetic projects for the tests of the terminal and the page."""
 
 import random
+import signal
+from contextlib import contextmanager
+
+from support.repositories import Repository, function, git
 
 SOURCE = "/* opening */\n" + "".join(f"int line_{n} = {n};\n" for n in range(2, 201))
 
@@ -12,6 +16,18 @@ def define(server, classes=("good", "bad")):
         goal={"name": "bug", "classes": list(classes), "target": classes[-1]},
         size="loc",
     )
+
+
+def scanned(riffle, bare=False):
+    """A scanned repository of two functions. `parse` has lines 4 to 9, and a fix of line 6."""
+    repository = Repository(riffle.folder / "repository")
+    text = function("helper") + function("parse", 3)
+    repository.commit("Import", {"src/a.c": text}, day=1)
+    repository.commit("Fix the second case", {"src/a.c": text.replace("== 1", "== 7")}, day=200)
+    repository.save(checkout=not bare)
+    git(repository.path, "config", "core.bare", str(bare))
+    riffle.run("scan", repository.path / ".git" if bare else repository.path)
+    return repository
 
 
 def put(server, ids, **fields):
@@ -41,6 +57,15 @@ def project(server, count=8):
     define(server)
     put(server, [f"src/m{number}.c" for number in range(count)])
     return server
+
+
+@contextmanager
+def suspended(process):
+    process.send_signal(signal.SIGSTOP)
+    try:
+        yield
+    finally:
+        process.send_signal(signal.SIGCONT)
 
 
 def holding(server):

@@ -2,13 +2,18 @@
 
 import { fill, find } from "./dom.js";
 
-const LABELER = "labeler";
+/** Calls that are sent again and again give up sooner. */
+const [BRIEF_MS, PATIENT_MS] = [4000, 25000];
+const SILENT = "riffle web is not answering, so this page may be out of date. Is it still running?";
 
 /** @type {ByName<string>} by HTTP status */
 const TROUBLES = {
   403: "riffle web has been restarted. Open the new address that it printed.",
   503: "The engine is away. This page will carry on when it is back.",
 };
+
+/** A failure that leaves it open whether the call took effect. */
+export class Unanswered extends Error {}
 
 /**
  * @template {keyof Replies} Name
@@ -21,12 +26,13 @@ export async function call(name, fields = {}) {
     method: "POST",
     body: JSON.stringify(fields),
     keepalive: name === "desk/leave",
+    signal: AbortSignal.timeout(/^(status|project|desk)/.test(name) ? BRIEF_MS : PATIENT_MS),
   };
-  const response = await fetch(new URL(`api/${name}`, import.meta.url), request).catch(() => {
-    throw new Error("riffle web is not answering. Is it still running?");
-  });
-  if (!response.ok) throw new Error(TROUBLES[response.status] ?? (await response.text()));
-  return response.json();
+  const [{ ok, status }, text] = await fetch(new URL(`api/${name}`, import.meta.url), request)
+    .then(async (response) => /** @type {const} */ ([response, await response.text()]))
+    .catch(() => Promise.reject(new Unanswered(SILENT)));
+  if (!ok) throw status in TROUBLES ? new Unanswered(TROUBLES[status]) : new Error(text);
+  return JSON.parse(text);
 }
 
 /** @param {unknown} error */
@@ -40,25 +46,16 @@ export function showTrouble(error) {
 
 /**
  * Wraps a loader so that of calls that overlap, only the latest is shown.
+ * @template {unknown[]} Given
  * @template Loaded
- * @param {() => Promise<Loaded>} load
- * @param {(loaded: Loaded) => void} show
+ * @param {(...given: Given) => Promise<Loaded>} load
+ * @param {(loaded: Loaded, ...given: Given) => void} show
  */
 export function latestOnly(load, show) {
   let latest = 0;
-  return async () => {
+  return async (/** @type {Given} */ ...given) => {
     const own = ++latest;
-    const loaded = await load();
-    if (own === latest) show(loaded);
+    const loaded = await load(...given);
+    if (own === latest) show(loaded, ...given);
   };
 }
-
-/** The name under which this browser labels. */
-export async function labeler() {
-  const name = localStorage.getItem(LABELER) ?? (await call("visitor")).labeler;
-  setLabeler(name);
-  return name;
-}
-
-/** @param {string} name */
-export const setLabeler = (name) => localStorage.setItem(LABELER, name);

@@ -1,8 +1,8 @@
-/** The parts of a module's card: its heading, measures, source and the buttons that label it. */
+/** The parts of a module's card: its heading, measures, past fixes and source, and its keys. */
 
 import { h } from "./dom.js";
 import { bar, idParts } from "./parts.js";
-import { number, place } from "./words.js";
+import { counted, day, number, place } from "./words.js";
 
 const SPAN_CLASSES = ["", "comment", "literal", "keyword"];
 const BLOCK_LINES = 50;
@@ -16,6 +16,34 @@ const SCROLLS = { j: 3, k: -3 };
 export function heading(card) {
   const where = place(card);
   return h("div", "heading", h("h1", "name", ...idParts(card.id)), where && h("code", "", where));
+}
+
+/** @param {Card} card */
+export const newsBanner = ({ news }) => news && h("p", "news", `⚠ ${news}`);
+
+/**
+ * @param {Fix[]} fixes newest first
+ * @param {number} most
+ */
+export function fixList(fixes, most) {
+  const items = fixes
+    .slice(0, most)
+    .map(({ commit, subject, time }) =>
+      h(
+        "li",
+        "",
+        h("small", "", day(time)),
+        h("code", "soft", commit.slice(0, 8)),
+        h("span", { title: subject }, subject),
+      ),
+    );
+  const rest = fixes.length > most && `and ${counted(fixes.length - most, "earlier one")}`;
+  return h(
+    "div",
+    "fixes",
+    h("h3", "", fixes.length ? "Last fixes " : "No past fixes", h("small", "", rest)),
+    h("ul", "", ...items),
+  );
 }
 
 /** @param {Measure[]} measures */
@@ -46,9 +74,14 @@ export function measureList(measures) {
  */
 const blockLines = (source, start, marked) =>
   source.lines.slice(start, start + BLOCK_LINES).map((spans, offset) => {
-    const line = source.first + start + offset;
+    const line = source.numbers[start + offset];
+    const follows = line - 1 === (source.numbers[start + offset - 1] ?? line - 1);
     const parts = spans.map(([kind, text]) => (kind ? h("span", SPAN_CLASSES[kind], text) : text));
-    return h("div", { "data-line": line, class: line === marked && "marked" }, ...parts);
+    const changed = source.changed?.[line];
+    const properties = changed
+      ? { class: "changed", title: `Changed on ${day(changed)}` }
+      : { class: line === marked && !source.changed && "marked" };
+    return h("div", { "data-line": line, "data-after-gap": !follows, ...properties }, ...parts);
   });
 
 /**
@@ -56,9 +89,9 @@ const blockLines = (source, start, marked) =>
  * scroll into view, so that a long file is as quick to appear as a short one.
  * @param {Card} card
  */
-export function sourcePane({ source, line }) {
-  if (!source) return null;
-  const home = Math.min((line ?? 0) - source.first, source.lines.length);
+export function sourcePane({ source, source_note, line }) {
+  if (!source) return source_note ? h("p", "soft", source_note) : null;
+  const home = source.changed ? 0 : Math.min((line ?? 0) - 1, source.lines.length);
   const blocks = [];
   for (let start = 0; start < source.lines.length; start += BLOCK_LINES) {
     const block = h("div", {
@@ -70,9 +103,6 @@ export function sourcePane({ source, line }) {
     else setTimeout(() => block.isConnected && write(), LATER_MS);
     blocks.push(block);
   }
-  const last = source.first + source.lines.length - 1;
-  const cut =
-    source.lines.length < source.total && `Lines ${source.first} to ${last} of ${source.total}.`;
   const properties = {
     class: "source",
     tabindex: 0,
@@ -80,9 +110,12 @@ export function sourcePane({ source, line }) {
     "aria-label": "Source",
     "data-key": "source",
   };
-  const pane = h("div", properties, ...blocks, cut && h("small", "", cut));
+  const pane = h("div", properties, ...blocks);
   queueMicrotask(() => line && scrollSource(pane, home - CONTEXT_LINES));
-  return pane;
+  const isMarked = Object.keys(source.changed ?? {}).length > 0;
+  const key =
+    isMarked && h("span", "changed-key", "Changed in the 90 days before the scanned commit");
+  return h("div", "listing", pane, h("small", "", source_note, key));
 }
 
 /**
@@ -104,18 +137,6 @@ export const keyButton = (key, text, onclick, properties = {}) =>
     { onclick, "data-key": key, "data-shortcut": key, ...properties },
     h("kbd", "", key),
     text,
-  );
-
-/**
- * @param {Card} card
- * @param {(name: string) => void} answer
- */
-export const classButtons = (card, answer) =>
-  card.classes.map(({ name, key }) =>
-    keyButton(key, name, () => answer(name), {
-      class: name === card.target ? "answer target" : "answer",
-      "aria-pressed": name === card.label && "true",
-    }),
   );
 
 /** The start of a shortcut of several digits. */

@@ -1,38 +1,37 @@
-/** The code base by folder, sized by lines and coloured by risk. */
+/** The code base by folder, file and function, sized by lines and coloured by risk. */
 
 import { call, latestOnly } from "./api.js";
 import { fill, h, moveFocus } from "./dom.js";
-import { panel, RISK_STEPS, riskClass } from "./parts.js";
+import { panel, riskClass, riskSteps } from "./parts.js";
+import { densityWords, orderChosen, project } from "./project.js";
 import { chosen, linkWith } from "./route.js";
 import { squarify, sum } from "./treemap.js";
 import { counted, number, percent } from "./words.js";
 
 /** @typedef {import("./treemap.js").Box} Box */
 
-const LEAST_OPENED_SHARE = 0.04;
-const MOST_OPENED = 10;
-/** From this many on, the top level is shown while its folders are read. */
-const MANY_MODULES = 20000;
+const DEPTH = 2;
+/** Where each colour of density starts, in multiples of the average on the map. */
+const DENSITY_STEPS = [0, 1, 2, 4, 8];
 /** An opened folder's frame, in pixels. */
 const [TITLE, RIM] = [21, 3];
 
 /** @type {ByName<number>} */
 const STEPS = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 };
-const HINT =
-  "Area is size, and colour is risk, of labelled modules too. Open a folder to narrow the list.";
 
 const trail = h("div", { class: "trail", role: "navigation", "aria-label": "Folder" });
-const caption = h("small", "caption", HINT);
+const caption = h("small", "caption");
 const omitted = h("small", "");
 const tiles = h("div", { class: "tiles", role: "group", "aria-label": "Map" });
-const steps = RISK_STEPS.map((step) => h("span", riskClass(step), `${percent(step)}+`));
+const scale = h("div", "scale");
 
-export const mapElement = panel("Map", h("div", "scale", ...steps), trail, tiles, caption, omitted);
+export const mapElement = panel("Map", scale, trail, tiles, caption, omitted);
 
 /** @type {Folders | undefined} */
 let shown;
+let meanDensity = 0;
 new ResizeObserver(draw).observe(tiles);
-tiles.addEventListener("mouseleave", () => fill(caption, HINT));
+tiles.addEventListener("mouseleave", drawHint);
 tiles.addEventListener("keydown", (event) => {
   if (!(event.key in STEPS)) return;
   moveFocus(tiles, STEPS[event.key]);
@@ -43,6 +42,29 @@ tiles.addEventListener("keydown", (event) => {
 /** @param {FolderEntry} entry */
 const weightOf = (entry) => Math.max(entry.size || entry.modules, 1);
 
+const isByDensity = () => orderChosen() === "density";
+
+function drawHint() {
+  const colour = isByDensity() ? "risk per line, against the average of this map" : "risk";
+  fill(caption, `Area is size, and colour is ${colour}. Go into a part to narrow the list to it.`);
+}
+
+function drawScale() {
+  const steps = isByDensity() ? DENSITY_STEPS : riskSteps();
+  const words = steps.map((step) => (isByDensity() ? `${step}×` : percent(step)));
+  fill(scale, ...steps.map((step, i) => h("span", riskClass(step, steps), `${words[i]}+`)));
+}
+
+/**
+ * The figure on a tile, and its colour.
+ * @param {FolderEntry} entry
+ */
+function heatOf({ risk, density }) {
+  if (!isByDensity() || density == null || !meanDensity) return [percent(risk), riskClass(risk)];
+  const times = density / meanDensity;
+  return [`${times.toFixed(1)}×`, riskClass(times, DENSITY_STEPS)];
+}
+
 /**
  * @param {FolderEntry} entry
  * @param {Box} box
@@ -51,13 +73,15 @@ const weightOf = (entry) => Math.max(entry.size || entry.modules, 1);
 function tile(entry, box, isOpened) {
   const isFolder = entry.under != null;
   const facts = isFolder
-    ? `${counted(entry.modules, "module")}, mean risk ${percent(entry.risk)}, highest ${percent(entry.highest)}`
+    ? `${counted(entry.modules, project.noun)}, highest risk ${percent(entry.highest)}`
     : `risk ${percent(entry.risk)}`;
-  const description = `${entry.name}: size ${number(entry.size)}, ${facts}`;
+  const density = isByDensity() ? `, ${densityWords(entry.density)}` : "";
+  const description = `${entry.name}: size ${number(entry.size)}, ${facts}${density}`;
+  const [figure, heat] = heatOf(entry);
   const describe = () => fill(caption, description);
   const properties = {
-    class: `tile ${isOpened ? "opened" : riskClass(entry.risk)}`,
-    href: linkWith(isFolder ? { under: entry.under } : { module: entry.id }),
+    class: `tile ${isOpened ? "opened" : heat}`,
+    href: linkWith(isFolder ? { under: entry.under, search: null } : { module: entry.id }),
     tabindex: -1,
     "aria-label": description,
     "data-key": isFolder ? `under ${entry.under}` : `module ${entry.id}`,
@@ -74,7 +98,7 @@ function tile(entry, box, isOpened) {
       box.height > 33 &&
       box.width * box.height > 1600 &&
       h("strong", "", entry.name, isFolder && " ›"),
-    box.width > 32 && box.height > 20 && h("span", "", percent(entry.risk)),
+    box.width > 32 && box.height > 20 && h("span", "", figure),
   );
 }
 
@@ -97,10 +121,13 @@ function drawTrail(under) {
  * The tiles of some entries within a box. A folder whose entries are known frames theirs.
  * @param {FolderEntry[]} entries
  * @param {Box} frame
+ * @param {number} total the weight of these entries and of those that were left out
  * @returns {HTMLElement[]}
  */
-function layOut(entries, frame) {
-  const boxes = squarify(entries.map(weightOf), frame.width, frame.height);
+function layOut(entries, frame, total = 0) {
+  const weights = entries.map(weightOf);
+  const rest = total - sum(weights);
+  const boxes = squarify(rest > 0 ? [...weights, rest] : weights, frame.width, frame.height);
   return entries.flatMap((entry, i) => {
     const { width, height } = boxes[i];
     const [x, y] = [frame.x + boxes[i].x, frame.y + boxes[i].y];
@@ -111,7 +138,10 @@ function layOut(entries, frame) {
       height: height - TITLE - RIM,
     };
     const inner = Math.min(inside.width, inside.height) > 2 * TITLE ? entry.inner : undefined;
-    return [tile(entry, { x, y, width, height }, inner != null), ...layOut(inner ?? [], inside)];
+    return [
+      tile(entry, { x, y, width, height }, inner != null),
+      ...layOut(inner?.entries ?? [], inside, weightOf(entry)),
+    ];
   });
 }
 
@@ -128,34 +158,22 @@ function draw() {
   fill(tiles, ...all);
   fill(omitted, shown.omitted > 0 && `${number(shown.omitted)} smaller ones are left out.`);
   drawTrail(shown.under);
-}
-
-/**
- * Reads the entries of the largest folders too, so that one big folder does not hide all else.
- * @param {FolderEntry[]} entries
- */
-async function openLargest(entries) {
-  const least = LEAST_OPENED_SHARE * sum(entries.map(weightOf));
-  const waiting = [...entries];
-  for (let opened = 0; opened < MOST_OPENED; opened++) {
-    waiting.sort((a, b) => weightOf(b) - weightOf(a));
-    const folder = waiting.find((entry) => entry.under && !entry.inner && weightOf(entry) >= least);
-    if (!folder) return;
-    folder.inner = (await call("folders", { under: folder.under })).entries;
-    waiting.push(...folder.inner);
-  }
+  drawScale();
 }
 
 /** @param {Folders} folders */
 function show(folders) {
+  const hasMoved = folders.under !== shown?.under;
+  const sizes = folders.entries.map(weightOf);
+  meanDensity =
+    sum(folders.entries.map(({ density }, i) => (density ?? 0) * sizes[i])) / sum(sizes);
   shown = folders;
+  drawHint();
   draw();
+  if (hasMoved && tiles.contains(document.activeElement)) tiles.querySelector("a")?.focus();
 }
 
-export const refreshMap = latestOnly(async () => {
-  const folders = await call("folders", { under: chosen("under") });
-  const isSlow = sum(folders.entries.map((entry) => entry.modules)) > MANY_MODULES;
-  if (isSlow && folders.under !== shown?.under) show(folders);
-  await openLargest(folders.entries);
-  return folders;
-}, show);
+export const refreshMap = latestOnly(
+  () => call("folders", { under: chosen("under"), depth: DEPTH }),
+  show,
+);

@@ -36,15 +36,27 @@ export function h(tag, properties, ...children) {
 }
 
 /**
- * Replaces an element's children. The focus stays on the one with the same `data-key`.
+ * Replaces an element's children. The focus stays on the one with the same `data-key`, or else goes
+ * to the link that now stands in its place. It never goes to a button, which a key might set off.
  * @param {Element} parent
  * @param {Child[]} children
  */
 export function fill(parent, ...children) {
   const focused = document.activeElement;
-  const key = parent.contains(focused) && focused?.getAttribute("data-key");
+  const hadFocus = focused !== parent && parent.contains(focused);
+  const links = () => [...parent.querySelectorAll("a")];
+  /** @param {Element} link */
+  const isBefore = (link) =>
+    link.compareDocumentPosition(focused ?? link) & Node.DOCUMENT_POSITION_FOLLOWING;
+  const place = hadFocus ? links().filter(isBefore).length : 0;
   parent.replaceChildren(...nodes(children));
-  const heir = key && parent.querySelector(`[data-key="${CSS.escape(key)}"]`);
+  if (!hadFocus) return;
+  const key = CSS.escape(focused?.getAttribute("data-key") ?? "");
+  const heir =
+    parent.querySelector(`[data-key="${key}"]:not(:disabled)`) ??
+    links()[place] ??
+    links().at(-1) ??
+    parent.closest("[tabindex], dialog");
   if (heir instanceof HTMLElement) heir.focus({ preventScroll: true });
 }
 
@@ -58,11 +70,10 @@ export const find = (selector) => /** @type {HTMLElement} */ (document.querySele
  * Moves the focus among a container's links and buttons.
  * @param {Element} container
  * @param {number} step
+ * @param {string} kinds a selector of those that count
  */
-export function moveFocus(container, step) {
-  const stops = [
-    .../** @type {NodeListOf<HTMLElement>} */ (container.querySelectorAll("a, button")),
-  ];
+export function moveFocus(container, step, kinds = "a, button") {
+  const stops = [.../** @type {NodeListOf<HTMLElement>} */ (container.querySelectorAll(kinds))];
   const at = stops.findIndex((stop) => stop === document.activeElement);
   stops[at < 0 ? 0 : at + step]?.focus();
 }

@@ -1,41 +1,28 @@
 /** Each learner's scores over the eras, with the switches of mode marked. */
 
-import uPlot from "uplot";
-
+import { chartArea, colour } from "./chart.js";
 import { fill, h } from "./dom.js";
 import { modeChip, switcher } from "./parts.js";
+import { project } from "./project.js";
 import { chosen } from "./route.js";
 import { number, score, sentence } from "./words.js";
 
-const HEIGHT = 250;
-const COLOURS = 6;
 const TRAILING_ROWS = 60;
 const LISTED_SWITCHES = 3;
-
-/** Lines differ in their dashes as well as in colour. */
-const DASHES = [[], [2, 4], [9, 4], [9, 3, 2, 3], [4, 4], [14, 6]];
 
 /** @type {Record<ScoreName, string>} */
 const TITLES = { g: "g", auc: "AUC", pd: "Found", pf: "False alarms" };
 
-const [choices, plotArea, notes] = ["", "plot", "notes"].map((name) => h("div", name));
+const chart = chartArea(250);
+const [choices, notes] = ["", "notes"].map((name) => h("div", name));
 
 export const historyElement = h(
   "section",
   "panel",
   h("div", "panel-head", h("h2", "", "Scores over eras"), choices),
-  plotArea,
+  chart.element,
   notes,
 );
-
-/** @type {uPlot | undefined} */
-let plot;
-new ResizeObserver(() => plot?.setSize({ width: plotArea.clientWidth, height: HEIGHT })).observe(
-  plotArea,
-);
-
-/** @param {string} name */
-const colour = (name) => getComputedStyle(document.body).getPropertyValue(`--${name}`);
 
 /**
  * A score over several spans. AUC does not add up, so it is the spans' mean, weighted by their
@@ -74,20 +61,7 @@ function trailingScores({ history, target }, learner, name) {
 }
 
 /**
- * A CSS background that looks like a series' line.
- * @param {number} index
- */
-function swatch(index) {
-  const ink = colour(`series-${index % COLOURS}`);
-  let end = 0;
-  const stops = DASHES[index % DASHES.length].map(
-    (length, i) => `${i % 2 ? "#0000" : ink} ${end}px ${(end += length)}px`,
-  );
-  return stops.length ? `repeating-linear-gradient(90deg, ${stops})` : ink;
-}
-
-/**
- * @param {uPlot} chart
+ * @param {import("uplot")} chart
  * @param {ProjectReport["switches"]} switches
  */
 function markSwitches(chart, switches) {
@@ -112,62 +86,16 @@ function markSwitches(chart, switches) {
   ctx.restore();
 }
 
-/**
- * @param {ProjectReport} report
- * @param {string[]} learners
- * @returns {uPlot.Options}
- */
-function options(report, learners) {
-  const line = { stroke: colour("line"), width: 1 };
-  const axis = { stroke: colour("soft"), font: `12px ${colour("sans")}`, ticks: { show: false } };
-  const lastEra = report.history.at(-1)?.last_era ?? 1;
-  const series = learners.map((label, i) => ({
-    label,
-    stroke: colour(`series-${i % COLOURS}`),
-    width: i ? 1.5 : 3,
-    dash: DASHES[i % DASHES.length].map((length) => length * devicePixelRatio),
-    points: { show: report.history.length < 4 },
-    value: (/** @type {uPlot} */ _, /** @type {Ratio} */ value) => score(value),
-  }));
-  return {
-    width: plotArea.clientWidth,
-    height: HEIGHT,
-    padding: [22, 12, 0, 0],
-    cursor: { y: false, drag: { x: false } },
-    legend: { markers: { width: 0, fill: (_, series) => swatch(series - 1) } },
-    scales: { x: { time: false, range: [0, lastEra] }, y: { range: [0, 1] } },
-    axes: [
-      {
-        ...axis,
-        grid: { show: false },
-        size: 30,
-        space: 70,
-        values: (_, eras) => eras.map((era) => (era % 1 ? "" : number(era))),
-      },
-      { ...axis, grid: line, size: 36 },
-    ],
-    series: [{ label: "era" }, ...series],
-    hooks: {
-      draw: [(chart) => markSwitches(chart, report.switches)],
-      // Away from the pointer, the legend gives the latest scores.
-      setLegend: [
-        (chart) =>
-          chart.legend.idx == null && chart.setLegend({ idx: report.history.length - 1 }, false),
-      ],
-    },
-  };
-}
-
 /** @param {ProjectReport} report */
 export function drawHistory(report) {
   const name = /** @type {ScoreName} */ (
-    Object.keys(TITLES).find((key) => key === chosen("score")) ?? "g"
+    Object.keys(TITLES).find((key) => key === chosen("score")) ??
+      (project.settings.scan ? "auc" : "g")
   );
   const learners = Object.keys(report.learners);
-  plot?.destroy();
-  plot = undefined;
-  fill(choices, report.history.length > 0 && switcher("score", TITLES));
+  fill(choices, report.history.length > 0 && switcher("score", TITLES, name));
   if (!report.history.length) {
+    chart.draw();
     fill(
       notes,
       h("p", "soft", "Scores start with the second label: each is a test before it is a lesson."),
@@ -175,8 +103,13 @@ export function drawHistory(report) {
     return;
   }
   const eras = report.history.map((span) => span.last_era);
-  const lines = learners.map((learner) => trailingScores(report, learner, name));
-  plot = new uPlot(options(report, learners), [eras, ...lines], plotArea);
+  chart.draw({
+    x: { label: "era", values: eras, words: (era) => (era % 1 ? "" : number(era)) },
+    lines: learners.map((learner) => [learner, trailingScores(report, learner, name)]),
+    words: score,
+    resting: eras.length - 1,
+    decorate: (drawn) => markSwitches(drawn, report.switches),
+  });
   const switches = report.switches
     .slice(-LISTED_SWITCHES)
     .map(({ era, mode, reason }) =>

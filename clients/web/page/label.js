@@ -1,132 +1,124 @@
 /** Label: one module at a time, and one key for each answer. */
 
 import { answersElement, refreshAnswers } from "./answers.js";
-import { call, labeler, messageOf, setLabeler, showTrouble } from "./api.js";
-import { classButtons, heading, keyButton, measureList, pressKey, sourcePane } from "./card.js";
+import { showTrouble } from "./api.js";
+import {
+  fixList,
+  heading,
+  keyButton,
+  measureList,
+  newsBanner,
+  pressKey,
+  sourcePane,
+} from "./card.js";
+import { act, answer, desk, deskListeners, isSame, noticeLine } from "./desk.js";
 import { fill, h } from "./dom.js";
+import { keepLabeler, knownLabeler } from "./labeler.js";
 import { panel, progress, prose } from "./parts.js";
-import { chosen, linkWith } from "./route.js";
-import { counted, number } from "./words.js";
+import { project, riskTitle } from "./project.js";
+import { drawQuestion } from "./question.js";
+import { linkWith } from "./route.js";
+import { counted, number, percent } from "./words.js";
 
-const NOTABLE = 6;
-const SLOW_MS = 400;
-const MARKS = { plain: "", done: "✓ ", failed: "⚠ " };
+const NOTABLE_MEASURES = 6;
+const LAST_FIXES = 3;
 
-const [front, buttons, standing] = ["front", "answers", ""].map((name) => h("div", name));
-const notice = h("p", { class: "notice", role: "status" });
+const [front, news, asking, standing] = ["front", "", "asking", ""].map((name) => h("div", name));
 const name = h("input", { id: "labeler", maxlength: 60, spellcheck: "false" });
-const sheet = h("section", "panel sheet", front, h("div", "foot", notice, buttons));
+const sheet = h(
+  "section",
+  { class: "panel sheet", tabindex: -1 },
+  front,
+  h("div", "foot", news, noticeLine(), asking),
+);
 
-/** @type {Desk | undefined} */
-let desk;
-let busy = false;
+/** @type {Card | null} */
+let shown = null;
 let stopped = false;
-/** Whether a module has been open in full, where it may have been labelled. */
-let opened = false;
-
-/**
- * @param {Desk["notice_kind"]} kind
- * @param {string | null} text
- */
-function notify(kind, text) {
-  notice.className = `notice ${kind}`;
-  fill(notice, text && MARKS[kind] + text);
-}
-
-/**
- * While one action is under way others are dropped: they would apply to a module not yet seen.
- * @param {"open" | "answer" | "undo" | "leave"} action
- * @param {object} fields
- */
-async function act(action, fields = {}) {
-  if (busy) return;
-  busy = true;
-  const slow = setTimeout(() => notify("plain", "Waiting for the engine…"), SLOW_MS);
-  try {
-    name.value = await labeler();
-    desk = await call(`desk/${action}`, { labeler: name.value, ...fields });
-    stopped = action === "leave";
-    draw(desk);
-    // The module is painted before the history is even asked for.
-    const { status } = desk;
-    requestAnimationFrame(() => setTimeout(() => refreshAnswers(status).catch(showTrouble)));
-  } catch (error) {
-    notify("failed", (action === "answer" ? "Not saved: " : "") + messageOf(error));
-  } finally {
-    busy = false;
-    clearTimeout(slow);
-  }
-}
 
 /** @param {Status} status */
 function drawStanding(status) {
-  const counts = h(
-    "small",
-    "",
-    `${number(status.labelled)} labelled · ${number(status.pool)} left`,
-  );
-  fill(standing, panel("Progress", counts, progress(status)));
+  const counts = `${number(status.labelled)} labelled · ${number(status.pool)} left`;
+  const size = desk?.lines ? `, ${counted(desk.lines, "line")} in all` : "";
+  const sitting = desk?.labelled
+    ? h("p", "", `You have read ${counted(desk.labelled, project.noun)}${size}.`)
+    : null;
+  fill(standing, panel("Progress", h("small", "", counts), progress(status), sitting));
 }
 
-/** @param {Desk} shown */
-function drawFront({ card, query, idle, answered }) {
-  if (!card || !query) {
-    const title = stopped ? `Thank you: ${counted(answered, "answer")}` : "Nothing to ask just now";
-    const text = stopped ? "You hold no module, so others are free to take any." : (idle ?? "");
-    return fill(front, h("div", "empty", h("h2", "", title), prose(text)));
-  }
+/** @param {Desk} desk */
+const undoButton = ({ answered }) =>
+  keyButton("u", "Undo", () => act("undo"), { disabled: answered === 0 });
+
+/** @param {Desk} desk */
+function drawIdle(desk) {
+  const title = stopped
+    ? `Thank you: ${counted(desk.answered, "answer")}`
+    : "Nothing to ask just now";
+  const text = stopped ? "You hold no module, so others are free to take any." : (desk.idle ?? "");
+  fill(front, h("div", "empty", h("h2", "", title), prose(text)));
+  const buttons = [
+    stopped && keyButton("c", "Carry on", () => act("open"), { class: "primary" }),
+    desk.only_skipped && keyButton("r", "Bring back the skipped", () => act("unskip")),
+    h("span", "others", undoButton(desk)),
+  ];
+  fill(asking, h("div", "answers", ...buttons));
+}
+
+/**
+ * @param {Card} card
+ * @param {string} why
+ */
+function drawFront(card, why) {
+  const risk = card.fixes && h("small", "period", `${riskTitle()}: ${percent(card.risk)}`);
+  const measures = card.source ? card.measures.slice(0, NOTABLE_MEASURES) : card.measures;
   fill(
     front,
     heading(card),
-    h("p", "why", h("span", "chip accent", "Why this one"), query.why),
-    measureList(card.source ? card.measures.slice(0, NOTABLE) : card.measures),
+    h("p", "why", h("span", "chip accent", "Why this one"), h("span", "", why, risk)),
+    card.fixes ? fixList(card.fixes, LAST_FIXES) : measureList(measures),
     sourcePane(card),
   );
 }
 
-/** @param {Desk} shown */
-function draw(shown) {
-  const { card, query } = shown;
-  drawFront(shown);
-  drawStanding(shown.status);
-  notify(
-    shown.notice_kind,
-    shown.notice ?? (card && "Which class is it? One key answers, and u takes that back."),
-  );
-  fill(
-    buttons,
-    ...(card
-      ? classButtons({ ...card, label: null }, (label) => act("answer", { query, label }))
-      : []),
-    stopped &&
-      h(
-        "button",
-        { class: "primary", "data-key": "q", "data-shortcut": "c", onclick: () => act("open") },
-        h("kbd", "", "c"),
-        "Carry on",
-      ),
-    h(
-      "span",
-      "others",
-      card && keyButton("s", "Skip", () => act("answer", { query })),
-      keyButton("u", "Undo", () => act("undo"), { disabled: shown.answered === 0 }),
-      card && keyButton("e", "Open", () => location.assign(linkWith({ module: card.id }))),
-      card && keyButton("q", "Stop", () => act("leave")),
-    ),
+/** @param {Desk} desk */
+function draw(desk) {
+  const { card, query } = desk;
+  const isNew = !isSame(card, shown);
+  shown = card;
+  if (document.activeElement !== name) name.value = knownLabeler() ?? "";
+  name.disabled = project.key_holder != null;
+  if (desk.status) drawStanding(desk.status);
+  fill(news, card && desk.notice_kind !== "held" && newsBanner(card));
+  if (!card || !query) return drawIdle(desk);
+  if (isNew) drawFront(card, query.why);
+  const open = () => location.assign(linkWith({ module: card.id, version: String(card.version) }));
+  drawQuestion(
+    asking,
+    card,
+    (said) => answer(card, { ...said, news: card.news }),
+    keyButton("s", "Skip", () => answer(card, { skip: true }), { "data-key": `s ${card.id}` }),
+    undoButton(desk),
+    keyButton("e", "Open", open),
+    keyButton("q", "Stop", () => act("leave")),
   );
 }
 
-name.addEventListener("change", async () => {
-  const wanted = name.value.trim();
-  name.blur();
-  if (desk?.query) await act("leave");
-  if (wanted) setLabeler(wanted);
-  await act("open");
+deskListeners.push((desk, action) => {
+  if (action === "open" || action === "leave") stopped = action === "leave";
+  draw(desk);
 });
 
-addEventListener("pagehide", () => {
-  if (desk?.query) call("desk/leave", { labeler: name.value }).catch(showTrouble);
+name.addEventListener("change", async () => {
+  const wanted = name.value.trim();
+  sheet.focus();
+  if (desk?.query) await act("leave");
+  if (wanted) keepLabeler(wanted);
+  await act("open");
+  await refreshAnswers();
 });
+
+addEventListener("pagehide", () => desk?.query && act("leave").catch(showTrouble));
 
 /** @type {View} */
 export const labelView = {
@@ -139,11 +131,9 @@ export const labelView = {
   ),
   async refresh(status) {
     // A module on the screen stays there, whatever else changes, until it is answered.
-    const hasReturned = opened && !chosen("module");
-    opened = chosen("module") != null;
-    if ((!desk?.query || hasReturned) && !stopped) return act("open");
-    drawStanding(status);
-    await refreshAnswers(status);
+    if (!desk?.query && !stopped) await act("open");
+    else drawStanding(status);
+    await refreshAnswers();
   },
   press: (key) => pressKey(sheet, key),
 };

@@ -3,36 +3,60 @@
 import { call, latestOnly } from "./api.js";
 import { mapElement, refreshMap } from "./code_map.js";
 import { fill, h, moveFocus } from "./dom.js";
-import { idParts, panel, riskBadge, switcher } from "./parts.js";
+import { idParts, LIST_STEPS, panel, riskBadge, switcher } from "./parts.js";
+import { defects, densityWords, orderChosen, project, riskTitle, said } from "./project.js";
 import { choose, chosen, linkWith } from "./route.js";
-import { counted, number, place } from "./words.js";
+import { counted, number, percent, place, sentence } from "./words.js";
 
 /** On a narrow screen the map comes after the list, which must not push it far down. */
 const PAGE_ROWS = matchMedia("(max-width: 900px)").matches ? 8 : 25;
 const TYPING_PAUSE_MS = 120;
+/** About what one person reads closely in a few hours. */
+const USUAL_BUDGET = 1000;
 
-/** @type {ByName<number>} */
-const STEPS = { j: 1, ArrowDown: 1, k: -1, ArrowUp: -1 };
-
-const search = h("input", {
-  type: "search",
-  placeholder: "Search modules  /",
-  "aria-label": "Search modules",
-});
-const [order, list] = ["", "ranking"].map((name) => h("div", name));
+const search = h("input", { type: "search", placeholder: "Search  /", "aria-label": "Search" });
+const budget = h("input", { type: "number", min: 0, step: 100, placeholder: "any" });
+const budgetField = h("label", "budget", "Read", budget, "lines");
+const order = h("div", "");
+const list = h("div", { class: "ranking", tabindex: -1 });
 const count = h("small", { role: "status" });
-const caution = h("p", "caution");
+const [promise, caution] = ["soft promise", "caution"].map((name) => h("p", name));
+
+const searched = () => chosen("search")?.trim();
+
+/** A search looks everywhere, so no budget cuts it short. 0 is no budget. */
+function budgetChosen() {
+  const usual = project.settings.scan?.per === "function" ? USUAL_BUDGET : 0;
+  return project.size ? Math.max(Math.floor(Number(chosen("budget") ?? usual)) || 0, 0) : 0;
+}
+
+const chooseTyped = () =>
+  choose({
+    search: search.value,
+    budget: budgetField.hidden ? null : budget.value || "0",
+    n: null,
+  });
 
 let typingTimer = 0;
-search.addEventListener("input", () => {
-  clearTimeout(typingTimer);
-  typingTimer = setTimeout(() => choose({ search: search.value, n: null }), TYPING_PAUSE_MS);
-});
-search.addEventListener("keydown", (event) => {
+for (const field of [search, budget]) {
+  field.addEventListener("input", () => {
+    clearTimeout(typingTimer);
+    typingTimer = setTimeout(chooseTyped, TYPING_PAUSE_MS);
+  });
+}
+search.addEventListener("keydown", async (event) => {
   if (event.key !== "Enter" && event.key !== "ArrowDown") return;
-  moveFocus(list, 1);
   event.preventDefault();
+  clearTimeout(typingTimer);
+  chooseTyped();
+  // The focus goes to the first result, and not to what was listed before the search.
+  if (listedFor === searched()) moveFocus(list, 1);
+  else wantsFocus = true;
 });
+
+/** @type {string | undefined} the search that the list shows */
+let listedFor;
+let wantsFocus = false;
 
 export const focusSearch = () => search.focus();
 
@@ -52,28 +76,56 @@ const row = (module, index) =>
       h("span", "name", ...idParts(module.id)),
       h("small", "", [place(module), module.why].filter(Boolean).join(" · ")),
     ),
-    module.size != null && h("small", "size", counted(module.size, "line")),
+    module.label && h("span", "chip", said(module.label)),
+    h(
+      "small",
+      "size",
+      module.size != null && h("span", "", counted(module.size, "line")),
+      orderChosen() === "density" && h("span", "density", densityWords(module.density)),
+    ),
   );
 
+function whyEmpty() {
+  if (searched()) return `No ${project.noun} matches.`;
+  if (budgetChosen()) return `No unlabelled ${project.noun} here fits in so few lines.`;
+  return `Every ${project.noun} here has a label, so none is left to rank.`;
+}
+
+/** @param {Budget} spent */
+function pastWords({ share, past }) {
+  const size = `This is ${percent(share)} of the code. `;
+  if (!past) return size;
+  const range = `${percent(past.low)} to ${percent(past.high)}`;
+  return `${size}Over the last year, such a list held ${percent(past.found)} of the ${defects()} that followed (${range}). `;
+}
+
 /** @param {Replies["next"]} reply */
-function drawList({ modules, matched }) {
-  const more = () => choose({ n: String(modules.length + 2 * PAGE_ROWS) });
-  const isNarrowed = chosen("search") || chosen("under");
-  const none = isNarrowed
-    ? "No unlabelled module matches."
-    : "Every module has a label, so none is left to rank.";
-  fill(count, `${number(matched)} unlabelled`);
+function drawList({ modules, matched, budget: spent }) {
+  const isBudgeted = spent != null;
+  const rows = Number(chosen("n")) || (isBudgeted ? 4 * PAGE_ROWS : PAGE_ROWS);
+  const more = () => choose({ n: String(rows + 2 * PAGE_ROWS) });
+  const hasMore = (isBudgeted ? modules.length : matched) > rows;
+  const amount = isBudgeted
+    ? `${counted(modules.length, project.noun)} in ${counted(spent.used, "line")}`
+    : `${number(matched)} ${searched() ? "found in the whole project" : "unlabelled"}`;
+  fill(count, amount);
+  fill(promise, spent && pastWords(spent), `At the left: ${riskTitle().toLowerCase()}.`);
   fill(
     list,
-    ...modules.map(row),
-    matched === 0 && h("p", "soft", none),
-    matched > modules.length && h("button", { onclick: more, "data-key": "more" }, "Show more"),
+    ...modules.slice(0, rows).map(row),
+    modules.length === 0 && h("p", "soft", whyEmpty()),
+    hasMore && h("button", { onclick: more, "data-key": "more" }, "Show more"),
   );
+  listedFor = searched();
+  if (wantsFocus && document.activeElement === search) moveFocus(list, 1);
+  wantsFocus = false;
 }
 
 const refreshList = latestOnly(() => {
-  const n = Number(chosen("n")) || PAGE_ROWS;
-  return call("next", { n, by: chosen("by"), search: chosen("search"), under: chosen("under") });
+  const [by, n] = [orderChosen(), Number(chosen("n")) || PAGE_ROWS];
+  if (searched()) return call("next", { by, n, search: searched(), labelled: true });
+  const amount = budgetChosen() ? { budget: budgetChosen() } : { n };
+  return call("next", { by, under: chosen("under"), ...amount });
 }, drawList);
 
 /** @type {View} */
@@ -82,22 +134,29 @@ export const nextView = {
   element: h(
     "div",
     "pair next",
-    panel("Look at these next", count, h("div", "tools", search, order), caution, list),
+    panel(
+      "Read these next",
+      count,
+      h("div", "tools", search, budgetField, order),
+      promise,
+      caution,
+      list,
+    ),
     mapElement,
   ),
-  async refresh(status) {
+  async refresh({ mode, evidence }) {
     if (document.activeElement !== search) search.value = chosen("search") ?? "";
-    fill(order, switcher("by", { risk: "By risk", density: "By risk per line" }));
-    fill(
-      caution,
-      status.mode === "commissioning" &&
-        "○ The model is not yet proven, so take this order as a first guess.",
-    );
+    if (document.activeElement !== budget) budget.value = String(budgetChosen() || "");
+    budgetField.hidden = !project.size;
+    const orders = { risk: "By risk", density: "By risk per line" };
+    fill(order, project.size && switcher("by", orders, orderChosen()));
+    const isDoubted = mode === "commissioning" || evidence.decides === "size";
+    fill(caution, isDoubted && `○ ${sentence(evidence.summary)}`);
     await refreshList();
     await refreshMap();
   },
   press(key) {
-    if (key in STEPS) moveFocus(list, STEPS[key]);
-    return key in STEPS;
+    if (key in LIST_STEPS) moveFocus(list, LIST_STEPS[key]);
+    return key in LIST_STEPS;
   },
 };

@@ -2,47 +2,58 @@
 
 import { call, latestOnly } from "./api.js";
 import { fill, h } from "./dom.js";
+import { drawForecasts, forecastsElement } from "./forecasts.js";
 import { drawHistory, historyElement } from "./history_chart.js";
 import { figure, panel, progress, table } from "./parts.js";
-import { counted, moment, number, score } from "./words.js";
+import { project, said } from "./project.js";
+import { termsPanel } from "./terms.js";
+import { counted, day, moment, number, score, sentence } from "./words.js";
 
-const MODES = {
-  commissioning: ["Building competence", "Answer some queries", "label"],
-  management: ["The model has earned trust", "See where to look next", "next"],
+const TITLES = {
+  unproven: "Building competence",
+  proven: "The order has earned trust",
+  doubtful: "The order is in doubt",
+  lapsed: "The evidence is out of date",
 };
 
 /** @type {ScoreName[]} */
 const SCORE_NAMES = ["auc", "g", "pd", "pf"];
 
-const [figures, mode, verdict, learners, feeds] = ["figures", "", "", "", ""].map((name) =>
-  h("div", name),
-);
+const figures = h("div", "figures");
+const [mode, verdict, learners, feeds, terms] = Array.from({ length: 5 }, () => h("div", ""));
+
+/** @param {Status} status */
+function drawFigures({ rows, incomplete, reference, labelled, classes, target, pool, ...status }) {
+  const besides = [
+    incomplete ? `${number(incomplete)} incomplete` : "all complete",
+    reference && `and ${number(reference)} for reference`,
+  ];
+  fill(
+    figures,
+    figure(rows, `${project.noun}s`, besides.filter(Boolean).join(", ")),
+    figure(labelled, "labelled", `${said(target)}: ${number(classes[target] ?? 0)}`),
+    figure(pool, "unlabelled", `${number(status.leased)} being labelled`),
+    figure(status.eras, "eras", "tested, then learned"),
+  );
+}
 
 /** @param {Status} status */
 function drawStatus(status) {
-  const [title, action, view] = MODES[status.mode];
+  const [action, view] =
+    status.mode === "management" || project.settings.scan
+      ? ["See what to read next", "next"]
+      : ["Answer some queries", "label"];
   const link = h(
     "a",
     { class: "button primary", href: `#view=${view}`, "data-key": "act" },
     `${action} →`,
   );
-  fill(mode, panel(`Mode: ${status.mode}`, null, h("h1", "", title), progress(status), link));
-  const waiting = status.incomplete ? `${number(status.incomplete)} incomplete` : "all complete";
-  fill(
-    figures,
-    figure(
-      status.rows,
-      "modules",
-      status.reference ? `and ${number(status.reference)} for reference` : waiting,
-    ),
-    figure(
-      status.labelled,
-      "labelled",
-      `${number(status.classes[status.target] ?? 0)} ${status.target}`,
-    ),
-    figure(status.pool, "in the pool", `${number(status.leased)} being labelled`),
-    figure(status.eras, "eras", "tested, then learned"),
-  );
+  const title = h("h1", "", TITLES[status.evidence.standing]);
+  const { scan } = project.settings;
+  const scanned =
+    scan && h("small", "", `scanned at ${scan.commit.slice(0, 8)}, ${day(scan.time)}`);
+  fill(mode, panel(`Mode: ${status.mode}`, scanned, title, progress(status), link));
+  drawFigures(status);
   const rows = Object.entries(status.feeds).map(([name, feed]) => [
     h("span", { class: "name", title: name }, name),
     number(feed.rows),
@@ -68,32 +79,31 @@ function rival(name, auc, interval) {
   return [h("span", "", name), h("span", "track", ...marks), h("strong", "", score(auc))];
 }
 
-/**
- * @param {string} name
- * @param {boolean | null} beaten
- */
-function outcome(name, beaten) {
-  if (beaten == null) return h("span", "chip", `beats ${name}? too early`);
-  return beaten
-    ? h("span", "chip management", `✓ beats ${name}`)
-    : h("span", "chip commissioning", `≈ no proven lead over ${name}`);
-}
+/** @type {Record<Verdict["against_size"], [look: string, words: string]>} */
+const AGAINST_SIZE = {
+  beats: ["management", "✓ beats size"],
+  "no proven lead": ["commissioning", "≈ no proven lead over size"],
+  worse: ["open", "✗ worse than size"],
+  "no sizes": ["", "no size column to compare with"],
+  "too early": ["", "too early to compare with size"],
+};
 
 /** @param {Verdict} found */
 function drawVerdict(found) {
+  const [look, words] = AGAINST_SIZE[found.against_size];
   const rivals = [
     ...rival("Model", found.auc, found.auc_interval),
-    ...rival("Size alone", found.size_auc, found.size_auc_interval),
+    ...(project.size ? rival("Size alone", found.size_auc, found.size_auc_interval) : []),
     ...rival("Random", 0.5, null),
   ];
   fill(
     verdict,
     panel(
       "Is it better than the obvious?",
-      h("small", "", `AUC on ${counted(found.rows, "fair row")}`),
-      h("div", "chips", outcome("random", found.beats_random), outcome("size", found.beats_size)),
+      h("small", "", `AUC on ${counted(found.compared_rows, "fair row")}`),
+      h("p", "", h("span", `chip ${look}`, words)),
       found.auc != null && h("div", "rivals", ...rivals),
-      h("p", "soft", found.summary),
+      h("p", "verdict", sentence(found.summary)),
     ),
   );
 }
@@ -107,20 +117,31 @@ function drawLearners(report) {
       "span",
       { title: report.learners[name].model },
       name,
-      name === report.learner && h("span", "chip accent", "decides"),
+      name === report.evidence.decides && h("span", "chip accent", "decides"),
     ),
     ...SCORE_NAMES.map((scoreName) => score(classes[target]?.[scoreName])),
   ]);
-  const basis = counted(scored.tested, fair.tested ? "fair row" : "chosen row");
+  const kinds = Object.entries(fair.tested ? { fair: fair.tested } : report.tested_as)
+    .filter(([, count]) => count > 0)
+    .map(([kind, count]) => counted(count, `${kind} row`));
   fill(
     learners,
     panel(
       "Learners",
-      h("small", "", `finding ${target} in ${basis}`),
+      h("small", "", `finding ${target} in ${kinds.join(" and ") || "no rows yet"}`),
+      report.caution && h("p", "caution", report.caution),
       table(["Learner", ">AUC", ">g", ">Found", ">False alarms"], rows),
     ),
   );
 }
+
+const refreshForecasts = latestOnly(
+  () => call("forecasts"),
+  (reply) => {
+    drawForecasts(reply);
+    fill(terms, termsPanel(reply.forecasts.length > 0));
+  },
+);
 
 const refreshReport = latestOnly(
   () => call("report"),
@@ -137,13 +158,17 @@ export const overviewView = {
   element: h(
     "div",
     "stack",
+    forecastsElement,
     h("div", "pair", mode, verdict),
     figures,
+    terms,
     historyElement,
     h("div", "pair", learners, feeds),
   ),
-  refresh(status) {
+  async refresh(status) {
     drawStatus(status);
-    return refreshReport();
+    // The report may have to wait for the other learners, so it comes last.
+    await refreshForecasts();
+    await refreshReport();
   },
 };

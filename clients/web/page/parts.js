@@ -1,13 +1,20 @@
 /** Pieces that several views use. */
 
 import { h } from "./dom.js";
+import { project, riskTitle } from "./project.js";
 import { choose, chosen, linkWith } from "./route.js";
 import { number, percent, sentence } from "./words.js";
 
 /** @typedef {import("./dom.js").Child} Child */
 
-/** Where each colour of risk starts. Defects are rare in most projects, so low steps are narrow. */
-export const RISK_STEPS = [0, 0.1, 0.2, 0.4, 0.7];
+/** Where each colour of risk starts. Defects are rare, and a fix within weeks is rarer still. */
+export const riskSteps = () =>
+  project.settings.scan?.per === "function"
+    ? [0, 0.01, 0.025, 0.05, 0.15]
+    : [0, 0.1, 0.2, 0.4, 0.7];
+
+/** @type {ByName<number>} by key */
+export const LIST_STEPS = { j: 1, ArrowDown: 1, k: -1, ArrowUp: -1 };
 
 /**
  * @param {string} title
@@ -37,7 +44,7 @@ export const commands = (...steps) =>
     "dl",
     "commands",
     ...steps.flatMap(([command, purpose]) => [
-      h("dt", "", h("code", "", command)),
+      h("dt", "", h("code", "", command + project.options)),
       h("dd", "", purpose),
     ]),
   );
@@ -45,13 +52,16 @@ export const commands = (...steps) =>
 /** @param {number} share */
 export const bar = (share) => h("span", { class: "bar", "--share": share, "aria-hidden": "true" });
 
-/** @param {Ratio} risk */
-export const riskClass = (risk) =>
-  risk == null ? "risk-none" : `risk-${RISK_STEPS.findLastIndex((step) => risk >= step)}`;
+/**
+ * @param {Ratio} risk
+ * @param {number[]} steps
+ */
+export const riskClass = (risk, steps = riskSteps()) =>
+  risk == null ? "risk-none" : `risk-${steps.findLastIndex((step) => risk >= step)}`;
 
 /** @param {Ratio} risk */
 export const riskBadge = (risk) =>
-  h("span", { class: `risk ${riskClass(risk)}`, title: "Risk" }, percent(risk));
+  h("span", { class: `risk ${riskClass(risk)}`, title: riskTitle() }, percent(risk));
 
 /** @param {Mode} mode */
 export const modeChip = (mode) =>
@@ -83,29 +93,37 @@ export const figure = (value, name, note) =>
   h("div", "figure", h("strong", "", number(value)), h("span", "", name), h("small", "", note));
 
 /**
- * A link that opens a module. The last part of its id stands out.
+ * A link that opens a module, at some version or else the current one.
  * @param {string} id
  * @param {string} key tells this link from others to the same module
+ * @param {number} [version]
  */
-export const moduleLink = (id, key = id) =>
-  h("a", { class: "name", href: linkWith({ module: id }), "data-key": key }, ...idParts(id));
+export function moduleLink(id, key = id, version) {
+  const href = linkWith({ module: id, version: version ? String(version) : null });
+  return h("a", { class: "name", href, "data-key": key }, ...idParts(id));
+}
 
-/** @param {string} id */
+/**
+ * An id in which the last part stands out: the function of a file, or the file of a folder.
+ * @param {string} id
+ */
 export function idParts(id) {
-  const cut = id.lastIndexOf(id.includes("/") ? "/" : ".") + 1;
-  const isFile = !id.includes("/") && id.indexOf(".") === cut - 1;
+  const colon = id.search(/(?<!:):(?!:)/);
+  const cut = 1 + (colon >= 0 ? colon : id.lastIndexOf(id.includes("/") ? "/" : "."));
+  const isFile = colon < 0 && !id.includes("/") && id.indexOf(".") === cut - 1;
   if (isFile) return [id];
-  const steps = id.slice(0, cut).split(/(?<=[./])/);
+  const steps = id.slice(0, cut).split(/(?<=[./:])/);
   return [h("span", "folder", ...steps.flatMap((step) => [step, h("wbr", "")])), id.slice(cut)];
 }
 
 /**
- * Buttons that set one of the address's choices. The first is the default.
+ * Buttons that set one of the address's choices.
  * @param {string} name
  * @param {ByName<string>} titles by value
+ * @param {string} usual the value that holds while none is chosen
  */
-export function switcher(name, titles) {
-  const current = chosen(name) ?? Object.keys(titles)[0];
+export function switcher(name, titles, usual = Object.keys(titles)[0]) {
+  const current = chosen(name) ?? usual;
   const buttons = Object.entries(titles).map(([value, title]) => {
     const properties = { "aria-pressed": String(value === current), "data-key": name + value };
     return h("button", { ...properties, onclick: () => choose({ [name]: value }) }, title);

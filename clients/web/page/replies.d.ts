@@ -4,9 +4,30 @@ type Mode = "commissioning" | "management";
 type Ratio = number | null;
 type ByName<Value> = Record<string, Value>;
 
+interface Project {
+  noun: string;
+  target: string;
+  classes: { name: string; key: string; answer: string; said: string; takes_note: boolean }[];
+  size: string | null;
+  options: string;
+  key_holder?: string;
+  settings: {
+    order?: string;
+    period_days?: number | null;
+    scan?: { commit: string; time: number; per: "function" | "file" } | null;
+  };
+}
+
+interface Evidence {
+  summary: string;
+  progress: number;
+  standing: "unproven" | "proven" | "doubtful" | "lapsed";
+  decides: string;
+}
+
 interface Status {
   mode: Mode;
-  evidence: { summary: string; progress: number };
+  evidence: Evidence;
   rows: number;
   labelled: number;
   pool: number;
@@ -29,31 +50,74 @@ interface Scored {
 
 interface ProjectReport extends Scored {
   target: string;
-  learner: string;
+  evidence: Evidence;
+  caution: string | null;
+  tested_as: ByName<number>;
   fair: Scored;
   verdict: Verdict;
   history: (Scored & { first_era: number; last_era: number })[];
   switches: { era: number; mode: Mode; reason: string }[];
 }
 
+interface Forecast {
+  name: string;
+  time: number;
+  resolved: boolean;
+  defects: number | null;
+  auc: Ratio;
+  shares?: { lines: number; found: Ratio }[] | null;
+}
+
+interface Pooled {
+  forecasts: number;
+  from: number;
+  to: number;
+  summary: string;
+  curve: { lines: number; found: Ratio; size: Ratio }[];
+}
+
 interface Verdict {
   summary: string;
-  rows: number;
-  beats_random: boolean | null;
-  beats_size: boolean | null;
+  compared_rows: number;
+  against_size: "beats" | "no proven lead" | "worse" | "no sizes" | "too early";
   auc: Ratio;
   auc_interval: [number, number] | null;
   size_auc: Ratio;
   size_auc_interval: [number, number] | null;
 }
 
-interface Ranked {
+interface Versioned {
   id: string;
-  risk: Ratio;
-  size: number | null;
-  why: string;
+  version: number;
+}
+
+interface Placed {
+  id: string;
   path: string | null;
   line: number | null;
+  end_line: number | null;
+}
+
+interface Ranked extends Placed, Versioned {
+  risk: Ratio;
+  density: Ratio;
+  size: number | null;
+  why: string;
+  label?: string | null;
+}
+
+interface Budget {
+  used: number;
+  share: Ratio;
+  past: { found: Ratio; low: Ratio; high: Ratio } | null;
+}
+
+interface Finding extends Placed, Versioned {
+  labeler: string;
+  time: number;
+  note: string | null;
+  fixed_at: number | null;
+  state: "open" | "changed" | "fixed" | "removed";
 }
 
 interface FolderEntry {
@@ -64,8 +128,8 @@ interface FolderEntry {
   size: number | null;
   risk: Ratio;
   highest: Ratio;
-  /** Added by the map, for a folder that it has opened. */
-  inner?: FolderEntry[];
+  density: Ratio;
+  inner?: Folders;
 }
 
 interface Folders {
@@ -81,10 +145,9 @@ interface Measure {
   effect: Ratio;
 }
 
-interface GivenLabel {
+interface GivenLabel extends Placed, Versioned {
   number: number;
-  id: string;
-  version: number;
+  note: string | null;
   label: string;
   labeler: string | null;
   feed: string | null;
@@ -94,31 +157,50 @@ interface GivenLabel {
 }
 
 interface Source {
-  first: number;
-  total: number;
+  numbers: number[];
+  /** When each lately changed line was changed, by its number. */
+  changed?: ByName<number>;
   lines: [kind: number, text: string][][];
 }
 
-interface Card extends Ranked {
-  version: number;
-  label: string | null;
-  removed: boolean;
-  target: string;
-  classes: { name: string; key: string }[];
+interface Fix {
+  commit: string;
+  subject: string;
+  time: number;
+}
+
+interface Card extends Ranked, Pick<Project, "target" | "classes"> {
+  question: string;
+  news: string;
+  own?: GivenLabel;
+  fixes?: Fix[];
+  source_note?: string;
   measures: Measure[];
   versions: { version: number; label: string | null; size: number | null }[];
   labels: GivenLabel[];
   source?: Source;
 }
 
+/** What a labeler says of a version: see clients/cards/desk.h. */
+interface Said {
+  label?: string;
+  note?: string | null;
+  skip?: boolean;
+  news?: string;
+}
+
 interface Desk {
-  status: Status;
+  status: Status | null;
+  latest: Versioned | null;
+  only_skipped: boolean;
   query: { id: string; version: number; audit: boolean; why: string } | null;
   card: Card | null;
   notice: string | null;
-  notice_kind: "plain" | "done" | "failed";
+  notice_kind: "plain" | "done" | "held" | "unsure" | "failed";
   idle: string | null;
   answered: number;
+  labelled: number;
+  lines: number;
 }
 
 interface Distribution {
@@ -156,17 +238,19 @@ interface Comparison {
 interface Replies {
   status: Status;
   report: ProjectReport;
-  next: { modules: Ranked[]; matched: number };
+  next: { modules: Ranked[]; matched: number; budget?: Budget };
+  project: Project;
+  forecasts: { forecasts: Forecast[]; pooled: Pooled | null; pooled_year: Pooled | null };
+  findings: { findings: Finding[]; total: number };
   folders: Folders;
   compare: Comparison;
-  labels: { labels: GivenLabel[] };
-  label: object;
-  undo: object;
+  labels: { labels: GivenLabel[]; skips: (Placed & Versioned)[] };
   card: Card;
   visitor: { labeler: string };
   "desk/open": Desk;
   "desk/answer": Desk;
   "desk/undo": Desk;
+  "desk/unskip": Desk;
   "desk/leave": Desk;
 }
 

@@ -1,5 +1,12 @@
 /** The view and its choices live in the address, so that Back and reloading work. */
 
+// Marks an entry of the browser's history that only opens a module over the one before it.
+addEventListener("hashchange", ({ oldURL }) => {
+  const before = `#${new URLSearchParams(new URL(oldURL).hash.slice(1))}`;
+  if (history.state == null && chosen("module") && before === withoutModule())
+    history.replaceState("over", "");
+});
+
 /** @param {string} name */
 export const chosen = (name) => new URLSearchParams(location.hash.slice(1)).get(name);
 
@@ -21,3 +28,11 @@ export function linkWith(changes) {
  * @param {ByName<string | null>} changes
  */
 export const choose = (changes) => location.replace(linkWith(changes));
+
+const withoutModule = () => linkWith({ module: null, version: null });
+
+/** Closing a module takes back the step that opened it, so that Back leaves the view. */
+export function leaveModule() {
+  if (history.state === "over") history.back();
+  else location.replace(withoutModule());
+}

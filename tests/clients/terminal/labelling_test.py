@@ -4,7 +4,7 @@ import signal
 import sys
 
 import pytest
-from support.modules import SOURCE, define, holding, project, put
+from support.modules import SOURCE, define, holding, project, put, scanned, suspended
 
 
 def shown(screen):
@@ -29,15 +29,16 @@ def test_one_key_labels_skips_and_undoes(serve, terminal):
     screen.press("b", then="1 labelled")
     assert holding(server) == {first: ("bad", "first")}
     second = shown(screen)
-    screen.press("s", then=f"Skipped {second}")
+    screen.press("s", then=f"skipped: {second}")
     third = shown(screen)
     assert len({first, second, third}) == 3
 
-    screen.press("u", then="Undid the skip")
-    screen.press("u", then="0 labelled")
+    screen.press("u", then="Undid “skipped”")
+    screen.press("U", then="0 labelled")
     assert (shown(screen), holding(server)) == (first, {})
     screen.press("u", then="Nothing to undo")
-    screen.press("gg", then="2 labelled")
+    screen.press("g", then="1 labelled")
+    screen.press("G", then="2 labelled")
     assert holding(server) == {first: ("good", "first"), second: ("good", "first")}
     assert shown(screen) == third
     screen.press("q", then="You labelled 2 and skipped 0")
@@ -83,11 +84,54 @@ def test_an_answer_goes_to_the_version_that_was_shown(serve, terminal):
     screen = terminal("label")
     shown(screen)
     put(server, ["src/m0.c"], columns={"loc": [999], "branches": [9]})
-    screen.press("b", then="999")
+    screen.press("b", then="Not saved yet")
+    assert "It has changed since" in screen.text and holding(server) == {}
+    screen.press("B", then="999")
     assert [one["label"] for one in server.call("module", id="src/m0.c")["versions"]] == [
         "bad",
         None,
     ]
+
+
+def test_a_colleagues_answer_is_told_before_it_is_overridden(serve, terminal):
+    server = project(serve())
+    screen = terminal("label", "--labeler", "first")
+    module = shown(screen)
+    server.call("label", labeler="second", ids=[module], labels=["good"])
+    screen.press("b", then="second has answered: good")
+    assert holding(server) == {module: ("good", "second")}
+    screen.press("B", then=f"bad: {module}")
+    assert holding(server) == {module: ("bad", "first")}
+
+
+def test_a_held_key_and_keys_typed_ahead_label_only_what_was_seen(serve, terminal):
+    server = project(serve())
+    screen = terminal("label")
+    shown(screen)
+    screen.press("bgsg", then="1 labelled")
+    screen.press("g", then="2 labelled")
+    screen.press("gggggg")
+    screen.press("q", then="You labelled 2 and skipped 0")
+    assert len(holding(server)) == 2
+
+
+def test_an_answer_to_a_hanging_server_is_not_known_until_it_is_back(serve, terminal):
+    server = project(serve())
+    screen = terminal("label", "--labeler", "first")
+    module = shown(screen)
+    with suspended(server.process):
+        screen.press("b", then="Not known yet")
+    screen.wait_for(f"✓ bad: {module}")
+    assert holding(server) == {module: ("bad", "first")}
+
+
+def test_skipped_modules_can_be_brought_back(serve, terminal):
+    project(serve(), count=1)
+    screen = terminal("label")
+    shown(screen)
+    screen.press("s", then="You have skipped all")
+    screen.press("r")
+    assert shown(screen) == "src/m0.c"
 
 
 def test_arrows_and_pasted_text_are_not_answers(serve, terminal):
@@ -106,6 +150,21 @@ def test_the_source_opens_at_the_modules_line_and_scrolls(one_function, terminal
     screen.process.setwinsize(8, 30)
     screen.press("?q")
     screen.finish()
+
+
+def test_a_scanned_function_is_shown_as_measured_and_a_defect_takes_a_note(riffle, terminal):
+    repository = scanned(riffle)
+    (repository.path / "src/a.c").write_text("on another branch")
+    riffle.run("label", "src/a.c:helper", "good")
+    screen = terminal("label", "--labeler", "first", TZ="UTC")
+    text = screen.wait_for("Did you find a defect in this function?")
+    assert re.search(r"2021-04-01 \w{7}  Fix the second case", text)
+    marks = re.findall(r"^ (\d) ([┃│])", text, re.MULTILINE)
+    assert marks == [(line, "┃" if line == "6" else "│") for line in "456789"]
+    screen.press("y", then="What is wrong?")
+    screen.press("quits é\x7f\033[200~at\n7\033[201~\r", then="defect: src/a.c:parse")
+    [finding] = riffle.json("show", "src/a.c:parse")["labels"]
+    assert (finding["label"], finding["note"]) == ("bad", "quits at 7")
 
 
 def test_the_editor_gets_the_path_as_one_absolute_argument(one_function, riffle, terminal):

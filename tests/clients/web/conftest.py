@@ -1,5 +1,5 @@
 import pytest
-from support.browser import Site
+from support.browser import Browser, Site, has_chromium, has_firefox, start_firefox
 
 
 @pytest.fixture
@@ -14,3 +14,33 @@ def web(riffle):
     yield start
     for site in sites:
         site.stop()
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    if not has_chromium():
+        pytest.skip("needs chromium and chromedriver")
+    started = Browser()
+    yield started
+    started.driver.quit()
+
+
+@pytest.fixture(scope="session")
+def firefox():
+    if not has_firefox():
+        pytest.skip("needs firefox-esr and geckodriver")
+    started = Browser(start_firefox)
+    yield started
+    started.driver.quit()
+
+
+@pytest.fixture
+def browser(request, web):
+    """Chromium, or the browser that the test is parametrized with."""
+    started = request.getfixturevalue(getattr(request, "param", "chromium"))
+    is_chromium = started.driver.name != "firefox"
+    if is_chromium:
+        started.emulate(1280, 900)
+    yield started
+    started.forget()
+    assert not is_chromium or started.errors() == []

@@ -1,88 +1,18 @@
-"""The page in Chromium, against a real engine."""
+"""The page's views in a browser, against a real engine."""
+
+import shlex
 
 import pytest
 from selenium.webdriver import Keys
-from selenium.webdriver.support.select import Select
-from support.browser import Browser, has_chromium
 from support.modules import SOURCE, define, holding, project, put, put_labelled
 
 MARKUP = "<img src=x onerror=alert(1)>"
 
 
-@pytest.fixture(scope="module")
-def chromium():
-    if not has_chromium():
-        pytest.skip("needs chromium and chromedriver")
-    started = Browser()
-    yield started
-    started.driver.quit()
+in_both = pytest.mark.parametrize("browser", ["chromium", "firefox"], indirect=True)
 
 
-@pytest.fixture
-def browser(chromium, web):
-    chromium.emulate(1280, 900)
-    yield chromium
-    chromium.driver.get("about:blank")
-    assert chromium.errors() == []
-
-
-def shown(browser):
-    return browser.wait_for(".sheet h1")
-
-
-def test_keys_label_skip_undo_and_stop(browser, serve, web):
-    server = project(serve())
-    browser.open(web().address, "view=label")
-    first = shown(browser)
-    browser.press("b")
-    browser.wait_for(".notice.done", first)
-    assert holding(server) == {first: ("bad", "first")}
-    second = shown(browser)
-    browser.press("u")
-    browser.wait_for(".notice", "Undid bad")
-    assert (shown(browser), holding(server)) == (first, {})
-    browser.press("s")
-    browser.wait_for(".notice", f"Skipped {first}")
-    assert shown(browser) == second != first
-    browser.press("e")
-    browser.wait_for("#module h1", second)
-    browser.press("g")
-    browser.wait_for("#module td", "holds")
-    browser.press(Keys.ESCAPE)
-    browser.until(lambda: shown(browser) != second)
-    browser.press("q")
-    browser.wait_for(".sheet", "Thank you")
-    assert server.call("status")["leased"] == 0
-
-
-def test_two_labelers_get_different_modules_and_can_correct_each_other(browser, serve, web):
-    server = project(serve())
-    address = web().address
-    browser.open(address, "view=label")
-    first_tab, first = browser.driver.current_window_handle, shown(browser)
-    browser.driver.switch_to.new_window("window")
-    # Under another host name the browser is another visitor.
-    browser.open(address.replace("127.0.0.1", "localhost"), "view=label")
-    second = shown(browser)
-    browser.press("g")
-    browser.wait_for(".given", second)
-    browser.driver.close()
-    browser.driver.switch_to.window(first_tab)
-
-    browser.wait_for(".given", "first-2")
-    assert shown(browser) == first != second
-    assert holding(server) == {second: ("good", "first-2")}
-    Select(browser.element(".given select")).select_by_value("bad")
-    browser.wait_for(".given", "overridden")
-    assert holding(server) == {second: ("bad", "first")}
-    browser.element(".given button").click()
-    browser.wait_for(".given", "withdrawn")
-    assert holding(server) == {second: ("good", "first-2")}
-    browser.element(".given select").send_keys("b")
-    browser.wait_for(".notice.done")
-    assert holding(server) == {second: ("good", "first-2"), first: ("bad", "first")}
-
-
+@in_both
 def test_the_empty_page_fills_and_follows_the_project_live(browser, serve, web):
     browser.open(web().address)
     browser.wait_for(".empty", "riffle scan")
@@ -91,7 +21,7 @@ def test_the_empty_page_fills_and_follows_the_project_live(browser, serve, web):
     assert "commissioning" in browser.wait_for("#mode")
     put_labelled(server, 200)
     browser.wait_for("#mode", "management")
-    browser.wait_for(".chips", "beats random")
+    browser.wait_for(".verdict", server.call("report")["verdict"]["summary"][1:])
     browser.wait_for(".notes", "Era ")
     assert {"probit", "zeror", "nb", "knn", "oner"} <= set(browser.texts(".u-label"))
 
@@ -99,7 +29,7 @@ def test_the_empty_page_fills_and_follows_the_project_live(browser, serve, web):
 def test_it_says_when_the_engine_is_away_and_recovers(browser, serve, web):
     server = project(serve())
     browser.open(web("--connect", server.endpoint).address, "view=label")
-    module = shown(browser)
+    module = browser.wait_for(".sheet h1")
     server.kill()
     browser.wait_for("#trouble", "The engine is away")
     server = serve("--bind", server.endpoint)
@@ -109,6 +39,7 @@ def test_it_says_when_the_engine_is_away_and_recovers(browser, serve, web):
     assert holding(server) == {module: ("good", "first")}
 
 
+@in_both
 def test_the_keyboard_alone_finds_opens_and_labels_a_module(browser, riffle, serve, web):
     server = project(serve())
     put(server, ["lib/parse"], paths=["parse.c"], lines=[120])
@@ -134,6 +65,8 @@ def test_the_keyboard_alone_finds_opens_and_labels_a_module(browser, riffle, ser
     assert holding(server) == {"lib/parse": ("bad", "first")}
     browser.press(Keys.ESCAPE)
     browser.until(lambda: not browser.texts("#module[open]"))
+    browser.wait_for(".ranking .chip", "bad")
+    assert browser.focused() == "module lib/parse"
 
 
 def test_the_map_is_sized_by_lines_and_narrows_the_list(browser, serve, web):
@@ -147,6 +80,75 @@ def test_the_map_is_sized_by_lines_and_narrows_the_list(browser, serve, web):
     assert areas[0] / areas[1] == pytest.approx(3, rel=0.02)
     big.send_keys(Keys.ENTER)
     browser.until(lambda: sorted(browser.texts(".ranking .name")) == ["big/a.c", "big/b.c"])
+    browser.until(lambda: browser.focused() == "module big/b.c")
+
+
+def test_a_search_finds_labelled_modules_outside_the_open_folder(browser, serve, web):
+    server = project(serve())
+    put(server, ["lib/parse.c"], labels=["bad"])
+    browser.open(web().address, "view=next&under=src/")
+    browser.wait_for(".ranking a")
+    browser.press("/")
+    browser.press(" parse " + Keys.ENTER)
+    browser.until(lambda: browser.focused() == "module lib/parse.c")
+    assert browser.texts(".ranking .chip") == ["bad"]
+
+
+def test_the_list_keeps_to_a_budget_and_gives_the_risk_per_line(browser, serve, web):
+    server = project(serve())
+    put_labelled(server, 60)
+    browser.open(web().address, "view=next&by=density")
+    browser.element(".budget input").send_keys("100")
+    listed = server.call("next", by="density", budget=100)["modules"]
+    browser.until(lambda: browser.texts(".ranking .name") == [one["id"] for one in listed])
+    shown = [float(text.split()[0]) for text in browser.texts(".ranking .density")]
+    assert shown == pytest.approx([1000 * one["density"] for one in listed], rel=0.06)
+
+
+@in_both
+def test_back_leaves_the_view_however_many_modules_were_opened(browser, serve, web):
+    project(serve())
+    browser.open(web().address, "view=overview")
+    browser.click("nav [data-key=next]")
+    for number in range(3):
+        browser.click(f".ranking [data-key='module src/m{number}.c']")
+        browser.wait_for("#module[open] h1", f"m{number}.c")
+        browser.press(Keys.ESCAPE)
+        browser.until(lambda: "module=" not in browser.driver.current_url)
+        assert browser.focused() == f"module src/m{number}.c"
+    browser.driver.back()
+    browser.wait_for("nav [aria-current]", "Overview")
+
+
+def test_the_commands_that_it_shows_fill_its_own_project(browser, riffle, web):
+    browser.open(web("--dir", "my project").address)
+    command = browser.wait_for(".commands code", "measures.csv")
+    riffle.write("measures.csv", "id,loc\na.c,10\nb.c,20\n")
+    riffle.run(*shlex.split(command)[1:])
+    browser.wait_for(".figure", "2modules")
+
+
+def test_overview_follows_the_settings_and_hides_no_rows(browser, serve, web):
+    server = project(serve())
+    put_labelled(server, 60, **{"as": "reference"})
+    server.call("define", columns=[{"name": "age", "type": "numeric", "extractor": "other"}])
+    put(server, ["src/new.c"])
+    browser.open(web().address)
+    incomplete = server.call("status")["incomplete"]
+    browser.wait_for(".figure", f"{incomplete} incomplete, and 60 for reference")
+    assert "reference rows" in browser.wait_for(".panel-head", "Learners")
+    server.call("configure", learners=["probit", "nb"])
+    browser.until(lambda: browser.texts(".u-label")[1:] == ["probit", "nb", "zeror"])
+
+
+def test_a_long_file_is_shown_whole(browser, riffle, serve, web):
+    server = serve()
+    define(server)
+    riffle.write("a.c", SOURCE * 20 + "the end\n")
+    put(server, ["a.c"])
+    server.call("configure", repository=str(riffle.folder))
+    browser.open(web().address, "module=a.c")
+    assert browser.wait_for("#module [data-line='4001']") == "the end"
 
 
 @pytest.mark.parametrize(("width", "scheme"), [(1280, "light"), (360, "dark")])
@@ -157,12 +159,15 @@ def test_markup_stays_text_and_every_view_fits(browser, riffle, serve, web, widt
     server.call("configure", repository=str(riffle.folder))
     put(server, [MARKUP + "wide" * 60], paths=["a.c"], feed=MARKUP, **{"as": "test"})
     put(server, [MARKUP, "other"], labels=[MARKUP, "good"], **{"as": "reference"})
+    put(server, ["found"])
+    server.call("label", labeler=MARKUP, ids=["found"], labels=[MARKUP], notes=[MARKUP * 9])
     address = web().address
     browser.emulate(width, 800, scheme)
     for choices, places in {
         "view=overview": ["td .name"],
         "view=next": [".ranking .name", ".tile"],
         "view=label": [".sheet h1", ".answer", ".source"],
+        "view=findings": [".findings .note"],
         "view=compare": [".compared", "td a"],
         f"view=compare&module={MARKUP}{'wide' * 60}": ["#module h1", "#module .source"],
     }.items():

@@ -56,7 +56,7 @@ def test_nothing_is_served_without_the_token(web):
 def test_another_host_or_origin_is_refused(serve, web):
     server = project(serve())
     visitor = Visitor(web())
-    answer = {"labeler": "first", "ids": ["src/m0.c"], "labels": ["bad"]}
+    answer = {"labeler": "first", "answer": {"id": "src/m0.c", "version": 1, "label": "bad"}}
     for headers in [
         {"Host": f"other.example:{visitor.port}"},
         {"Host": "localhost.other.example"},
@@ -64,10 +64,10 @@ def test_another_host_or_origin_is_refused(serve, web):
         {"Origin": "http://127.0.0.1:1"},
         {"Origin": "null"},
     ]:
-        assert visitor.post("label", headers, **answer)[0] == 403
+        assert visitor.post("desk/answer", headers, **answer)[0] == 403
     assert holding(server) == {}
     tunnelled = {"Host": "localhost:9000", "Origin": "http://localhost:9000"}
-    assert visitor.post("label", tunnelled, **answer)[0] == 200
+    assert visitor.post("desk/answer", tunnelled, **answer)[0] == 200
 
 
 def test_only_the_pages_own_requests_are_passed_on(serve, web):
@@ -76,7 +76,7 @@ def test_only_the_pages_own_requests_are_passed_on(serve, web):
     assert visitor.post("configure", repository="/")[0] == 400
     assert visitor.post("status", op="flush")[1] == visitor.post("status")[1]
     for name in ["card", "desk/open", "desk/answer", "desk/undo", "desk/leave", "label"]:
-        assert visitor.post(name, labeler=7, id=[], query=3)[0] == 400
+        assert visitor.post(name, labeler=7, id=[], answer=3)[0] == 400
     for body, status in [("[", 400), ("[]", 400), (" " * 100_000, 413), (None, 405)]:
         assert visitor.fetch(f"/{visitor.token}/api/status", body)[0] == status
     assert server.call("schema")["settings"]["repository"] is None
@@ -112,7 +112,7 @@ def test_source_is_served_only_for_known_modules_in_the_repository(repository, s
     put(server, ["function", *others, *absolute], paths=["a.c", *others, *absolute])
     assert not visitor.call("card", id="outside.c").get("source")
     server.call("configure", repository=str(repository))
-    assert visitor.call("card", id="function")["source"]["total"] == 200
+    assert len(visitor.call("card", id="function")["source"]["lines"]) == 200
     for module in others + absolute:
         assert not visitor.call("card", id=module).get("source"), module
     assert visitor.post("card", id="a.c")[0] == 400
@@ -131,6 +131,18 @@ def test_an_answer_from_a_stale_tab_goes_to_the_module_that_it_shows(serve, web)
     server = project(serve())
     visitor = Visitor(web())
     query = visitor.call("desk/open", labeler="first")["query"]
-    visitor.call("desk/answer", labeler="first", query=query, label="good")
-    visitor.call("desk/answer", labeler="first", query=query, label="bad")
+    visitor.call("desk/answer", labeler="first", answer={**query, "label": "good"})
+    visitor.call("desk/answer", labeler="first", answer={**query, "label": "bad"})
     assert holding(server) == {query["id"]: ("bad", "first")}
+
+
+def test_an_undo_that_is_sent_again_is_done_once(serve, web):
+    server = project(serve())
+    visitor = Visitor(web())
+    for module in ["src/m0.c", "src/m1.c"]:
+        answer = {"id": module, "version": 1, "label": "bad"}
+        visitor.call("desk/answer", labeler="first", answer=answer)
+    for _ in range(2):
+        visitor.call("desk/undo", labeler="first", serial="same")
+    assert holding(server) == {"src/m0.c": ("bad", "first")}
+    assert server.call("status")["leased"] == 0
