@@ -108,6 +108,16 @@ def main(program: Path, folder: str) -> None:
             subprocess.run([program, command, *project], check=True)
 
 
+def scan_own_source(program: Path, folder: str) -> None:
+    root = HERE.parents[1]
+    if not (root / ".git").exists():
+        say("This copy of riffle has no git history, so it is not scanned.")
+        return
+    say("riffle scan, of riffle's own repository")
+    subprocess.run([program, "scan", root, "--dir", f"{folder}/scanned"], check=True)
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         main(Path(sys.argv[1]), scratch)
+        scan_own_source(Path(sys.argv[1]), scratch)

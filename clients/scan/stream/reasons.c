@@ -76,6 +76,11 @@ char *rf_reason_of(const rf_file_past *past, size_t module) {
         add_times(parts, "its file was fixed", file_fixes);
     if (!parts->len && own.count)
         add_part(parts, "last changed in", tally_since(own, 0, NULL).last);
+    if (!parts->len)
+        g_ptr_array_add(parts, g_strdup("no known change"));
+    unsigned branches = past->outline->modules[module].counts[RF_COUNT_BRANCHES];
+    if (parts->len < ENOUGH_PARTS && branches > 1)
+        g_ptr_array_add(parts, g_strdup_printf("%u branches", branches));
     g_ptr_array_add(parts, NULL);
-    return parts->len > 1 ? g_strjoinv("; ", (char **)parts->pdata) : NULL;
+    return g_strjoinv("; ", (char **)parts->pdata);
 }

@@ -7,7 +7,7 @@
 enum { RF_LATELY_DAYS = 90 };
 
 /* Such as "fixed 3 times since March 2024; 40% of it written since June 2024", which the caller
- * frees. NULL if nothing is known of its past. */
+ * frees. */
 char *rf_reason_of(const rf_file_past *past, size_t module);
 
 /* The time of its last fix in seconds, or 0. */
