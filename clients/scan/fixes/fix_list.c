@@ -21,6 +21,8 @@ static const char BUG[] = "(?<!not a )(?<![a-z])(bugs?|defects?|regression|crash
 struct rf_fix_list {
     rf_names *all, *bugs; /* in lower case */
     GRegex *entry, *mention, *bug;
+    GPtrArray *common_kinds; /* the types and labels that all issues have; NULL before the first */
+    bool has_kinds;
 };
 
 static GRegex *compile(const char *pattern) {
@@ -31,7 +33,24 @@ static const rf_names *taken(const rf_fix_list *self) {
     return rf_names_count(self->bugs) ? self->bugs : self->all;
 }
 
-/* Fails unless the word is a commit or an issue. `type` may be NULL. */
+/* Takes an issue's types and labels, one a line, and says whether it is a bug. */
+static bool note_kinds(rf_fix_list *self, const char *lines) {
+    g_autofree char *valid = g_utf8_make_valid(lines, -1);
+    g_autofree char *plain = g_utf8_normalize(valid, -1, G_NORMALIZE_NFKC);
+    g_auto(GStrv) kinds = g_strsplit(plain, "\n", -1);
+    GPtrArray *common = g_ptr_array_new_with_free_func(g_free);
+    for (char **kind = kinds; *kind; kind++) {
+        self->has_kinds |= **kind != '\0';
+        if (**kind && (!self->common_kinds || g_ptr_array_find_with_equal_func(
+                                                  self->common_kinds, *kind, g_str_equal, NULL)))
+            g_ptr_array_add(common, g_strdup(*kind));
+    }
+    g_clear_pointer(&self->common_kinds, g_ptr_array_unref);
+    self->common_kinds = common;
+    return g_regex_match(self->bug, plain, 0, NULL);
+}
+
+/* Fails unless the word is a commit or an issue. */
 static bool add(rf_fix_list *self, const char *word, const char *type, GError **error) {
     g_autoptr(GMatchInfo) match = NULL;
     if (!g_regex_match(self->entry, word, 0, &match)) {
@@ -42,7 +61,7 @@ static bool add(rf_fix_list *self, const char *word, const char *type, GError **
     }
     g_autofree char *name = g_match_info_fetch(match, 1), *lower = g_ascii_strdown(name, -1);
     rf_names_intern(self->all, rf_text_of(lower));
-    if (type && g_regex_match(self->bug, type, 0, NULL))
+    if (note_kinds(self, type))
         rf_names_intern(self->bugs, rf_text_of(lower));
     return true;
 }
@@ -58,7 +77,7 @@ static bool read_entries(rf_fix_list *self, const char *line, GError **error) {
             all_fit &= g_regex_match(self->entry, *word, 0, NULL);
         }
     for (size_t i = 0; i < (all_fit ? entries->len : 1); i++)
-        if (!add(self, entries->pdata[i], NULL, error))
+        if (!add(self, entries->pdata[i], "", error))
             return false;
     return true;
 }
@@ -223,31 +242,35 @@ static bool read_any(rf_fix_list *self, rf_input *input, GError **error) {
                : read_list(self, input, lines, error);
 }
 
+static bool check_taken(const rf_fix_list *self, const char *name, GError **error) {
+    if (!rf_names_count(self->all))
+        return rf_fail(error, RF_ERROR_INVALID, "%s lists no commit or issue", name);
+    return rf_names_count(self->bugs) || !self->has_kinds || self->common_kinds->len ||
+           rf_fail(error, RF_ERROR_INVALID,
+                   "the issues in %s have different types or labels, and none says \"bug\"; export "
+                   "only the bugs, or leave the types and labels out",
+                   name);
+}
+
 rf_fix_list *rf_fix_list_new(rf_input *input, GError **error) {
     g_autoptr(rf_fix_list) self = g_new(rf_fix_list, 1);
     *self = (rf_fix_list){rf_names_new(), rf_names_new(), compile(ENTRY), compile(MENTION),
-                          compile(BUG)};
-    if (!read_any(self, input, error))
-        return NULL;
-    if (rf_fix_list_count(self))
-        return g_steal_pointer(&self);
-    g_set_error(error, RF_ERROR, RF_ERROR_INVALID, "%s lists no commit or issue", input->name);
-    return NULL;
+                          .bug = compile(BUG)};
+    return read_any(self, input, error) && check_taken(self, input->name, error)
+               ? g_steal_pointer(&self)
+               : NULL;
 }
 
 void rf_fix_list_free(rf_fix_list *self) {
     if (!self)
         return;
+    g_clear_pointer(&self->common_kinds, g_ptr_array_unref);
     g_regex_unref(self->bug);
     g_regex_unref(self->mention);
     g_regex_unref(self->entry);
     rf_names_free(self->bugs);
     rf_names_free(self->all);
     g_free(self);
-}
-
-size_t rf_fix_list_count(const rf_fix_list *self) {
-    return rf_names_count(taken(self));
 }
 
 bool rf_fix_list_holds(const rf_fix_list *self, const char *commit, const char *message) {

@@ -11,8 +11,5 @@ rf_fix_list *rf_fix_list_new(rf_input *input, GError **error);
 void rf_fix_list_free(rf_fix_list *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(rf_fix_list, rf_fix_list_free)
 
-/* How many commits and issues it took. */
-size_t rf_fix_list_count(const rf_fix_list *self);
-
 /* Whether the commit is listed, or its message names a listed issue. */
 bool rf_fix_list_holds(const rf_fix_list *self, const char *commit, const char *message);
