@@ -15,18 +15,25 @@ void rf_scanning_clear(rf_scanning *self) {
     rf_repository_free(self->repository);
 }
 
-static bool read_given(json_t *options, const rf_scanning_options *given, GError **error) {
-    const char *list = given->fixes_from;
-    g_autofree char *absolute =
-        list && *list ? g_canonicalize_filename(list, NULL) : g_strdup(list);
-    if (list && *list && !g_file_test(list, G_FILE_TEST_IS_REGULAR))
-        return rf_fail(error, RF_ERROR_UNKNOWN, "--fixes-from: %s %s", list,
-                       g_file_test(list, G_FILE_TEST_EXISTS)
+/* Later scans read the file again, from wherever they are run. */
+static bool set_file(json_t *options, const char *name, const char *path, GError **error) {
+    if (!path)
+        return true;
+    if (*path && !g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        return rf_fail(error, RF_ERROR_UNKNOWN, "--%s: %s %s", name, path,
+                       g_file_test(path, G_FILE_TEST_EXISTS)
                            ? "is not a plain file, which later scans could read again"
                            : "does not exist");
-    const char *texts[][2] = {{"per", given->per},           {"fixes", given->fixes},
-                              {"cosmetic", given->cosmetic}, {"period", given->period},
-                              {"tests", given->tests},       {"fixes-from", absolute}};
+    g_autofree char *absolute = *path ? g_canonicalize_filename(path, NULL) : g_strdup("");
+    return rf_options_set(options, name, absolute, error);
+}
+
+static bool read_given(json_t *options, const rf_scanning_options *given, GError **error) {
+    const char *texts[][2] = {{"per", given->per},
+                              {"fixes", given->fixes},
+                              {"cosmetic", given->cosmetic},
+                              {"period", given->period},
+                              {"tests", given->tests}};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         if (texts[i][1] && !rf_options_set(options, texts[i][0], texts[i][1], error))
             return false;
@@ -34,12 +41,14 @@ static bool read_given(json_t *options, const rf_scanning_options *given, GError
         for (char **glob = excludes ? given->exclude : given->include; glob && *glob; glob++)
             if (!rf_options_set(options, excludes ? "exclude" : "include", *glob, error))
                 return false;
-    return true;
+    return set_file(options, "fixes-from", given->fixes_from, error) &&
+           set_file(options, "prior", given->prior, error);
 }
 
 static bool read_prior(rf_scanning *self, const char *path, GError **error) {
     g_autoptr(GMappedFile) file = g_mapped_file_new(path, false, error);
     self->prior = file ? g_mapped_file_get_bytes(file) : NULL;
+    g_prefix_error(error, "--prior: ");
     return file;
 }
 
@@ -47,8 +56,7 @@ bool rf_scanning_open(rf_scanning *self, const char *path, const rf_scanning_opt
                       GError **error) {
     self->given = json_object();
     self->forgets = given->forget;
-    if (!read_given(self->given, given, error) ||
-        (given->prior && !read_prior(self, given->prior, error)))
+    if (!read_given(self->given, given, error))
         return false;
     self->repository = rf_repository_new(path ? path : ".", error);
     if (self->repository)
@@ -70,6 +78,8 @@ bool rf_scanning_start(rf_scanning *self, const rf_address *address, const json_
     g_autoptr(json_t) options = json_copy(self->remembered);
     json_object_update(options, self->in_file);
     json_object_update(options, self->given);
+    if (rf_option(options, "prior") && !read_prior(self, rf_option(options, "prior"), error))
+        return false;
     self->cache_directory = rf_scan_cache_directory(address, self->repository->root);
     rf_git_access access = {self->repository, self->cache_directory, rf_progress};
     self->scan = rf_scan_new(&access, options, self->repository->head, months, error);

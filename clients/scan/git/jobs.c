@@ -26,7 +26,7 @@ static GArray *divide(const rf_jobs *jobs, size_t cores) {
     while (thing < jobs->count) {
         size_t wanted = CLAMP(left / (2 * cores), jobs->least_job_cost, jobs->most_job_cost),
                cost = 0;
-        while (thing < jobs->count && cost < wanted)
+        while (thing < jobs->count && (cost < wanted || !cost_of(jobs, thing)))
             cost += cost_of(jobs, thing++);
         left -= cost;
         g_array_append_val(bounds, thing);

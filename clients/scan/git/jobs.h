@@ -9,7 +9,7 @@ typedef void rf_progress_function(const char *what, size_t done, double share);
 typedef struct {
     const char *what;      /* the things, for `progress` */
     size_t count;          /* of things */
-    const size_t *costs;   /* of each thing; NULL for 1 */
+    const size_t *costs;   /* of each thing, or NULL for 1; one of 0 stays with the one before */
     size_t least_job_cost; /* below which a job is not worth starting a program */
     size_t most_job_cost;  /* which bounds memory, and the time between reports of progress */
     rf_progress_function *progress; /* or NULL */

@@ -47,6 +47,7 @@ static const option OPTIONS[] = {
     {"fixes", .in_file = true},
     {"cosmetic", .in_file = true},
     {"fixes-from", .in_file = true},
+    {"prior", .in_file = false},
     {"per", .fits = is_unit, .takes = "function or file"},
     {"period", .fits = is_period,
      .takes = "1, 2, 3, 4, 6 or 12 months, as in 3m, 90d or 1y, or auto"},

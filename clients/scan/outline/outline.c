@@ -139,11 +139,11 @@ static uint32_t module_of(draft *self, const rf_syntax *syntax, uint32_t *number
     return numbers[index];
 }
 
-rf_outline *rf_outline_parse(const char *extension, rf_text content) {
+rf_outline *rf_outline_parse(rf_parser *parser, const char *extension, rf_text content) {
     uint32_t lines = 0;
     for (rf_text rest = content; rest.length; take_line(&rest))
         lines++;
-    g_autoptr(rf_syntax) syntax = rf_syntax_new(extension, content, lines);
+    g_autoptr(rf_syntax) syntax = rf_syntax_new(parser, extension, content, lines);
     g_autofree uint32_t *holders = find_holders(syntax, lines);
     g_autofree uint32_t *numbers = g_new0(uint32_t, syntax->definitions->len + 1);
     draft *self = draft_new(&(rf_outline){.parse_result = syntax->result, .lines = lines});

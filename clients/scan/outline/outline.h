@@ -1,7 +1,7 @@
 /* A source file parted into its modules: each function, and the lines outside them. */
 #pragma once
 
-#include "proto/names.h"
+#include "clients/scan/outline/parser.h"
 
 /* What is counted in a module's own lines. A file that was not parsed has only its indentation. */
 typedef enum {
@@ -47,8 +47,9 @@ typedef struct {
 /* Changes whenever the same content would get another outline, so it belongs in a cache's name. */
 enum { RF_OUTLINE_VERSION = 2 };
 
-/* `extension` is in lower case, or NULL. Threads may call this side by side. Free with g_free. */
-rf_outline *rf_outline_parse(const char *extension, rf_text content);
+/* `extension` is in lower case, or NULL. Each thread needs a parser of its own. Free with g_free.
+ */
+rf_outline *rf_outline_parse(rf_parser *parser, const char *extension, rf_text content);
 
 /* The same file as one module, without the tests among its code. Free with g_free. */
 rf_outline *rf_outline_as_one(const rf_outline *self);

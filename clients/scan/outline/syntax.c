@@ -1,60 +1,11 @@
 #include "clients/scan/outline/syntax.h"
 
-#include <time.h>
-
 #include "clients/scan/outline/naming.h"
 
 enum {
     LEAST_LAMBDA_LINES = 4, /* a shorter one stays with the code around it */
     MOST_FUNCTION_DEPTH = 8,
-    CHUNK_BYTES = 2048,
-    STUCK_SECONDS = 30,
 };
-
-/* Some forty times what real code takes. It is the thread's own time, so that a busy machine
- * gives the same result as an idle one. */
-static double allowed_seconds(size_t bytes) {
-    return 1 + (double)bytes * 4e-6;
-}
-
-static double thread_seconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
-
-typedef struct {
-    rf_text source;
-    double deadline;
-    bool is_late;
-} timed_source;
-
-static const char *read_in_time(void *payload, uint32_t at, TSPoint point, uint32_t *length) {
-    (void)point;
-    timed_source *self = payload;
-    self->is_late = thread_seconds() > self->deadline;
-    at = self->is_late ? self->source.length : MIN(at, self->source.length);
-    *length = MIN(self->source.length - at, CHUNK_BYTES);
-    return self->source.bytes + at;
-}
-
-/* NULL if it takes too long. A late parse is ended by telling it that the text has ended, since
- * tree-sitter 0.20 can crash when its own timeout strikes at the end of a comment. That timeout is
- * only for a parser that is stuck without reading. */
-static TSTree *parse(const rf_language *language, rf_text source) {
-    TSParser *parser = ts_parser_new();
-    if (!ts_parser_set_language(parser, language->grammar))
-        g_error("this tree-sitter library does not take riffle's grammars");
-    ts_parser_set_timeout_micros(parser, STUCK_SECONDS * (uint64_t)G_USEC_PER_SEC);
-    timed_source input = {source, thread_seconds() + allowed_seconds(source.length), false};
-    TSTree *tree = NULL;
-    while (!tree && thread_seconds() < input.deadline)
-        tree = ts_parser_parse(parser, NULL, (TSInput){.payload = &input, .read = read_in_time});
-    ts_parser_delete(parser);
-    if (input.is_late)
-        g_clear_pointer(&tree, ts_tree_delete);
-    return tree;
-}
 
 /* A copy with spaces in place of the language's noise. */
 static char *without_noise(const rf_language *language, rf_text content) {
@@ -212,7 +163,7 @@ static void clear_definition(void *definition) {
     g_free(((rf_definition *)definition)->full_name);
 }
 
-rf_syntax *rf_syntax_new(const char *extension, rf_text content, size_t lines) {
+rf_syntax *rf_syntax_new(rf_parser *parser, const char *extension, rf_text content, size_t lines) {
     rf_syntax *self = g_new(rf_syntax, 1);
     const rf_language *language = rf_language_of(extension);
     *self = (rf_syntax){language ? RF_PARSED : RF_NO_GRAMMAR,
@@ -222,7 +173,8 @@ rf_syntax *rf_syntax_new(const char *extension, rf_text content, size_t lines) {
     if (!language || !lines)
         return self;
     g_autofree char *source = without_noise(language, content);
-    TSTree *tree = parse(language, (rf_text){source, content.length});
+    const TSTree *tree =
+        rf_parser_parse(parser, language->grammar, (rf_text){source, content.length});
     if (!tree) {
         self->result = RF_PARSE_TOO_SLOW;
         return self;
@@ -234,7 +186,6 @@ rf_syntax *rf_syntax_new(const char *extension, rf_text content, size_t lines) {
                     .line_count = lines,
                     .ancestors = ancestors};
     visit_all(&walking, ts_tree_root_node(tree));
-    ts_tree_delete(tree);
     return self;
 }
 

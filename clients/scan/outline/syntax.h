@@ -20,6 +20,6 @@ typedef struct {
 } rf_syntax;
 
 /* With no grammar, or after a parse that took too long, it has no definitions and no counts. */
-rf_syntax *rf_syntax_new(const char *extension, rf_text content, size_t lines);
+rf_syntax *rf_syntax_new(rf_parser *parser, const char *extension, rf_text content, size_t lines);
 void rf_syntax_free(rf_syntax *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(rf_syntax, rf_syntax_free)

@@ -10,9 +10,12 @@ rf_cache *rf_contents_cache_new(const char *directory) {
     return rf_cache_new(directory, name);
 }
 
-static rf_cache_key key_of(const rf_content *content) {
+/* An old version is parsed from a newer one's tree. That is quicker, but can give another outline,
+ * so the scanned commit's files never take such a one from the cache. */
+static rf_cache_key key_of(const rf_content *content, bool is_afresh) {
     rf_cache_key key = rf_cache_key_of(content->blob, content->source->extension);
     g_strlcat(key.text, content->source->vouched ? "!" : "", sizeof key.text);
+    g_strlcat(key.text, is_afresh ? "" : "~", sizeof key.text);
     return key;
 }
 
@@ -33,14 +36,14 @@ static rf_file_kind kind_of(const rf_source_path *source, rf_text text) {
     return kind == RF_GENERATED && source->vouched ? RF_CODE : kind;
 }
 
-static void store(rf_cache *cache, rf_content *content, rf_text text) {
+static void store(rf_cache *cache, rf_parser *parser, rf_content *content, rf_text text) {
     stored_kind kind = kind_of(content->source, text);
     g_autoptr(GString) stored = g_string_new_len((const char *)&kind, sizeof kind);
     if (kind == RF_CODE) {
-        g_autofree rf_outline *outline = rf_outline_parse(content->source->extension, text);
+        g_autofree rf_outline *outline = rf_outline_parse(parser, content->source->extension, text);
         g_string_append_len(stored, (const char *)outline, outline->bytes);
     }
-    rf_cache_key key = key_of(content);
+    rf_cache_key key = key_of(content, content->is_latest);
     take_stored(content, rf_cache_add(cache, key.text, stored->str, stored->len));
 }
 
@@ -60,6 +63,7 @@ static bool parse(void *context, size_t first, size_t end, GError **error) {
         error);
     if (!printed)
         return false;
+    g_autoptr(rf_parser) parser = NULL;
     rf_output in = rf_output_of(printed);
     for (size_t i = first; i < end; i++) {
         const char *size = rf_output_take(&in, '\n');
@@ -68,7 +72,11 @@ static bool parse(void *context, size_t first, size_t end, GError **error) {
             return rf_fail(error, RF_ERROR_DAMAGED, "git cut short the blob %s",
                            work->contents[i]->blob);
         in.at += text.length + 1;
-        store(work->cache, work->contents[i], text);
+        if (i == first || work->contents[i]->path != work->contents[i - 1]->path) {
+            rf_parser_free(parser);
+            parser = rf_parser_new();
+        }
+        store(work->cache, parser, work->contents[i], text);
     }
     return true;
 }
@@ -94,12 +102,16 @@ static bool parse_all(const rf_git_access *access, rf_cache *cache, const GPtrAr
         objects ? rf_objects_sizes(objects, blobs, sorted->len, error) : NULL;
     if (!costs)
         return false;
-    for (size_t i = 0; i < sorted->len; i++) {
-        contents[i]->kind = costs[i] == RF_ABSENT_BLOB ? RF_ABSENT : RF_TOO_LARGE;
-        if (costs[i] <= RF_MOST_FILE_BYTES) {
-            costs[*parsed] = costs[i] + FILE_COST;
-            contents[(*parsed)++] = contents[i];
-        }
+    /* All versions of a file go into one job, so that the count of cores changes no outline. */
+    for (size_t i = 0, newest = 0; i < sorted->len; i++) {
+        size_t bytes = costs[i];
+        contents[i]->kind = bytes == RF_ABSENT_BLOB ? RF_ABSENT : RF_TOO_LARGE;
+        if (bytes > RF_MOST_FILE_BYTES)
+            continue;
+        newest = *parsed && contents[newest]->path == contents[i]->path ? newest : *parsed;
+        costs[*parsed] = 0;
+        costs[newest] += bytes + FILE_COST;
+        contents[(*parsed)++] = contents[i];
     }
     rf_jobs jobs = {.what = "Parsing files",
                     .count = *parsed,
@@ -118,8 +130,10 @@ bool rf_contents_find(const rf_git_access *access, rf_cache *cache, rf_content *
     g_autoptr(rf_names) asked = rf_names_new();
     g_autofree uint32_t *askers = g_new(uint32_t, count);
     for (size_t i = 0; i < count; i++) {
-        rf_cache_key key = key_of(&contents[i]);
+        rf_cache_key key = key_of(&contents[i], true), reparsed = key_of(&contents[i], false);
         rf_text stored = rf_cache_find(cache, key.text);
+        if (!stored.bytes && !contents[i].is_latest)
+            stored = rf_cache_find(cache, reparsed.text);
         askers[i] = stored.bytes ? RF_NONE : rf_names_intern(asked, rf_text_of(key.text));
         if (stored.bytes)
             take_stored(&contents[i], stored);

@@ -9,6 +9,7 @@ typedef struct {
     uint32_t path;
     const rf_source_path *source;
     const char *blob;
+    bool is_latest; /* it is the scanned commit's; these stand before all others */
     rf_file_kind kind;
     const rf_outline *outline; /* of RF_CODE; it lasts as long as the cache */
 } rf_content;

@@ -47,7 +47,8 @@ static void list_contents(rf_replay *self, const uint32_t *stops, size_t count) 
         size_t first = self->contents->len;
         for (size_t i = 0; i < code->len; i++) {
             uint32_t path = g_array_index(code, uint32_t, i);
-            rf_content content = {path, &history->sources[path], .blob = blobs[path]};
+            rf_content content = {path, &history->sources[path], .blob = blobs[path],
+                                  .is_latest = s == count - 1};
             if (content.blob)
                 g_array_append_val(self->contents, content);
         }

@@ -11,12 +11,13 @@ static uint64_t hash_text(const char *text, uint64_t seed) {
 
 /* Of all but the commits that a period depends on. */
 static uint64_t hash_rules(const rf_scan *scan) {
-    g_autoptr(json_t) rules = json_pack(
-        "[i i i b b O?O?O?O?O?]", RF_OUTLINE_VERSION, RF_HISTORY_DAYS, (int)scan->period_months,
-        scan->per_file, rf_option_is(scan->options, "tests", "yes"),
-        json_object_get(scan->options, "include"), json_object_get(scan->options, "exclude"),
-        json_object_get(scan->options, "fixes"), json_object_get(scan->options, "cosmetic"),
-        json_object_get(scan->options, "fixes-from"));
+    static const char *const OPTIONS[] = {"include",  "exclude",    "fixes",
+                                          "cosmetic", "fixes-from", "prior"};
+    g_autoptr(json_t) rules =
+        json_pack("[iiibb]", RF_OUTLINE_VERSION, RF_HISTORY_DAYS, (int)scan->period_months,
+                  scan->per_file, rf_option_is(scan->options, "tests", "yes"));
+    for (size_t i = 0; i < G_N_ELEMENTS(OPTIONS); i++)
+        json_array_append_new(rules, json_pack("O?", json_object_get(scan->options, OPTIONS[i])));
     g_autofree char *text = json_dumps(rules, JSON_COMPACT);
     uint64_t hash = hash_text(text, 0);
     for (size_t column = 0; column < RF_COLUMN_COUNT; column++)

@@ -44,7 +44,8 @@ def test_the_baselines_are_as_defined_and_ties_are_shared(riffle, repo):
     expected |= {"bugspots": [0.25, 0.5, 1], "random": [0.05, 0.1, 0.2]}
     for name, shares in expected.items():
         assert list(result["rankings"][name].values()) == pytest.approx(shares), name
-    assert "25%  50%  100%" in riffle.run("backtest", repo.path, "--at", "HEAD^").stdout
+    printed = riffle.run("backtest", repo.path, "--at", "HEAD^").stdout
+    assert "bugspots 25% 50% 100%" in " ".join(printed.split())
 
 
 def test_a_history_that_can_show_nothing_is_refused(riffle, repo):

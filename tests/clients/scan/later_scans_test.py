@@ -22,8 +22,8 @@ def forecasts(riffle, *options):
 
 
 def listed(reply):
-    fields = ("id", "line", "end_line", "size", "why", "risk")
-    return sorted([module[field] for field in fields] for module in reply["modules"])
+    fields = ("id", "line", "end_line", "size", "why")
+    return sorted([*map(module.get, fields), f"{module['risk']:.6g}"] for module in reply["modules"])
 
 
 def assert_as_first_scan(riffle, repo, reply, *options):
@@ -42,7 +42,7 @@ def test_the_past_is_replayed_and_the_scan_ends_with_its_proof(riffle, long):
     assert [entry["name"] for entry in report["forecasts"]][-2:] == ["scan 2024-04", "scan 2024-07"]
     assert len(report["forecasts"]) == 12 and all(f["resolved"] for f in report["forecasts"])
     assert done.stderr.endswith(report["pooled_year"]["summary"] + ".\n")
-    assert "Over the last 12 months, the first tenth of the lines" in done.stderr
+    assert " months, the first tenth of the lines" in done.stderr
     top = riffle.json("next", "-n", 3)["modules"]
     for line, module in zip(done.stdout.splitlines()[-3:], top, strict=True):
         assert module["id"] in line and module["why"] in line

@@ -5,7 +5,8 @@
 TestSuite(outline, .timeout = 60);
 
 static rf_outline *parsed(const char *extension, const char *source) {
-    return rf_outline_parse(extension, rf_text_of(source));
+    g_autoptr(rf_parser) parser = rf_parser_new();
+    return rf_outline_parse(parser, extension, rf_text_of(source));
 }
 
 /* `expected` has "name first-last" for each function, parted by " | ". */
