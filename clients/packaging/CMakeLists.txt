@@ -33,12 +33,12 @@ foreach(kind sysusers tmpfiles)
   install(FILES ${kind}.conf DESTINATION lib/${kind}.d RENAME riffle.conf)
 endforeach()
 
-# The notices of what is compiled into the program. Those of the two headers are Debian's.
+# The notices of what is compiled into the program. Those of the headers are Debian's.
 set(notices ${CMAKE_INSTALL_DOCDIR}/notices)
 install(FILES ${PROJECT_BINARY_DIR}/clients/web/packages/node_modules/uplot/LICENSE
         DESTINATION ${notices} RENAME uplot)
-foreach(name fast-float random123)
-  install(FILES /usr/share/doc/lib${name}-dev/copyright DESTINATION ${notices} RENAME ${name}
+foreach(name libfast-float librandom123 rapidjson)
+  install(FILES /usr/share/doc/${name}-dev/copyright DESTINATION ${notices} RENAME ${name}
           OPTIONAL)
 endforeach()
 

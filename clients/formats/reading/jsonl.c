@@ -11,6 +11,7 @@ typedef struct {
     rf_names *keys;  /* in the order of the columns; NULL until a key is not the expected one */
     size_t expected; /* the column after the last one seen, which is nearly always the next */
     size_t line;
+    GError **error;
     rf_cell *cells; /* of the row in hand, or NULL while the keys are being found */
 } row_reader;
 
@@ -26,8 +27,12 @@ static uint32_t column_of(row_reader *self, rf_text key) {
     return rf_names_find(self->keys, key);
 }
 
-static bool take_member(void *data, rf_text key, rf_text value, rf_json_kind kind, GError **error) {
+static bool take_member(void *data, const rf_json_member *member) {
     row_reader *self = data;
+    GError **error = self->error;
+    rf_text key = {member->key, member->key_length};
+    rf_text value = {member->value, member->length};
+    rf_json_kind kind = member->kind;
     rf_file *reader = self->reader;
     uint32_t column = column_of(self, key);
     if (column == RF_NONE && kind == RF_JSON_NULL && self->cells)
@@ -58,24 +63,49 @@ static bool take_member(void *data, rf_text key, rf_text value, rf_json_kind kin
     return true;
 }
 
+static bool is_comment(rf_text line) {
+    return line.length && (line.bytes[0] == '#' || rf_starts_with(line, "//"));
+}
+
+/* Whole documents are the usual mistake: an array of rows, or objects of many lines each. */
+static const char *hint_for(rf_text line) {
+    if (line.bytes[0] == '[')
+        return "It is a JSON array; `jq -c '.[]'` turns one into JSON Lines.";
+    return line.length == 1 && line.bytes[0] == '{'
+               ? "It goes on in the next line; `jq -c .` puts each object on one."
+               : NULL;
+}
+
 /* Takes the next line, and says whether it held a row and whether the input has ended. */
 static bool take_line(row_reader *self, GString *path, bool *is_row, bool *ended, GError **error) {
     rf_input *input = self->reader->input;
-    rf_text text;
+    rf_text line;
     self->line = input->line;
     self->expected = 0;
-    if (!rf_input_take_line(input, &text, error))
+    self->error = error;
+    if (!rf_input_take_line(input, &line, error))
         return false;
-    *ended = !text.bytes;
-    *is_row = text.bytes && rf_trimmed(text).length > 0;
-    if (!*is_row || rf_json_line_walk(text, path, take_member, self, error))
+    rf_text text = rf_trimmed(line);
+    *ended = !line.bytes;
+    *is_row = text.length && !is_comment(text);
+    if (!*is_row)
         return true;
+    size_t place = 0;
+    const char *fault = hint_for(text);
+    if (!fault && !(fault = rf_json_line_walk((char *)text.bytes, text.length, path, take_member,
+                                              self, &place)))
+        return true;
+    if (*fault)
+        return rf_input_fail(input, self->line, error, RF_ERROR_MALFORMED,
+                             "not one JSON object, at byte %zu. %s",
+                             text.bytes - line.bytes + place + 1, fault);
     bool is_blamed = error && g_str_has_prefix((*error)->message, input->name);
     return !is_blamed && rf_input_blame(input, self->line, error);
 }
 
 static bool recognises(rf_text head) {
-    head = rf_trimmed(head);
+    for (head = rf_trimmed(head); is_comment(head); head = rf_trimmed(head))
+        rf_take_first(&head, '\n');
     /* An array of objects is claimed too, so that the error speaks of JSON. */
     if (head.length > 0 && head.bytes[0] == '[')
         head = rf_trimmed((rf_text){head.bytes + 1, head.length - 1});
@@ -84,6 +114,12 @@ static bool recognises(rf_text head) {
 
 static bool open_lines(rf_file *reader, const rf_source_options *options, GError **error) {
     rf_place start = rf_input_place(reader->input);
+    /* An array may be one line that is past the limit. */
+    rf_text head = rf_trimmed(
+        (rf_text){reader->input->text + reader->input->at, reader->input->end - reader->input->at});
+    if (rf_starts_with(head, "["))
+        return rf_input_fail(reader->input, start.line, error, RF_ERROR_MALFORMED,
+                             "not one JSON object. %s", hint_for(head));
     g_autoptr(GString) path = g_string_new(NULL);
     row_reader self = {.reader = reader};
     bool read = true;

@@ -47,17 +47,33 @@ static bool read_location(rf_text quoted, rf_measurement *found) {
     return found->path.length > 0;
 }
 
+static bool starts_record(rf_text line) {
+    double values[USUAL_VALUES];
+    return rf_take_numbers(&line, ',', values, USUAL_VALUES) && rf_starts_with(line, "\"");
+}
+
+/* After its last quote come the first and the last line. A default argument may hold line breaks.
+ */
+static bool ends_record(rf_text line) {
+    size_t length = line.length;
+    rf_text tail = rf_take_last(&line, '"');
+    double span[2];
+    return tail.length < length && !rf_take_first(&tail, ',').length &&
+           rf_take_numbers(&tail, ',', span, 2);
+}
+
 static bool parse(rf_parser_state *state, rf_text line, rf_measurement *found) {
     if (rf_starts_with(line, HEADER))
         return read_header(state, line);
     state->begun = true;
-    if (!rf_take_numbers(&line, ',', found->values, USUAL_VALUES) || !rf_starts_with(line, "\""))
+    if (!starts_record(line) || !ends_record(line))
         return false;
+    rf_take_numbers(&line, ',', found->values, USUAL_VALUES);
     rf_text tail = rf_take_last(&line, '"');
-    double span[2];
-    if (!line.length || rf_take_first(&tail, ',').length || !rf_take_numbers(&tail, ',', span, 2))
-        return false;
-    return rf_take_numbers(&tail, ',', found->values + USUAL_VALUES,
+    for (size_t cell = 0; cell < 3; cell++)
+        rf_take_first(&tail, ',');
+    return line.length &&
+           rf_take_numbers(&tail, ',', found->values + USUAL_VALUES,
                            rf_names_count(state->names) - USUAL_VALUES) &&
            read_location((rf_text){line.bytes + 1, line.length - 1}, found);
 }
@@ -69,25 +85,26 @@ static const rf_parser LIZARD = {
     .function_count = "functions",
     .parse = parse,
     .example = "lizard --csv",
+    .starts_record = starts_record,
+    .ends_record = ends_record,
 };
 
 /* Its plain report is claimed too, so that the error says what to run instead. */
 static bool recognises(rf_text head) {
-    rf_text line = rf_take_first(&head, '\n');
-    if (rf_starts_with(line, "=====") && rf_starts_with(rf_trimmed(head), "NLOC"))
+    rf_text rest = head;
+    rf_text line = rf_take_first(&rest, '\n');
+    if (rf_starts_with(line, "=====") && rf_starts_with(rf_trimmed(rest), "NLOC"))
         return true;
     bool has_header = rf_starts_with(line, HEADER);
     /* With a goal added to it, it is somebody's table. */
-    g_autofree char *last = rf_snippet(rf_take_last(&(rf_text){line.bytes, line.length}, ','));
+    g_autofree char *last = rf_snippet(rf_take_last(&line, ','));
     g_autofree char *key = rf_key_of(last);
     if (has_header && rf_key_among(key, RF_DEFECT_KEYS " " RF_GOAL_KEYS))
         return false;
-    if (has_header)
-        line = rf_take_first(&head, '\n');
+    rf_text records = rf_trimmed(has_header ? rest : head);
     rf_measurement found;
-    return (has_header && !line.length) ||
-           (rf_take_numbers(&line, ',', found.values, USUAL_VALUES) && rf_starts_with(line, "\"") &&
-            read_location(line, &found));
+    return (has_header && !records.length) ||
+           (starts_record(records) && read_location(records, &found));
 }
 
 static bool open_output(rf_file *reader, const rf_source_options *options, GError **error) {

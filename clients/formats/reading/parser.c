@@ -17,37 +17,17 @@ typedef struct {
     bool per_file;
     bool saw_functions;
     rf_input *table;
-    GString *rows;
+    GString *record, *rows;
     rf_places *places;
     rf_names *paths;
     GArray *totals; /* one for each path */
 } translation;
-
-rf_text rf_take_first(rf_text *text, char separator) {
-    const char *found = memchr(text->bytes, separator, text->length);
-    rf_text first = {text->bytes, found ? (size_t)(found - text->bytes) : text->length};
-    size_t taken = first.length + (found != NULL);
-    *text = (rf_text){text->bytes + taken, text->length - taken};
-    return first;
-}
-
-rf_text rf_take_last(rf_text *text, char separator) {
-    const char *found = memrchr(text->bytes, separator, text->length);
-    size_t start = found ? (size_t)(found - text->bytes) + 1 : 0;
-    rf_text last = {text->bytes + start, text->length - start};
-    text->length = start - (found != NULL);
-    return last;
-}
 
 bool rf_take_numbers(rf_text *text, char separator, double *values, size_t count) {
     for (size_t i = 0; i < count; i++)
         if (!rf_parse_number(rf_trimmed(rf_take_first(text, separator)), '.', &values[i]))
             return false;
     return true;
-}
-
-bool rf_starts_with(rf_text text, const char *prefix) {
-    return text.length >= strlen(prefix) && memcmp(text.bytes, prefix, strlen(prefix)) == 0;
 }
 
 static void add_text(GString *rows, rf_text text) {
@@ -108,12 +88,35 @@ static bool add_measurement(translation *self, rf_measurement *found, GError **e
     return flush(self, FLUSH_BYTES, error);
 }
 
+/* The lines of one record are joined by spaces. One that the next record cuts short is left as it
+ * is, to be refused. */
+static bool take_record(translation *self, rf_input *input, rf_text *record, GError **error) {
+    const rf_parser *parser = self->parser;
+    if (!rf_input_take_line(input, record, error))
+        return false;
+    rf_text line = *record;
+    if (!line.bytes || !parser->starts_record || !parser->starts_record(line) ||
+        parser->ends_record(line))
+        return true;
+    g_string_truncate(self->record, 0);
+    do {
+        g_string_append_c(g_string_append_len(self->record, line.bytes, (gssize)line.length), ' ');
+        if (parser->ends_record(line))
+            break;
+        if (!rf_input_check_length(input, self->record->len, error) ||
+            !rf_input_take_line(input, &line, error))
+            return false;
+    } while (line.bytes && !parser->starts_record(line));
+    *record = (rf_text){self->record->str, self->record->len - 1};
+    return true;
+}
+
 static bool read_lines(translation *self, const rf_file *reader, GError **error) {
     rf_input *input = reader->input;
     while (true) {
         size_t number = input->line;
         rf_text line;
-        if (!rf_input_take_line(input, &line, error))
+        if (!take_record(self, input, &line, error))
             return false;
         if (!line.bytes)
             return true;
@@ -199,6 +202,7 @@ bool rf_open_parsed(rf_file *reader, const rf_parser *parser, const rf_source_op
                         .state.names = rf_names_new(),
                         .per_file = g_strcmp0(options->per, "file") == 0,
                         .table = rf_input_new_temporary(reader->input->name, error),
+                        .record = g_string_new(NULL),
                         .rows = g_string_new(NULL),
                         .places = rf_places_new(options->home),
                         .paths = rf_names_new(),
@@ -208,6 +212,7 @@ bool rf_open_parsed(rf_file *reader, const rf_parser *parser, const rf_source_op
     bool translated = self.table && translate(&self, reader, error);
     rf_names_free(self.state.names);
     rf_input_free(self.table);
+    g_string_free(self.record, true);
     g_string_free(self.rows, true);
     rf_places_free(self.places);
     rf_names_free(self.paths);

@@ -30,17 +30,14 @@ typedef struct {
     /* Whether the line is of a form that the program writes. */
     bool (*parse)(rf_parser_state *state, rf_text line, rf_measurement *found);
     const char *example; /* a command whose output it reads */
+    /* Whether a line starts a record, and whether it ends one, if a record can have several. */
+    bool (*starts_record)(rf_text line);
+    bool (*ends_record)(rf_text line);
 } rf_parser;
 
 /* Reads all of the output, and puts a table of functions or files in the reader's input. */
 bool rf_open_parsed(rf_file *reader, const rf_parser *parser, const rf_source_options *options,
                     GError **error);
 
-/* Takes what is before the first separator, or after the last, off the text. */
-rf_text rf_take_first(rf_text *text, char separator);
-rf_text rf_take_last(rf_text *text, char separator);
-
 /* Takes `count` numbers off the start of the text. */
 bool rf_take_numbers(rf_text *text, char separator, double *values, size_t count);
-
-bool rf_starts_with(rf_text text, const char *prefix);

@@ -40,6 +40,26 @@ rf_text rf_trimmed(rf_text text) {
     return text;
 }
 
+rf_text rf_take_first(rf_text *text, char separator) {
+    const char *found = memchr(text->bytes, separator, text->length);
+    rf_text first = {text->bytes, found ? (size_t)(found - text->bytes) : text->length};
+    size_t taken = first.length + (found != NULL);
+    *text = (rf_text){text->bytes + taken, text->length - taken};
+    return first;
+}
+
+rf_text rf_take_last(rf_text *text, char separator) {
+    const char *found = memrchr(text->bytes, separator, text->length);
+    size_t start = found ? (size_t)(found - text->bytes) + 1 : 0;
+    rf_text last = {text->bytes + start, text->length - start};
+    text->length = start - (found != NULL);
+    return last;
+}
+
+bool rf_starts_with(rf_text text, const char *prefix) {
+    return text.length >= strlen(prefix) && memcmp(text.bytes, prefix, strlen(prefix)) == 0;
+}
+
 bool rf_same_word(rf_text text, const char *word) {
     size_t i = 0;
     while (i < text.length && word[i] && g_ascii_tolower(text.bytes[i]) == g_ascii_tolower(word[i]))

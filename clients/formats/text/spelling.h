@@ -7,6 +7,12 @@
 /* Without the spaces, breaking or not, at its ends. */
 rf_text rf_trimmed(rf_text text);
 
+/* Takes what is before the first separator, or after the last, off the text. */
+rf_text rf_take_first(rf_text *text, char separator);
+rf_text rf_take_last(rf_text *text, char separator);
+
+bool rf_starts_with(rf_text text, const char *prefix);
+
 /* Whether the texts are equal but for the case of ASCII letters. */
 bool rf_same_word(rf_text text, const char *word);
 

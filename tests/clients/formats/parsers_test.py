@@ -68,6 +68,12 @@ def test_a_function_that_moves_is_the_same_module(riffle):
     assert exported(riffle)[0]["line"] == 11
 
 
+def test_a_default_argument_of_several_lines_is_read(riffle):
+    broken = '4,2,18,1,4,"f@1-4@./a.js","./a.js","f","f ( a = `x\n\n3,4` , b )",1,4\n'
+    assert Fed(riffle, broken + LIZARD).column("id")[:2] == ["a.js:f", "a.c:clamp"]
+    assert "line 1: " in refusal(riffle, broken.split("\n")[0] + "\n" + LIZARD)
+
+
 def test_a_foreign_line_is_refused(riffle):
     assert 'line 4: "Traceback" is not a line' in refusal(riffle, LIZARD + "Traceback\n")
 
