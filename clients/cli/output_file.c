@@ -1,6 +1,7 @@
 #include "clients/cli/output_file.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -28,26 +29,66 @@ bool rf_output_file_check_apart(const char *path, const char *input, GError **er
     return rf_output_file_check(path, error);
 }
 
-static bool write_in_place(const char *path, const GString *content, GError **error) {
-    FILE *stream = fopen(path, "we");
-    if (!stream)
-        return cannot_write(path, errno, error);
-    bool written = fwrite(content->str, 1, content->len, stream) == content->len;
-    return (fclose(stream) == 0 && written) || cannot_write(path, errno, error);
+struct rf_output_file {
+    char *path;      /* with its links resolved, so that a link goes on pointing at the file */
+    char *temporary; /* or NULL if it is written in place */
+    FILE *stream;
+};
+
+static FILE *open_beside(rf_output_file *self, const struct stat *old) {
+    self->temporary = g_strconcat(self->path, ".XXXXXX", NULL);
+    int file = g_mkstemp_full(self->temporary, O_WRONLY | O_CLOEXEC,
+                              old ? (int)(old->st_mode & ACCESSPERMS) : DEFFILEMODE);
+    if (file >= 0)
+        return fdopen(file, "w");
+    g_clear_pointer(&self->temporary, g_free);
+    return NULL;
+}
+
+rf_output_file *rf_output_file_new(const char *path, GError **error) {
+    g_autoptr(rf_output_file) self = g_new0(rf_output_file, 1);
+    struct stat old;
+    bool exists = stat(path, &old) == 0;
+    bool in_place = exists && !S_ISREG(old.st_mode);
+    g_autofree char *real = in_place ? NULL : realpath(path, NULL);
+    self->path = g_strdup(rf_is_stdout(path) ? "the output" : real ? real : path);
+    self->stream = rf_is_stdout(path) ? stdout
+                   : in_place         ? fopen(path, "we")
+                                      : open_beside(self, exists ? &old : NULL);
+    return self->stream || cannot_write(path, errno, error) ? g_steal_pointer(&self) : NULL;
+}
+
+void rf_output_file_free(rf_output_file *self) {
+    if (!self)
+        return;
+    if (self->stream && self->stream != stdout)
+        fclose(self->stream);
+    if (self->temporary)
+        unlink(self->temporary);
+    g_free(self->temporary);
+    g_free(self->path);
+    g_free(self);
+}
+
+bool rf_output_file_append(rf_output_file *self, const char *bytes, size_t length, GError **error) {
+    if (self->stream == stdout)
+        rf_progress_end();
+    return fwrite(bytes, 1, length, self->stream) == length ||
+           cannot_write(self->path, errno, error);
+}
+
+bool rf_output_file_finish(rf_output_file *self, GError **error) {
+    rf_progress_end();
+    if (fflush(self->stream) != 0 ||
+        (self->temporary &&
+         (fsync(fileno(self->stream)) != 0 || rename(self->temporary, self->path) != 0)))
+        return cannot_write(self->path, errno, error);
+    g_clear_pointer(&self->temporary, g_free);
+    return true;
 }
 
 bool rf_output_file_write(const char *path, const GString *content, GError **error) {
-    rf_progress_end();
-    if (rf_is_stdout(path))
-        return fwrite(content->str, 1, content->len, stdout) == content->len ||
-               cannot_write("the output", errno, error);
-    struct stat old;
-    bool exists = stat(path, &old) == 0;
-    if (exists && !S_ISREG(old.st_mode))
-        return write_in_place(path, content, error);
-    /* A link goes on pointing at the file, and the file keeps its permissions. */
-    g_autofree char *real = realpath(path, NULL);
-    return g_file_set_contents_full(real ? real : path, content->str, (gssize)content->len,
-                                    G_FILE_SET_CONTENTS_CONSISTENT,
-                                    exists ? (int)(old.st_mode & ACCESSPERMS) : DEFFILEMODE, error);
+    g_autoptr(rf_output_file) file = rf_output_file_new(path, error);
+    return file && rf_output_file_append(file, content->str, content->len, error) &&
+           rf_output_file_finish(file, error);
 }

@@ -1,7 +1,7 @@
 /* riffle next */
 #include "clients/cli/command.h"
 #include "clients/cli/output.h"
-#include "clients/formats/writing/findings.h"
+#include "clients/formats/writing/ranked_list.h"
 #include "clients/views/next_view.h"
 
 static gint64 count = G_MININT64, budget = G_MININT64; /* until they are given */

@@ -4,28 +4,24 @@
 #include "clients/formats/text/spelling.h"
 #include "clients/formats/writing/csv_writer.h"
 
-/* An ARFF attribute with more values than this is a string, to keep its line within the limit. */
-enum { MOST_DECLARED_VALUES = 400 };
-
 typedef struct {
     char *name;
+    char *key; /* the name, as JSON */
     rf_writes kind;
     rf_names *names;
 } column;
 
 typedef struct {
-    const char *name;
     /* `text` is NULL for a number, which is NAN for missing. */
     void (*add_cell)(GString *out, const column *self, bool first, const char *text, double number);
     void (*end_row)(GString *out);
     void (*add_header)(GString *out, const column *columns, size_t count);
-} syntax;
+} spelling;
 
 struct rf_table_writer {
-    const syntax *syntax;
+    const spelling *syntax;
     column *columns;
-    size_t width, next;
-    GString *out;
+    size_t width;
 };
 
 static void add_csv_cell(GString *out, const column *self, G_GNUC_UNUSED bool first,
@@ -78,8 +74,10 @@ static void add_arff_header(GString *out, const column *columns, size_t count) {
     for (const column *self = columns; self < columns + count; self++) {
         size_t values = rf_names_count(self->names);
         add_arff_text(g_string_append(out, "@attribute "), self->name);
-        if (!values || values > MOST_DECLARED_VALUES) {
-            g_string_append(out, self->kind == RF_WRITES_NUMBERS ? " numeric\n" : " string\n");
+        if (!values) {
+            g_string_append(out, self->kind == RF_WRITES_NUMBERS ? " numeric\n"
+                                 : self->kind == RF_WRITES_TEXT  ? " string\n"
+                                                                 : " {none}\n");
             continue;
         }
         for (size_t v = 0; v < values; v++)
@@ -101,8 +99,7 @@ static void add_json_text(GString *out, const char *text) {
 
 static void add_json_cell(GString *out, const column *self, bool first, const char *text,
                           double number) {
-    add_json_text(g_string_append(out, first ? "{" : ", "), self->name);
-    g_string_append(out, ": ");
+    g_string_append(g_string_append(g_string_append(out, first ? "{" : ", "), self->key), ": ");
     if (text)
         add_json_text(out, text);
     else if (isnan(number))
@@ -115,23 +112,16 @@ static void end_json_row(GString *out) {
     g_string_append(out, "}\n");
 }
 
-static const syntax SYNTAXES[] = {
-    {"csv", add_csv_cell, rf_csv_end_row, add_csv_header},
-    {"arff", add_arff_cell, end_arff_row, add_arff_header},
-    {"jsonl", add_json_cell, end_json_row, NULL},
+static const spelling SYNTAXES[] = {
+    [RF_CSV] = {add_csv_cell, rf_csv_end_row, add_csv_header},
+    [RF_ARFF] = {add_arff_cell, end_arff_row, add_arff_header},
+    [RF_JSON_LINES] = {add_json_cell, end_json_row, NULL},
 };
 
-rf_table_writer *rf_table_writer_new(const char *format, GError **error) {
-    for (size_t i = 0; i < G_N_ELEMENTS(SYNTAXES); i++) {
-        if (!rf_same_word(rf_text_of(format), SYNTAXES[i].name))
-            continue;
-        rf_table_writer *self = g_new(rf_table_writer, 1);
-        *self = (rf_table_writer){.syntax = &SYNTAXES[i], .out = g_string_new(NULL)};
-        return self;
-    }
-    g_set_error(error, RF_ERROR, RF_ERROR_USAGE,
-                "cannot write \"%s\"; the formats are csv, arff and jsonl", format);
-    return NULL;
+rf_table_writer *rf_table_writer_new(rf_table_syntax syntax) {
+    rf_table_writer *self = g_new0(rf_table_writer, 1);
+    self->syntax = &SYNTAXES[syntax];
+    return self;
 }
 
 void rf_table_writer_free(rf_table_writer *self) {
@@ -139,10 +129,10 @@ void rf_table_writer_free(rf_table_writer *self) {
         return;
     for (size_t c = 0; c < self->width; c++) {
         g_free(self->columns[c].name);
+        g_free(self->columns[c].key);
         rf_names_free(self->columns[c].names);
     }
     g_free(self->columns);
-    g_string_free(self->out, true);
     g_free(self);
 }
 
@@ -150,28 +140,32 @@ void rf_table_writer_add_column(rf_table_writer *self, const char *name, rf_writ
                                 const json_t *names) {
     self->columns = g_renew(column, self->columns, self->width + 1);
     column *added = &self->columns[self->width++];
-    *added = (column){g_strdup(name), kind, rf_names_new()};
+    GString *key = g_string_new(NULL);
+    add_json_text(key, name);
+    *added = (column){g_strdup(name), g_string_free(key, false), kind, rf_names_new()};
     for (size_t v = 0; v < json_array_size(names); v++)
         rf_names_intern(added->names, rf_text_of(json_string_value(json_array_get(names, v))));
 }
 
-void rf_table_writer_add_cell(rf_table_writer *self, const json_t *value) {
-    const column *next = &self->columns[self->next];
-    const char *text = json_string_value(value);
-    if (text && next->kind == RF_WRITES_NAMES &&
-        rf_names_count(next->names) <= MOST_DECLARED_VALUES)
-        rf_names_intern(next->names, rf_text_of(text));
-    self->syntax->add_cell(self->out, next, !self->next, text,
-                           json_is_number(value) ? json_number_value(value) : NAN);
-    if (++self->next == self->width) {
-        self->syntax->end_row(self->out);
-        self->next = 0;
+void rf_table_writer_append_row(rf_table_writer *self, const json_t *const *cells, double weight,
+                                GString *out) {
+    bool is_arff = self->syntax == &SYNTAXES[RF_ARFF];
+    for (size_t c = 0; c < self->width; c++) {
+        const column *next = &self->columns[c];
+        const char *text = json_string_value(cells[c]);
+        if (text && is_arff && next->kind == RF_WRITES_NAMES)
+            rf_names_intern(next->names, rf_text_of(text));
+        self->syntax->add_cell(out, next, !c, text,
+                               json_is_number(cells[c]) ? json_number_value(cells[c]) : NAN);
     }
+    if (is_arff && islessgreater(weight, 1)) {
+        rf_append_number(g_string_append(out, ",{"), weight);
+        g_string_append_c(out, '}');
+    }
+    self->syntax->end_row(out);
 }
 
-const GString *rf_table_writer_finish(rf_table_writer *self) {
-    g_autoptr(GString) header = g_string_new(NULL);
+void rf_table_writer_append_header(const rf_table_writer *self, GString *out) {
     if (self->syntax->add_header)
-        self->syntax->add_header(header, self->columns, self->width);
-    return g_string_prepend(self->out, header->str);
+        self->syntax->add_header(out, self->columns, self->width);
 }

@@ -4,15 +4,17 @@
 #include "proto/document.h"
 #include "proto/error.h"
 
+typedef enum { RF_CSV, RF_ARFF, RF_JSON_LINES } rf_table_syntax;
+
 typedef enum {
     RF_WRITES_NUMBERS,
     RF_WRITES_TEXT,
-    RF_WRITES_NAMES, /* a few values that recur: discrete cells, or classes */
+    RF_WRITES_NAMES, /* values that recur: discrete cells, or classes */
 } rf_writes;
 
 typedef struct rf_table_writer rf_table_writer;
 
-rf_table_writer *rf_table_writer_new(const char *format, GError **error);
+rf_table_writer *rf_table_writer_new(rf_table_syntax syntax);
 void rf_table_writer_free(rf_table_writer *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(rf_table_writer, rf_table_writer_free)
 
@@ -20,8 +22,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(rf_table_writer, rf_table_writer_free)
 void rf_table_writer_add_column(rf_table_writer *self, const char *name, rf_writes kind,
                                 const json_t *names);
 
-/* The next cell, row after row: a string, a number, or anything else for missing. */
-void rf_table_writer_add_cell(rf_table_writer *self, const json_t *value);
+/* Appends a row. A cell is a string, a number, or anything else for missing. Only ARFF has a place
+ * for the weight, and leaves out one that is 1 or NAN. */
+void rf_table_writer_append_row(rf_table_writer *self, const json_t *const *cells, double weight,
+                                GString *out);
 
-/* The whole file, which the writer owns. Call it once, last. */
-const GString *rf_table_writer_finish(rf_table_writer *self);
+/* Appends what comes before the rows. ARFF's header lists the names in the rows so far, so it is
+ * made last. */
+void rf_table_writer_append_header(const rf_table_writer *self, GString *out);
