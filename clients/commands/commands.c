@@ -8,7 +8,7 @@ extern const rf_command rf_scan_command, rf_backtest_command, rf_feed_command, r
     rf_replay_command, rf_simulate_command, rf_crossval_command, rf_discretize_command,
     rf_rank_command, rf_experiment_command, rf_train_command, rf_pipe_command;
 
-extern const rf_command rf_forecast_command;
+extern const rf_command rf_forecast_command, rf_outcome_command;
 
 #define COMMANDS(...) ((const rf_command *const[]){__VA_ARGS__, NULL})
 
@@ -18,7 +18,7 @@ const rf_command_group RF_COMMAND_GROUPS[] = {
      COMMANDS(&rf_label_command, &rf_ask_command, &rf_skip_command, &rf_undo_command)},
     {"Get results", COMMANDS(&rf_next_command, &rf_show_command, &rf_predict_command,
                              &rf_compare_command, &rf_export_command)},
-    {"Test them against what happens", COMMANDS(&rf_forecast_command)},
+    {"Test them against what happens", COMMANDS(&rf_forecast_command, &rf_outcome_command)},
     {"Monitor",
      COMMANDS(&rf_status_command, &rf_report_command, &rf_watch_command, &rf_web_command)},
     {"Administer",

@@ -17,6 +17,7 @@ typedef struct {
 bool rf_destination_find(rf_destination *self, const rf_address *address, const char *role,
                          GError **error);
 void rf_destination_clear(rf_destination *self);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(rf_destination, rf_destination_clear)
 
 /* The ids of the project's modules, or of its reference rows, which it keeps in `ids`. */
 const rf_names *rf_destination_ids(rf_destination *self, GError **error);

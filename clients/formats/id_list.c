@@ -1,5 +1,6 @@
 #include "clients/formats/id_list.h"
 
+#include "clients/formats/reading/file.h"
 #include "clients/formats/text/spelling.h"
 #include "proto/limits.h"
 
@@ -34,20 +35,26 @@ static bool has_cells(rf_text line) {
 
 bool rf_is_id_list(rf_input *input, bool *is_list, GError **error) {
     rf_place start = rf_input_place(input);
-    size_t lines = 0, rows = 0;
+    size_t lines = 0, rows = 0, padded = 0;
     bool is_arff = false;
+    if (!rf_start_text(input, &(rf_text){0}, error))
+        return false;
     for (rf_text line; lines < LINES_LOOKED_AT;) {
         if (!rf_input_take_line(input, &line, error))
             return false;
         if (!line.bytes)
             break;
+        size_t length = rf_trimmed(line).length;
         line = bare(line);
         lines += line.length > 0;
-        rows += line.length > 0 && has_cells(line);
+        if (line.length > 0 && has_cells(line))
+            rows++;
+        else
+            padded += line.length > 0 && line.length < length;
         is_arff |= rf_same_word((rf_text){line.bytes, MIN(line.length, strlen("@relation "))},
                                 "@relation ");
     }
-    *is_list = !is_arff && rows * 2 < MAX(lines, 1U);
+    *is_list = !is_arff && (rows == 0 || (rows + padded) * 2 < lines);
     return rf_input_seek(input, start, error);
 }
 
@@ -69,6 +76,8 @@ static bool is_header(rf_text cell) {
 rf_names *rf_read_id_list(rf_input *input, GError **error) {
     g_autoptr(rf_names) ids = rf_names_new();
     g_autoptr(GString) room = g_string_new(NULL);
+    if (!rf_start_text(input, &(rf_text){0}, error))
+        return NULL;
     for (bool is_first = true;;) {
         size_t number = input->line;
         rf_text line;

@@ -117,7 +117,7 @@ rf_outcome_lesson *rf_outcome_lesson_new(const rf_ledger *ledger, uint32_t numbe
     };
     double period_days = rf_number_at(ledger->settings, "period_days");
     self->era.examples.counts = self->counts;
-    self->era.examples.periods = period_days > 0 ? forecast->heading.days / period_days : 0;
+    self->era.examples.periods = period_days > 0 ? rf_forecast_days(forecast) / period_days : 0;
     return self;
 }
 

@@ -46,20 +46,23 @@ static bool check_is_text(const rf_input *input, rf_text head, GError **error) {
                    input->name);
 }
 
+bool rf_start_text(rf_input *input, rf_text *head, GError **error) {
+    if (!rf_input_refill(input, error))
+        return false;
+    if (memcmp(input->text, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
+        input->at = strlen(BYTE_ORDER_MARK);
+    *head = (rf_text){input->text + input->at, MIN(input->end - input->at, (size_t)HEAD_BYTES)};
+    return check_is_text(input, *head, error);
+}
+
 static bool open_format(rf_file *self, const rf_source_options *options, GError **error) {
     rf_input *input = self->input;
     if (options->per && !g_str_equal(options->per, "file") &&
         !g_str_equal(options->per, "function"))
         return rf_fail(error, RF_ERROR_USAGE, "--per takes function or file, not \"%s\"",
                        options->per);
-    if (!rf_input_refill(input, error))
-        return false;
-    if (memcmp(input->text, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
-        input->at = strlen(BYTE_ORDER_MARK);
-    rf_text head = {input->text + input->at, MIN(input->end - input->at, (size_t)HEAD_BYTES)};
-    if (!check_is_text(input, head, error))
-        return false;
-    if (!choose_format(self, options->format, head, error))
+    rf_text head;
+    if (!rf_start_text(input, &head, error) || !choose_format(self, options->format, head, error))
         return false;
     if (!rf_trimmed(head).length && input->ended && !self->format->is_parser)
         return rf_fail(error, RF_ERROR_MALFORMED, "%s is empty", input->name);

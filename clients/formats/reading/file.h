@@ -96,3 +96,6 @@ void rf_file_append_name(GString *out, const rf_file *self, const rf_file_column
 /* The first column with this use, or NULL. */
 rf_file_column *rf_file_find(const rf_file *self, rf_use use);
 rf_file_column *rf_file_find_note(const rf_file *self, rf_note note);
+
+/* Passes a byte order mark, and gives the first bytes of an input. Fails if they are not text. */
+bool rf_start_text(rf_input *input, rf_text *head, GError **error);

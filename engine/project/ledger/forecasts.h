@@ -8,6 +8,8 @@
 #include "engine/learning/evaluation/hits.h"
 #include "engine/learning/table/frame.h"
 
+#define RF_DAY_MS 86400000.0
+
 /* What a forecast holds for each row. The cells of column c are RF_SERIES_CELLS + c. */
 typedef enum {
     RF_SERIES_RISKS,
@@ -95,6 +97,13 @@ static inline bool rf_forecast_is_resolved(const rf_forecast *self) {
 
 static inline rf_hits rf_forecast_hits(const rf_forecast *self) {
     return (rf_hits){(const rf_hit *)self->hits->data, self->hits->len};
+}
+
+/* The length of a resolved forecast's period: as it said, or else the whole days until its outcome.
+ * 0 if that is unknown. */
+static inline double rf_forecast_days(const rf_forecast *self) {
+    double elapsed = floor((double)(self->outcome.time_ms - self->heading.time_ms) / RF_DAY_MS);
+    return self->heading.days > 0 ? self->heading.days : elapsed;
 }
 
 /* Whether it gave risks, and did so without knowing what came later. */

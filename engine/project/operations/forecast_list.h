@@ -3,8 +3,6 @@
 
 #include "engine/project/operations/turn.h"
 
-#define RF_DAY_MS 86400000.0
-
 /* A new map: one entry of `forecasts`. */
 json_t *rf_describe_forecast(const rf_forecast *forecast);
 

@@ -98,6 +98,8 @@ def test_a_forecast_gets_its_outcome(riffle):
         one = ctypes.c_size_t(1)
         assert not c.riffle_outcome(client, b"v1", (TEXT * 1)(b"other.c"), None, one)
         assert c.riffle_error_code() == b"unknown"
-        reply = c.riffle_outcome(client, b"v1", (TEXT * 1)(b"large.c"), (ctypes.c_double * 1)(3), one)
+        reply = c.riffle_outcome(
+            client, b"v1", (TEXT * 1)(b"large.c"), (ctypes.c_double * 1)(3), one
+        )
         assert json.loads(reply)["defects"] == 3
         c.riffle_client_free(client)

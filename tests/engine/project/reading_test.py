@@ -63,7 +63,9 @@ def test_functions_roll_up_to_files_and_folders(project, code):
     expected = expected_fixes(project, code)
     files = listed(project, per="file", n=100)
     assert sorted(ids_of(files)) == sorted(set(code.paths))
-    assert [file["density"] for file in files] == sorted((f["density"] for f in files), reverse=True)
+    assert [file["density"] for file in files] == sorted(
+        (f["density"] for f in files), reverse=True
+    )
     own = np.array(code.paths) == files[0]["id"]
     assert (files[0]["size"], files[0]["count"]) == (code.lines[own].sum(), 50)
     assert files[0]["risk"] == pytest.approx(1 - np.exp(-expected[own].sum()))

@@ -1,0 +1,186 @@
+/* riffle outcome */
+#include "clients/cli/output.h"
+#include "clients/commands/withdrawing.h"
+#include "clients/connection/remote/batch_builder.h"
+#include "clients/feed/destination.h"
+#include "clients/formats/id_list.h"
+#include "clients/views/forecasts_view.h"
+#include "proto/wire/location.h"
+
+/* Clean rows are sent only so that their ids are checked, and this many do for that. */
+enum { MOST_CLEAN_ROWS_SENT = 100000 };
+
+static gboolean skip_unknown, withdraw;
+
+static const GOptionEntry OPTIONS[] = {
+    {"skip-unknown", 0, 0, G_OPTION_ARG_NONE, &skip_unknown,
+     "Pass over modules that the forecast does not have, such as new ones", NULL},
+    {"withdraw", 0, 0, G_OPTION_ARG_NONE, &withdraw,
+     "Withdraw the outcome, and leave the forecast open", NULL},
+    {0},
+};
+
+static bool read_list(rf_input *input, rf_batch_builder *rows, GError **error) {
+    g_autoptr(rf_names) ids = rf_read_id_list(input, error);
+    for (size_t i = 0; ids && i < rf_names_count(ids); i++)
+        rf_batch_builder_add_row(rows, rf_names_text(ids, i));
+    return ids;
+}
+
+typedef struct {
+    size_t labelled, clean;
+} tally;
+
+/* With no goal, every row is defective. */
+static void add_block(const rf_schema *schema, const rf_source_rows *block, rf_batch_builder *rows,
+                      tally *seen) {
+    for (size_t r = 0; r < block->batch.rows; r++) {
+        rf_class class = block->classes ? block->classes[r] : schema->target;
+        seen->labelled += class != RF_NO_CLASS;
+        if (class != schema->target && ++seen->clean > MOST_CLEAN_ROWS_SENT)
+            continue;
+        rf_batch_builder_add_row(rows, block->batch.ids[r]);
+        rf_batch_builder_set_number(rows, RF_COUNTS,
+                                    class != schema->target ? 0
+                                    : block->counts         ? block->counts[r]
+                                                            : 1);
+        rf_batch_builder_set_word(rows, RF_LABELS,
+                                  rf_names_get(schema->classes, class == schema->target
+                                                                    ? schema->target
+                                                                    : schema->target == 0));
+    }
+}
+
+static bool check_goal(const rf_call *call, const rf_schema *file, const rf_schema *project,
+                       GError **error) {
+    if (!file->goal)
+        return g_strcmp0(call->source.goal, "none") == 0 ||
+               rf_fail(
+                   error, RF_ERROR_INVALID,
+                   "%s is a table with no goal. Name its column of defects with --goal, or give "
+                   "--goal none if each row is a defective module; --from list reads each line "
+                   "as one id",
+                   call->arguments[1]);
+    return file->target == project->target ||
+           rf_fail(error, RF_ERROR_CONFLICT, "the project's target is %s",
+                   rf_names_get(project->classes, project->target));
+}
+
+/* Its ids are made as `riffle feed` would make them. */
+static rf_source *open_table(const rf_call *call, rf_destination *project, rf_input *input,
+                             GError **error) {
+    g_autofree char *home = rf_directory_home(call->address.directory, call->given_directory);
+    if (!project->schema->goal)
+        project->schema->goal = g_strdup(""); /* the file's classes must fit the default ones */
+    rf_source_options options = call->source;
+    options.known = project->schema;
+    options.home = home;
+    options.needs_ids = options.rewinds = true;
+    if (!options.id && !project->schema->id_columns &&
+        !(options.known_ids = rf_destination_ids(project, error))) {
+        rf_input_free(input);
+        return NULL;
+    }
+    options.input = input;
+    return rf_call_source(call->arguments[1], &options, error);
+}
+
+/* Takes the input. */
+static bool read_table(const rf_call *call, rf_destination *project, rf_input *input,
+                       rf_batch_builder *rows, GError **error) {
+    g_autoptr(rf_source) source = open_table(call, project, input, error);
+    if (!source || !check_goal(call, rf_source_schema(source), project->schema, error))
+        return false;
+    rf_source_rows block;
+    tally seen = {0};
+    do {
+        if (!rf_source_read(source, &block, error))
+            return false;
+        add_block(project->schema, &block, rows, &seen);
+    } while (block.block.rows > 0);
+    if (seen.clean > 0 && seen.labelled == 0)
+        return rf_fail(error, RF_ERROR_INVALID, "%s: its goal is empty in every row",
+                       call->arguments[1]);
+    const rf_schema *file = rf_source_schema(source);
+    return file->class_count <= project->schema->class_count ||
+           rf_fail(error, RF_ERROR_UNKNOWN, "%s has the class \"%s\", and the project does not",
+                   call->arguments[1], rf_names_get(file->classes, project->schema->class_count));
+}
+
+static bool read_file(const rf_call *call, rf_destination *project, rf_batch_builder *rows,
+                      GError **error) {
+    const rf_source_options *given = &call->source;
+    g_autoptr(rf_input) input = rf_input_new(call->arguments[1], error);
+    bool is_list = g_strcmp0(given->format, "list") == 0;
+    if (!input ||
+        (!given->format && !given->goal && !given->id && !rf_is_id_list(input, &is_list, error)))
+        return false;
+    return is_list ? read_list(input, rows, error)
+                   : read_table(call, project, g_steal_pointer(&input), rows, error);
+}
+
+/* A program that fails leaves an empty file, which must not wipe out what is known. */
+static bool check_empty(const rf_call *call, rf_connection *connection, GError **error) {
+    g_autoptr(json_t) reply =
+        rf_connection_call(connection, json_pack("{ss}", "op", "forecasts"), NULL, error);
+    const json_t *forecasts = json_object_get(reply, "forecasts");
+    for (size_t i = 0; i < json_array_size(forecasts); i++) {
+        const json_t *forecast = json_array_get(forecasts, i);
+        if (g_str_equal(rf_string_at(forecast, "name"), call->arguments[0]) &&
+            rf_integer_at(forecast, "defective") > 0)
+            return rf_fail(error, RF_ERROR_CONFLICT,
+                           "%s names no module, and the outcome so far names %lld. If none was "
+                           "defective, first give --withdraw",
+                           call->arguments[1], rf_integer_at(forecast, "defective"));
+    }
+    return reply;
+}
+
+static bool run(const rf_call *call, GError **error) {
+    if (call->argument_count != (withdraw ? 1 : 2))
+        return rf_fail(error, RF_ERROR_USAGE, "give NAME and FILE, or NAME and --withdraw");
+    if (withdraw)
+        return rf_withdraw_forecast(call, true, error);
+    g_autoptr(json_t) request = json_pack("{ss ss sb}", "op", "outcome", "forecast",
+                                          call->arguments[0], "skip_unknown", skip_unknown);
+    if (!request)
+        return rf_fail(error, RF_ERROR_USAGE, "the name is not UTF-8 text");
+    g_auto(rf_destination) project = {0};
+    if (!rf_destination_find(&project, &call->address, "bulk", error))
+        return false;
+    rf_connection *connection = project.connection;
+    if (!connection)
+        return rf_fail(error, RF_ERROR_UNKNOWN, "there is no project here, and so no forecast");
+    g_autoptr(rf_names) no_columns = rf_names_new();
+    g_autoptr(rf_batch_builder) rows = rf_batch_builder_new(no_columns);
+    if (!read_file(call, &project, rows, error))
+        return false;
+    const rf_batch *batch = rf_batch_builder_batch(rows);
+    if (batch->rows == 0 && !check_empty(call, connection, error))
+        return false;
+    if (batch->rows == 0)
+        json_object_set_new(request, "ids", json_array());
+    g_autoptr(json_t) reply = rf_connection_call(connection, g_steal_pointer(&request),
+                                                 batch->rows ? batch : NULL, error);
+    if (reply)
+        (call->json ? rf_print_json : rf_print_outcome)(reply);
+    return reply;
+}
+
+const rf_command rf_outcome_command = {
+    .name = "outcome",
+    .arguments = "NAME FILE",
+    .summary = "Say which modules of a forecast turned out defective",
+    .details =
+        "FILE has one id a line, as the ids were at the forecast, or is a table whose goal says\n"
+        "which modules were defective, and how often. All others count as clean. A FILE of - is\n"
+        "standard input. Sending another file corrects the outcome.\n\n"
+        "  riffle outcome v2.1 bugs.csv\n"
+        "  git log v2.1.. --grep '^Fix' --name-only --format= |\n"
+        "      riffle outcome v2.1 - --skip-unknown",
+    .least_arguments = 1,
+    .most_arguments = 2,
+    .takes = RF_TAKES_PROJECT | RF_TAKES_FILE,
+    .options = OPTIONS,
+    .run = run,
+};
