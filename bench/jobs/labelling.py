@@ -1,14 +1,12 @@
-"""How soon the page is usable, and how soon a key brings the next module, on a large project."""
+"""How soon the page is usable, and how soon a key brings the next module, on a large scan."""
 
 import os
+import random
 import sys
 import time
 from contextlib import ExitStack
 from pathlib import Path
 
-import inputs
-import numpy as np
-from client import Client
 from harness import CORES, Bench, Result, Skipped, duration, median_and_p99
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -16,15 +14,23 @@ sys.path.append(str(ROOT / "tests"))
 
 from support.browser import Browser, Site, has_chromium  # noqa: E402
 from support.program import Riffle  # noqa: E402
+from support.repositories import Repository, function  # noqa: E402
 from support.terminal import Terminal  # noqa: E402
 
-MODULES = 100_000
-LABELLED = 1_000
-KEYS = 40
+FILES, FUNCTIONS_IN_A_FILE, COMMITS = 10_000, 50, 1_000
+MODULES = FILES * FUNCTIONS_IN_A_FILE
+KEYS = 20
+READING_SECONDS = 0.5  # before each key
 SETTLING_SECONDS = 3  # Chromium goes on starting after it first answers
 
 # What must have been drawn for each view to be of use.
-READY = {"overview": ".uplot", "next": ".tile", "label": ".source"}
+READY = {
+    "Overview": ("view=overview", ".forecasts .uplot"),
+    "Next with its map": ("view=next", ".tile"),
+    "A search": ("view=next&search=f7_1", ".ranking a"),
+    "Findings": ("view=findings", ".findings li"),
+    "Label": ("view=label", ".source"),
+}
 
 # Seconds from the start of navigation, or from the next key, to the frame that shows the result.
 AFTER_PAINT = "const painted = (then) => requestAnimationFrame(() => setTimeout(then));"
@@ -44,31 +50,31 @@ window.waited = new Promise((done) => addEventListener("keydown", (key) => {{
 
 
 def make_project(bench: Bench, project: Path) -> None:
-    """Resampled measures. Each module is a place in one of riffle's own files, to have source."""
-    table = inputs.resampled(bench, MODULES)
-    files = sorted(str(path.relative_to(ROOT)) for path in ROOT.glob("engine/**/*.c"))
-    paths = [files[row % len(files)] for row in range(MODULES)]
-    labels = np.where(table["bug"][:LABELLED], "bad", "good").tolist()
-    with bench.server(project) as (endpoint, _):
-        client = Client(endpoint)
-        client.define(table.assign(name=""))
-        client.call("configure", repository=str(ROOT))
-        client.call(
-            "put",
-            feed="bench",
-            seq=1,
-            ids=[f"{path}:f{row}" for row, path in enumerate(paths)],
-            paths=paths,
-            columns={name: table[name].to_numpy("<f8").tobytes() for name in table.columns[:-1]},
-            labels=labels + [None] * (MODULES - LABELLED),
-        )
+    """Scans a made-up repository, in which two years of work go to a few hundred of the files."""
+    draw = random.Random(1)
+    sources = {
+        f"part{file % 20}/area{file % 400}/unit{file}.c": [
+            function(f"f{file}_{place}", draw.randrange(6)) for place in range(FUNCTIONS_IN_A_FILE)
+        ]
+        for file in range(FILES)
+    }
+    repository = Repository(bench.scratch / "repository")
+    repository.commit("Import", {path: "".join(parts) for path, parts in sources.items()})
+    busy = draw.sample(list(sources), 300)
+    for number in range(COMMITS):
+        path = draw.choice(busy)
+        sources[path][draw.randrange(5)] = function(f"step{number}", draw.randrange(6))
+        message = draw.choice(["Fix a wrong result", "Extend a function"])
+        repository.commit(message, {path: "".join(sources[path])}, day=2 + number * 730 // COMMITS)
+    Riffle(bench.scratch).run("scan", repository.save().path, "--dir", project, timeout=None)
 
 
 def page_keys(browser: Browser) -> list[float]:
     waits = []
-    for press in range(KEYS):
+    for _ in range(KEYS):
+        time.sleep(READING_SECONDS)
         browser.driver.execute_script(TIME_KEY)
-        browser.press("ggb"[press % 3])
+        browser.press("n")
         waits.append(browser.driver.execute_async_script("waited.then(arguments[0])"))
         browser.wait_for(".notice.done")
     return waits
@@ -79,9 +85,9 @@ def terminal_keys(bench: Bench, project: Path) -> list[float]:
     waits = []
     terminal.expect_exact("quit")
     for press in range(KEYS):
-        time.sleep(0.01)  # a key that comes before its module is drawn does not count
+        time.sleep(READING_SECONDS)
         start = time.perf_counter()
-        terminal.send("gb"[press % 2])
+        terminal.send("nN"[press % 2])  # the same key twice in a row might be one that is held down
         terminal.expect("✓.*quit".encode())
         waits.append(time.perf_counter() - start)
     terminal.send("q")
@@ -92,21 +98,21 @@ def terminal_keys(bench: Bench, project: Path) -> list[float]:
 def add(bench: Bench, job: str, waits: list[float], aim: float) -> None:
     """The aim is met only if the slowest wait is within it."""
     typical = duration(median_and_p99(waits)[0])
-    job = f"{job}, {MODULES:,} modules"
+    job = f"{job}, {MODULES:,} functions"
     bench.add(Result(job, typical, "", None, duration(aim), max(waits) <= aim, waits))
 
 
 def measure(bench: Bench, browser: Browser, project: Path, setting: str) -> None:
-    loads = []
-    with ExitStack() as sites:
-        for view, selector in READY.items():
-            site = Site(Riffle(bench.scratch), "--dir", project)
-            sites.callback(site.stop)
-            browser.open(site.address, f"view={view}")
-            loads.append(browser.driver.execute_async_script(TIME_LOAD, selector))
+    site = Site(Riffle(bench.scratch), "--dir", project)
+    with ExitStack() as stack:
+        stack.callback(site.stop)
+        for view, (choices, selector) in READY.items():
+            browser.driver.get("about:blank")
+            browser.open(site.address, choices)
+            wait = browser.driver.execute_async_script(TIME_LOAD, selector)
+            add(bench, f"{view} is usable, {setting}", [wait], 1)
         keys = page_keys(browser)
         browser.driver.get("about:blank")
-    add(bench, f"The page is usable, {setting}", loads, 1)
     add(bench, f"A key to the next module on the page, {setting}", keys, 0.1)
     add(
         bench,

@@ -3,6 +3,8 @@
 #include "clients/cards/wording.h"
 #include "proto/limits.h"
 
+enum { LARGE_POOL = 50000 };
+
 static void replace(json_t **slot, json_t *taken) {
     json_decref(*slot);
     *slot = taken;
@@ -103,6 +105,15 @@ bool rf_desk_refresh(rf_desk *self, GError **error) {
     rf_desk_notify(self, RF_NOTICE_FAILED, "%s", cause->message);
     g_propagate_error(error, g_steal_pointer(&cause));
     return false;
+}
+
+void rf_desk_look_ahead(rf_desk *self) {
+    if (!self->query || self->pending || rf_integer_at(self->status, "pool") < LARGE_POOL ||
+        g_strcmp0(rf_string_at(self->status, "strategy"), "reading") != 0)
+        return;
+    json_t *request = new_request(self, "ask");
+    json_object_set_new(request, "n", json_integer(2));
+    send_request(self, request, NULL);
 }
 
 static bool is_shown(const rf_desk *self, const json_t *answer) {

@@ -40,6 +40,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(rf_desk, rf_desk_free)
  * meanwhile, it asks for another. A failure is in the notice too. */
 bool rf_desk_refresh(rf_desk *self, GError **error);
 
+/* Where choosing a query takes long and hardly depends on the last answer, it leases the next one
+ * already. Call it once the shown one is on the screen. */
+void rf_desk_look_ahead(rf_desk *self);
+
 /* The next four leave their outcome, a failure too, in the notice. While a change is pending, they
  * only send that again. */
 void rf_desk_settle(rf_desk *self);

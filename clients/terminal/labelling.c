@@ -177,6 +177,8 @@ static void sit(rf_desk *desk) {
         rf_canvas *canvas = rf_screen_canvas();
         rf_draw_desk(canvas, desk, &self.view);
         rf_screen_show(canvas);
+        if (is_new)
+            rf_desk_look_ahead(desk);
         int key = rf_screen_key(TICK_MS, self.view.note);
         if (key != RF_KEY_NONE && !press(&self, key))
             break;

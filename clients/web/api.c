@@ -170,6 +170,7 @@ static const struct operation {
     {"visitor", PATIENT_MS, .run = name_visitor},
     {"desk/answer", PATIENT_MS, .run = answer_at_desk},
     {"desk/open", PATIENT_MS, .act = refresh},
+    {"desk/ahead", PATIENT_MS, .act = rf_desk_look_ahead},
     {"desk/undo", PATIENT_MS, .act = rf_desk_undo},
     {"desk/unskip", PATIENT_MS, .act = rf_desk_bring_back_skipped},
     {"desk/leave", PATIENT_MS, .act = leave},

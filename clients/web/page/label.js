@@ -1,7 +1,7 @@
 /** Label: one module at a time, and one key for each answer. */
 
 import { answersElement, refreshAnswers } from "./answers.js";
-import { showTrouble } from "./api.js";
+import { call, showTrouble } from "./api.js";
 import {
   fixList,
   heading,
@@ -91,7 +91,10 @@ function draw(desk) {
   if (desk.status) drawStanding(desk.status);
   fill(news, card && desk.notice_kind !== "held" && newsBanner(card));
   if (!card || !query) return drawIdle(desk);
-  if (isNew) drawFront(card, query.why);
+  if (isNew) {
+    drawFront(card, query.why);
+    call("desk/ahead", { labeler: knownLabeler() }).catch(showTrouble);
+  }
   const open = () => location.assign(linkWith({ module: card.id, version: String(card.version) }));
   drawQuestion(
     asking,

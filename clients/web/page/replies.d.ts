@@ -249,6 +249,7 @@ interface Replies {
   visitor: { labeler: string };
   "desk/open": Desk;
   "desk/answer": Desk;
+  "desk/ahead": Desk;
   "desk/undo": Desk;
   "desk/unskip": Desk;
   "desk/leave": Desk;
