@@ -61,9 +61,9 @@ static void draw_scores(rf_canvas *canvas, const json_t *report) {
     const json_t *fair = json_object_get(report, "fair");
     bool has_fair = rf_integer_at(fair, "tested") > 0;
     const json_t *scored = has_fair ? fair : report;
-    g_autofree char *caption =
-        g_strdup_printf("finding %s in %lld %s rows", rf_string_at(report, "target"),
-                        rf_integer_at(scored, "tested"), has_fair ? "fair" : "chosen");
+    g_autofree char *caption = g_strdup_printf(
+        "finding %s in %lld %s", rf_string_at(report, "target"), rf_integer_at(scored, "tested"),
+        has_fair ? "fair rows" : "rows, none fair");
     rf_canvas_rule(canvas, caption);
     rf_canvas_cell(canvas, RF_FAINT, NAME_WIDTH, "learner");
     for (size_t s = 0; s < G_N_ELEMENTS(SCORES); s++)
@@ -72,7 +72,8 @@ static void draw_scores(rf_canvas *canvas, const json_t *report) {
     const char *name;
     json_t *learner;
     json_object_foreach (json_object_get(scored, "learners"), name, learner) {
-        bool decides = g_strcmp0(name, rf_string_at(report, "learner")) == 0;
+        bool decides =
+            g_strcmp0(name, rf_string_at(json_object_get(report, "evidence"), "decides")) == 0;
         const json_t *scores = target_scores(learner, report);
         rf_canvas_cell(canvas, decides ? RF_STRONG : RF_PLAIN, NAME_WIDTH, name);
         for (size_t s = 0; s < G_N_ELEMENTS(SCORES); s++)
@@ -85,6 +86,9 @@ static void draw_scores(rf_canvas *canvas, const json_t *report) {
     const char *verdict = rf_string_at(json_object_get(report, "verdict"), "summary");
     if (verdict)
         rf_canvas_wrap(canvas, RF_PLAIN, 3, verdict);
+    const char *past = rf_string_at(json_object_get(report, "pooled_year"), "summary");
+    if (past)
+        rf_canvas_wrap(canvas, RF_STRONG, 2, past);
 }
 
 static void draw_feeds(rf_canvas *canvas, json_t *feeds) {

@@ -4,6 +4,7 @@
 #include "clients/cli/output.h"
 #include "clients/terminal/standing.h"
 #include "clients/views/grid.h"
+#include "clients/views/next_view.h"
 
 enum {
     NARROWEST_NAME = 10,
@@ -34,7 +35,12 @@ static void draw_heading(rf_canvas *canvas, const json_t *query, const json_t *c
     const char *news = rf_string_at(card, "news");
     rf_canvas_cell(canvas, RF_STRONG, canvas->width, is_file ? place : id);
     rf_canvas_end_row(canvas);
-    if (!is_file) {
+    if (json_object_get(card, "fixes")) {
+        rf_canvas_put(canvas, RF_ACCENT, "lines %lld–%lld", line, rf_integer_at(card, "end_line"));
+        g_autofree char *risk =
+            rf_risk_words(rf_number_at(card, "risk"), rf_number_at(card, "days"));
+        rf_canvas_right(canvas, RF_FAINT, "risk %s", risk ? risk : "unknown");
+    } else if (!is_file) {
         rf_canvas_cell(canvas, RF_ACCENT, canvas->width, place);
         rf_canvas_end_row(canvas);
     }

@@ -24,8 +24,11 @@ static void say_query(GString *words, const json_t *event) {
 }
 
 static void say_label(GString *words, const json_t *event) {
-    static const char *const VERBS[][2] = {
-        {"label", "labelled"}, {"correct", "corrected"}, {"undo", "undid"}, {"skip", "skipped"}};
+    static const char *const VERBS[][2] = {{"label", "labelled"},
+                                           {"correct", "corrected"},
+                                           {"undo", "undid"},
+                                           {"skip", "skipped"},
+                                           {"note", "changed the note of"}};
     const char *action = rf_string_at(event, "action");
     for (size_t v = 0; v < G_N_ELEMENTS(VERBS); v++)
         if (g_strcmp0(action, VERBS[v][0]) == 0)
@@ -48,16 +51,47 @@ static void say_mode(GString *words, const json_t *event) {
                            rf_string_at(event, "reason"));
 }
 
+static void say_forecast(GString *words, const json_t *event) {
+    const char *name = rf_string_at(event, "name"), *action = rf_string_at(event, "action");
+    if (g_strcmp0(action, "outcome") == 0)
+        g_string_append_printf(words, "%s has its outcome: %.3g found", name,
+                               rf_number_at(event, "defects"));
+    else if (g_strcmp0(action, "withdraw") == 0)
+        g_string_append_printf(words, "%s is withdrawn", name);
+    else
+        g_string_append_printf(words, "%s is recorded, of %lld rows", name,
+                               rf_integer_at(event, "rows"));
+}
+
+/* For a topic that has no words here, as from a newer server. */
+static void say_fields(GString *words, const json_t *event) {
+    static const char *const COMMON[] = {"topic", "number", "time", NULL};
+    const char *name, *separator = "";
+    json_t *value;
+    json_object_foreach ((json_t *)event, name, value) {
+        if (g_strv_contains(COMMON, name))
+            continue;
+        g_autofree char *text = json_dumps(value, JSON_ENCODE_ANY);
+        g_string_append_printf(words, "%s%s %s", separator, name, text);
+        separator = ", ";
+    }
+}
+
 char *rf_event_words(const json_t *event) {
     static const struct {
         const char *topic;
         void (*say)(GString *words, const json_t *event);
-    } TOPICS[] = {{"era", say_era}, {"query", say_query}, {"label", say_label}, {"mode", say_mode}};
+    } TOPICS[] = {{"era", say_era},
+                  {"query", say_query},
+                  {"label", say_label},
+                  {"mode", say_mode},
+                  {"forecast", say_forecast}};
     const char *topic = rf_string_at(event, "topic");
     GString *words = g_string_new(NULL);
     g_string_append_printf(words, "%-6s ", topic);
-    for (size_t t = 0; t < G_N_ELEMENTS(TOPICS); t++)
-        if (g_strcmp0(topic, TOPICS[t].topic) == 0)
-            TOPICS[t].say(words, event);
+    size_t t = 0;
+    while (t < G_N_ELEMENTS(TOPICS) && g_strcmp0(topic, TOPICS[t].topic) != 0)
+        t++;
+    (t < G_N_ELEMENTS(TOPICS) ? TOPICS[t].say : say_fields)(words, event);
     return g_string_free(words, false);
 }

@@ -113,8 +113,7 @@ export function sourcePane({ source, source_note, line }) {
   const pane = h("div", properties, ...blocks);
   queueMicrotask(() => line && scrollSource(pane, home - CONTEXT_LINES));
   const isMarked = Object.keys(source.changed ?? {}).length > 0;
-  const key =
-    isMarked && h("span", "changed-key", "Changed in the 90 days before the scanned commit");
+  const key = isMarked && h("span", "changed-key", "Changed in the 90 days up to the scan");
   return h("div", "listing", pane, h("small", "", source_note, key));
 }
 

@@ -2,7 +2,7 @@
 
 import { call, latestOnly } from "./api.js";
 import { keyButton, pressKey } from "./card.js";
-import { act, answer, desk, noticeLine } from "./desk.js";
+import { act, answer, desk, isSame, noticeLine } from "./desk.js";
 import { fill, h, moveFocus } from "./dom.js";
 import { knownLabeler } from "./labeler.js";
 import { LIST_STEPS, moduleLink, panel, switcher } from "./parts.js";
@@ -25,18 +25,28 @@ const STATES = {
 const tools = h("div", "tools");
 const list = h("ol", { class: "findings", tabindex: -1 });
 
+/** @type {Finding | undefined} the latest that was changed here, which is all that Undo is for */
+let touched;
+
+/**
+ * @param {Finding} finding
+ * @param {Said} [given]
+ */
+const change = (finding, given) => answer((touched = finding), given);
+
 /** @param {Finding} finding */
 function ownButtons(finding) {
   const key = `${finding.version} ${finding.id}`;
   const edit = () => {
     /** @param {string | null} note */
     const save = async (note) => {
-      if ((await answer(finding, { label: project.target, note })) === "done") end();
+      const news = finding.state === "open" ? "" : undefined;
+      if ((await change(finding, { label: project.target, note, news })) === "done") end();
     };
     const end = () => fill(buttons, ...choices);
     fill(buttons, noteForm(finding.note, save, end));
   };
-  const withdraw = { class: "link", onclick: () => answer(finding), "data-key": `withdraw ${key}` };
+  const withdraw = { class: "link", onclick: () => change(finding), "data-key": `withdraw ${key}` };
   const choices = [
     h(
       "button",
@@ -91,7 +101,7 @@ function draw({ findings, total }) {
   fill(
     tools,
     switcher("state", { all: `All (${total})`, ...Object.fromEntries(titles) }),
-    Boolean(desk?.answered) && keyButton("u", "Undo", () => act("undo")),
+    touched && isSame(desk?.latest, touched) && keyButton("u", "Undo", () => act("undo")),
   );
   const shown = inState(chosen("state"));
   const n = Number(chosen("n")) || PAGE_ROWS;
