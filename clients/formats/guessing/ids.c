@@ -23,8 +23,8 @@ struct rf_ids {
     recipe recipe;
     char *stem;
     rf_names *names;
-    GHashTable *repeats; /* from a row's number to how many rows have had its id, if several */
-    GString *made;
+    GHashTable *repeats;  /* from a row's number to how many rows have had its id, if several */
+    GString *made, *held; /* one id, and those of the current records */
 };
 
 /* A pipe has no name, so it goes by its content: other content must not take its ids. */
@@ -170,7 +170,8 @@ rf_ids *rf_ids_new(rf_file *reader, const char *path, const rf_source_options *o
     *self = (rf_ids){.reader = reader,
                      .names = rf_names_new(),
                      .repeats = g_hash_table_new(NULL, NULL),
-                     .made = g_string_new(NULL)};
+                     .made = g_string_new(NULL),
+                     .held = g_string_new(NULL)};
     if (!find_parts(self, error))
         return NULL;
     bool matches = options->known_ids && !options->id && !reader->laid_out && !reader->is_export;
@@ -193,6 +194,7 @@ void rf_ids_free(rf_ids *self) {
     rf_names_free(self->names);
     g_hash_table_unref(self->repeats);
     g_string_free(self->made, true);
+    g_string_free(self->held, true);
     g_free(self);
 }
 
@@ -211,19 +213,35 @@ static bool add_distinct(rf_ids *self, rf_text id, size_t number, GError **error
     return rf_check_text(id, RF_MAX_ID_BYTES, error);
 }
 
+/* Looking the records' ids up together brings their places in the index into the cache at once. */
+static void make_ids(rf_ids *self, size_t first, rf_text *ids) {
+    size_t rows = self->reader->records.rows;
+    g_string_truncate(self->held, 0);
+    for (size_t row = 0; row < rows; row++) {
+        ids[row] = made_id(self, &self->recipe, row, first + row);
+        g_string_append_len(self->held, ids[row].bytes, (gssize)ids[row].length);
+    }
+    for (size_t row = 0, at = 0; row < rows; at += ids[row++].length)
+        ids[row].bytes = self->held->str + at;
+    uint32_t numbers[RF_RECORD_ROWS];
+    if (self->recipe.count && first >= rf_names_count(self->names))
+        rf_names_find_all(self->names, ids, rows, numbers);
+}
+
 bool rf_ids_read(rf_ids *self, size_t first, GError **error) {
     const rf_file *reader = self->reader;
+    rf_text ids[RF_RECORD_ROWS];
+    make_ids(self, first, ids);
     for (size_t row = 0; row < reader->records.rows; row++) {
-        size_t number = first + row;
-        rf_text id = made_id(self, &self->recipe, row, number);
-        if (number < rf_names_count(self->names)) {
-            rf_text named = rf_names_text(self->names, number);
+        rf_text id = ids[row];
+        if (first + row < rf_names_count(self->names)) {
+            rf_text named = rf_names_text(self->names, first + row);
             if (named.length < id.length || memcmp(named.bytes, id.bytes, id.length) != 0)
                 return rf_fail(error, RF_ERROR_CONFLICT, "%s changed while it was being read",
                                reader->input->name);
         } else if (!self->recipe.count) {
             rf_names_append(self->names, id);
-        } else if (!add_distinct(self, id, number, error)) {
+        } else if (!add_distinct(self, id, first + row, error)) {
             return rf_cell_blame(reader, row, self->recipe.parts[0], error);
         }
     }

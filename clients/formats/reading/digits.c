@@ -1,12 +1,14 @@
-/* Fifteen digits make an integer that a double holds exactly, and so does the power of ten that it
- * is divided by. The quotient is therefore correctly rounded, as any other parser's would be. */
+/* Seven digits make an integer that a double holds exactly, and so does the power of ten that it
+ * is divided by. The quotient is therefore correctly rounded, as any other parser's would be.
+ * With fast_float alone, `replay` of a large CSV takes twice the time. Longer cells are rare, and
+ * reading them here too gained nothing. */
 #include "clients/formats/reading/digits.h"
 
 #include "engine/learning/numeric/vector.h"
 
 G_STATIC_ASSERT(G_BYTE_ORDER == G_LITTLE_ENDIAN);
 
-/* Each lane holds eight bytes of one cell, with the last of them at the top. */
+/* Each lane holds one cell, with its last byte at the top. */
 typedef uint64_t words __attribute__((vector_size(32)));
 typedef uint32_t quads __attribute__((vector_size(32)));
 typedef uint16_t pairs __attribute__((vector_size(32)));
@@ -63,35 +65,15 @@ RF_VECTORISED static uint64_t read_digits(const rf_records *records, size_t colu
     const rf_cell *cells = records->cells + column;
     words refused = {0};
     words bit = {1, 2, 4, 8};
-    /* Once a column has shown a long cell, asking again for each would only be mispredicted. */
-    uint32_t longest = 0;
     for (size_t row = 0; row < rows; row += LANES, cells += LANES * width, bit <<= LANES) {
         words length = (words){cells[0].size, cells[width].size, cells[2 * width].size,
                                cells[3 * width].size} &
                        RF_CELL_LENGTH;
-        longest |=
-            cells[0].size | cells[width].size | cells[2 * width].size | cells[3 * width].size;
-        words kept = ~(~(words){0} >> (length & 7) * 8);
-        words wrong;
-        if ((longest & RF_CELL_LENGTH) < 8) {
-            piece low = piece_before(text, cells, width, kept, mark);
-            *(rf_f64x4 *)(values + row) =
-                value_of(closed_up(low.digits, (low.mark - 1) & low.marked)) /
-                scale_of(low.mark, low.marked);
-            wrong = low.wrong | (words)(length + low.marked == 0);
-        } else {
-            words is_long = -(length >> 3 & 1);
-            piece low = piece_before(text, cells, width, kept | is_long, mark);
-            piece high = piece_before(text - 8, cells, width, kept & is_long, mark);
-            words marked = low.marked | high.marked;
-            words before = (high.mark - 1) & marked;
-            words last = closed_up(low.digits, (low.mark - 1) & low.marked);
-            *(rf_f64x4 *)(values + row) = (value_of(closed_up(high.digits, before)) * 1e8 +
-                                           value_of(last | (high.digits & before) >> 56)) /
-                                          (value_of(high.mark) * 1e8 + scale_of(low.mark, marked));
-            wrong = low.wrong | high.wrong | (low.marked & high.marked) | length >> 4 |
-                    (words)(length + marked == 0);
-        }
+        piece cell = piece_before(text, cells, width, ~(~(words){0} >> (length & 7) * 8), mark);
+        *(rf_f64x4 *)(values + row) =
+            value_of(closed_up(cell.digits, (cell.mark - 1) & cell.marked)) /
+            scale_of(cell.mark, cell.marked);
+        words wrong = cell.wrong | length >> 3 | (words)(length + cell.marked == 0);
         refused |= bit & ~(words)(wrong == 0);
     }
     uint64_t all = refused[0] | refused[1] | refused[2] | refused[3];

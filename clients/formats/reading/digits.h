@@ -3,6 +3,6 @@
 
 #include "clients/formats/reading/records.h"
 
-/* Sets the value of each cell of up to 15 bytes that holds only digits and at most one `mark`.
+/* Sets the value of each cell of up to 7 bytes that holds only digits and at most one `mark`.
  * Returns a bit for each other row. Three more rows must be readable, and their values writable. */
 uint64_t rf_read_digits(const rf_records *records, size_t column, char mark, double *values);

@@ -163,9 +163,9 @@ bool rf_input_refill(rf_input *self, GError **error) {
 }
 
 static size_t next_ending(const rf_input *self) {
-    size_t stop = self->at;
-    while (self->text[stop] != '\n' && self->text[stop] != '\r')
-        stop++;
+    size_t stop = self->at + strcspn(self->text + self->at, "\r\n");
+    while (!self->text[stop])
+        stop += 1 + strcspn(self->text + stop + 1, "\r\n");
     return stop;
 }
 

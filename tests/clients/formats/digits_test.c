@@ -31,7 +31,7 @@ Test(digits, read_every_short_decimal_as_strtod_does_and_refuse_all_else) {
         for (size_t row = 0; row < rows; row++) {
             rf_text piece = rf_cell_text(cells[row], records.text);
             g_autofree char *cell = g_strndup(piece.bytes, piece.length);
-            bool readable = piece.length <= 15 && g_regex_match(plain, cell, 0, NULL);
+            bool readable = piece.length <= 7 && g_regex_match(plain, cell, 0, NULL);
             if (readable == (refused >> row & 1) ||
                 (readable && values[row] != g_ascii_strtod(cell, NULL)))
                 cr_assert_fail("\"%s\" gave %.17g", cell, values[row]);
