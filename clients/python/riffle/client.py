@@ -20,7 +20,7 @@ Note = str | Iterable[Any] | None
 
 EVENT_POLL_SECONDS = 0.05
 PREDICTED_IDS = 10_000
-NOTE_TYPES = {"lines": "numeric", "weights": "numeric"}
+NOTE_TYPES = {"lines": "numeric", "end_lines": "numeric", "weights": "numeric"}
 
 
 def id_list(ids: str | Iterable[Any]) -> list[str]:
@@ -97,11 +97,13 @@ class Client:
         labels: Note = None,
         paths: Note = None,
         lines: Note = None,
+        end_lines: Note = None,
         digests: Note = None,
+        notes: Note = None,
         weights: Note = None,
         size: str | None = None,
         extractor: str | None = None,
-        role: Literal["bulk", "test", "reference"] = "bulk",
+        role: Literal["bulk", "test", "reference"] | None = None,
         name: str = "python",
     ) -> Totals:
         """Sends rows, defining new columns on the way, and returns once all are durable.
@@ -115,11 +117,12 @@ class Client:
         given = dict(
             ids=ids, labels=labels, paths=paths, lines=lines, digests=digests, weights=weights
         )
-        notes = {key: note for key, note in given.items() if note is not None}
+        given |= dict(end_lines=end_lines, notes=notes)
+        beside = {key: note for key, note in given.items() if note is not None}
         schema, feeder = Schema(self._channel, creates=True), Feeder(self._channel, name)
         guard = IdGuard()
         try:
-            for measures, extras in tables.blocks(table, columns, notes):
+            for measures, extras in tables.blocks(table, columns, beside):
                 put = tables.encoded(
                     {key: cells for key, cells in extras.items() if key != "labels"}, NOTE_TYPES
                 )

@@ -6,8 +6,10 @@ from typing import cast
 from riffle.channel import Channel, Ticket
 from riffle.replies import Message, Totals, checked
 
-MOST_PUTS_IN_FLIGHT = 32
+MOST_PUTS_IN_FLIGHT = 64
 MOST_BYTES_IN_FLIGHT = 8 << 20
+MOST_NAMES = 1000
+LONGEST_STEM_BYTES = 240  # a name may have 256, with its number
 
 
 class Feeder:
@@ -15,7 +17,8 @@ class Feeder:
 
     def __init__(self, channel: Channel, name: str) -> None:
         self.channel = channel
-        self.stem = self.name = name
+        self.name = name
+        self.stem = name.encode()[:LONGEST_STEM_BYTES].decode(errors="ignore")
         self.names_tried = 1
         self.next_seq = self.ask_next_seq()
         self.flight: deque[Ticket] = deque()
@@ -43,7 +46,8 @@ class Feeder:
         if self.acknowledge(oldest):
             return
         reply = self.channel.wait(oldest)
-        if reply.get("error") != "conflict" or self.ask_next_seq() <= oldest.request["seq"]:
+        may_be_taken = reply.get("error") == "conflict" and self.names_tried < MOST_NAMES
+        if not may_be_taken or self.ask_next_seq() <= oldest.request["seq"]:
             checked(reply)
         refused = [oldest, *(ticket for ticket in self.flight if not self.acknowledge(ticket))]
         self.flight.clear()

@@ -32,6 +32,9 @@ class Totals(TypedDict):
     added: int
     changed: int
     labelled: int
+    overruled: int
+    outdated: int
+    carried: int
 
 
 class Query(TypedDict):

@@ -6,10 +6,9 @@ import os
 import subprocess
 
 import pytest
+from support.library import LIBRARY, TEXT, Layout, Row, load
 from support.program import PROGRAM
 from support.service import SANITIZED, Service
-
-LIBRARY = PROGRAM.parent / "clients" / "library" / "libriffle.so"
 
 
 def run_example(riffle, place, **environment):
@@ -44,22 +43,9 @@ def test_it_exports_its_own_names_alone():
     assert "riffle_call" in listing and all(name.startswith("riffle_") for name in listing.split())
 
 
-def structure(**fields):
-    return type("Structure", (ctypes.Structure,), {"_fields_": list(fields.items())})
-
-
-TEXT, TEXTS = ctypes.c_char_p, ctypes.POINTER(ctypes.c_char_p)
-Layout = structure(name=TEXT, numeric=TEXTS, discrete=TEXTS, size=TEXT, role=TEXT)
-NUMBERS = ctypes.POINTER(ctypes.c_double)
-Row = structure(id=TEXT, numbers=NUMBERS, words=TEXTS, label=TEXT, path=TEXT, line=ctypes.c_ulong)
-
-
 @pytest.mark.skipif(SANITIZED, reason="Python cannot load a sanitized library")
 def test_rows_of_many_blocks_arrive_and_mistakes_are_named(riffle):
-    c = ctypes.CDLL(LIBRARY)
-    c.riffle_client_new.restype = c.riffle_feed_new.restype = type("Handle", (ctypes.c_void_p,), {})
-    c.riffle_feed_add.restype = c.riffle_feed_sync.restype = ctypes.c_bool
-    c.riffle_error.restype = c.riffle_call.restype = TEXT
+    c = load()
 
     def add(id, number=1, word=None, **notes):
         row = Row(id, (ctypes.c_double * 1)(number), (TEXT * 1)(word), **notes)

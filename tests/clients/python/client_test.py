@@ -53,7 +53,7 @@ RECORDS = [
 )
 def test_every_form_of_table_gives_the_same_rows(client, table, options):
     totals = client.feed(table, labels="bugs", size="loc", **options)
-    assert totals == {"accepted": 3, "added": 3, "changed": 0, "labelled": 2}
+    assert {key: n for key, n in totals.items() if n} == {"accepted": 3, "added": 3, "labelled": 2}
     columns = {"loc": [10, None, 30], "lang": ["c", "py", None]}
     assert stored(client) == (["a", "b", "c"], columns, ["good", "bad", None])
 
