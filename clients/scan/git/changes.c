@@ -75,7 +75,7 @@ static bool read_changes(rf_output *in, const char *commit, GString *list) {
 typedef struct {
     const rf_repository *repository;
     rf_cache *cache;
-    const rf_commit *const *commits;
+    const rf_commit *commits;
     rf_text *lists;
     size_t *lacking;
 } reading;
@@ -84,7 +84,7 @@ static bool read_some(void *context, size_t first, size_t end, GError **error) {
     const reading *work = context;
     g_autoptr(GString) text = g_string_new(NULL);
     for (size_t i = first; i < end; i++) {
-        const rf_commit *commit = work->commits[work->lacking[i]];
+        const rf_commit *commit = &work->commits[work->lacking[i]];
         g_string_append_printf(text, "%s%s%s\n", commit->id, commit->parent ? " " : "",
                                commit->parent ? commit->parent : "");
     }
@@ -96,7 +96,7 @@ static bool read_some(void *context, size_t first, size_t end, GError **error) {
         return false;
     rf_output in = rf_output_of(printed);
     for (size_t i = first; i < end; i++) {
-        const rf_commit *commit = work->commits[work->lacking[i]];
+        const rf_commit *commit = &work->commits[work->lacking[i]];
         if (!read_changes(&in, commit->id, text))
             return rf_fail(error, RF_ERROR_DAMAGED, "git diff-tree did not describe commit %s",
                            commit->id);
@@ -106,13 +106,16 @@ static bool read_some(void *context, size_t first, size_t end, GError **error) {
     return true;
 }
 
-bool rf_changes_of(const rf_git_access *access, rf_cache *cache, const rf_commit *const *commits,
-                   size_t count, rf_text *lists, size_t *read, GError **error) {
-    g_autofree size_t *lacking = g_new(size_t, count);
+rf_text *rf_changes_of(const rf_git_access *access, rf_cache *cache, const rf_log *log,
+                       const bool *wanted, size_t *read, GError **error) {
+    g_autofree rf_text *lists = g_new0(rf_text, log->count);
+    g_autofree size_t *lacking = g_new(size_t, log->count);
     *read = 0;
     /* Newest first is the order in which git packs objects, and so the quickest to read. */
-    for (size_t i = count; i--;) {
-        rf_cache_key key = rf_cache_key_of(commits[i]->id, commits[i]->parent);
+    for (size_t i = log->count; i--;) {
+        if (!wanted[i])
+            continue;
+        rf_cache_key key = rf_cache_key_of(log->commits[i].id, log->commits[i].parent);
         lists[i] = rf_cache_find(cache, key.text);
         if (!lists[i].bytes)
             lacking[(*read)++] = i;
@@ -123,6 +126,6 @@ bool rf_changes_of(const rf_git_access *access, rf_cache *cache, const rf_commit
                     .most_job_cost = MOST_JOB_COMMITS,
                     .progress = access->progress,
                     .run = read_some,
-                    .context = &(reading){access->repository, cache, commits, lists, lacking}};
-    return rf_jobs_run(&jobs, error);
+                    .context = &(reading){access->repository, cache, log->commits, lists, lacking}};
+    return rf_jobs_run(&jobs, error) ? g_steal_pointer(&lists) : NULL;
 }

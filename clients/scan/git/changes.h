@@ -25,7 +25,8 @@ bool rf_next_change(rf_text *list, rf_path_change *change);
 /* The list of all of a commit's files. */
 GBytes *rf_files_of(const rf_repository *repository, const char *commit, GError **error);
 
-/* Sets `lists[i]` to what `commits[i]` changed in its first parent. They last as long as the cache.
- * Counts the commits that were not in it. */
-bool rf_changes_of(const rf_git_access *access, rf_cache *cache, const rf_commit *const *commits,
-                   size_t count, rf_text *lists, size_t *read, GError **error);
+/* For each commit of the log that is wanted, what it changed in its first parent; empty lists for
+ * the rest. The caller frees the array, and the lists last as long as the cache. Counts the commits
+ * that were not in it. */
+rf_text *rf_changes_of(const rf_git_access *access, rf_cache *cache, const rf_log *log,
+                       const bool *wanted, size_t *read, GError **error);

@@ -8,16 +8,17 @@ enum { TAB_COLUMNS = 4 };
 
 /* An outline before it is packed into one block. */
 typedef struct {
-    rf_outline head;
     GArray *modules; /* of rf_outline_module */
     GArray *runs;    /* of rf_outline_run */
     GString *names;
+    rf_outline *head;
 } draft;
 
 static draft *draft_new(const rf_outline *head) {
     draft *self = g_new(draft, 1);
-    *self = (draft){*head, g_array_new(false, true, sizeof(rf_outline_module)),
-                    g_array_new(false, false, sizeof(rf_outline_run)), g_string_new_len("", 1)};
+    *self = (draft){g_array_new(false, true, sizeof(rf_outline_module)),
+                    g_array_new(false, false, sizeof(rf_outline_run)), g_string_new_len("", 1),
+                    g_memdup2(head, sizeof *head)};
     rf_outline_module outside = {.line = 1, .end_line = MAX(head->lines, 1)};
     g_array_append_val(self->modules, outside);
     return self;
@@ -33,9 +34,9 @@ static void extend_runs(draft *self, uint32_t end_line, uint32_t module) {
 
 /* Frees the draft. */
 static rf_outline *pack(draft *self) {
-    self->head.module_count = self->modules->len;
-    self->head.run_count = self->runs->len;
-    GString *block = g_string_new_len((const char *)&self->head, sizeof self->head);
+    self->head->module_count = self->modules->len;
+    self->head->run_count = self->runs->len;
+    GString *block = g_string_new_len((const char *)self->head, sizeof *self->head);
     g_string_append_len(block, self->modules->data, self->modules->len * sizeof(rf_outline_module));
     g_string_append_len(block, self->runs->data, self->runs->len * sizeof(rf_outline_run));
     g_string_append_len(block, self->names->str, self->names->len);
@@ -45,6 +46,7 @@ static rf_outline *pack(draft *self) {
     g_array_unref(self->modules);
     g_array_unref(self->runs);
     g_string_free(self->names, true);
+    g_free(self->head);
     g_free(self);
     return packed;
 }
@@ -152,7 +154,7 @@ rf_outline *rf_outline_parse(rf_parser *parser, const char *extension, rf_text c
         uint32_t module = module_of(self, syntax, numbers, holders[i]);
         extend_runs(self, i + 1, module);
         if (module == RF_NONE)
-            self->head.test_lines++;
+            self->head->test_lines++;
         else
             add_line(&g_array_index(self->modules, rf_outline_module, module), line,
                      &syntax->lines[i]);

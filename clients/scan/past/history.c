@@ -10,18 +10,10 @@ static bool has_changes(const rf_code_history *self, size_t number) {
 
 /* For each commit of the log; empty for those without changes. */
 static rf_text *read_lists(rf_code_history *self, const rf_git_access *access, GError **error) {
-    g_autoptr(GPtrArray) commits = g_ptr_array_new();
+    g_autofree bool *wanted = g_new0(bool, self->log->count);
     for (size_t i = self->first; i < self->log->count; i++)
-        if (has_changes(self, i))
-            g_ptr_array_add(commits, &self->log->commits[i]);
-    g_autofree rf_text *found = g_new(rf_text, commits->len);
-    if (!rf_changes_of(access, self->lists, (const rf_commit *const *)commits->pdata, commits->len,
-                       found, &self->read, error))
-        return NULL;
-    rf_text *lists = g_new0(rf_text, self->log->count);
-    for (size_t i = 0; i < commits->len; i++)
-        lists[(rf_commit *)commits->pdata[i] - self->log->commits] = found[i];
-    return lists;
+        wanted[i] = has_changes(self, i);
+    return rf_changes_of(access, self->lists, self->log, wanted, &self->read, error);
 }
 
 static void find_paths(rf_code_history *self, const rf_text *lists) {
@@ -58,17 +50,10 @@ static void free_changes(void *changes) {
         g_array_unref(changes);
 }
 
-static void count_changes(rf_code_history *self) {
-    const rf_change *next = (const rf_change *)(void *)self->changes->data;
-    for (rf_commit_changes *commit = self->commits; commit < self->commits + self->log->count;
-         commit++) {
-        commit->changes = next;
-        for (size_t i = 0; i < commit->count; i++, next++) {
-            commit->edited_files += !next->diff || next->diff->hunk_count;
-            commit->changed_lines += next->diff ? next->diff->line_count : 0;
-            self->absent += next->is_absent;
-        }
-    }
+static void point_to_changes(rf_code_history *self) {
+    for (size_t i = 0, first = 0; i < self->log->count; first += self->commits[i++].count)
+        self->commits[i].changes =
+            self->commits[i].count ? &g_array_index(self->changes, rf_change, first) : NULL;
 }
 
 static bool find_changes(rf_code_history *self, const rf_git_access *access, const rf_text *lists,
@@ -85,10 +70,7 @@ static bool find_changes(rf_code_history *self, const rf_git_access *access, con
         if (changes)
             g_array_append_vals(self->changes, changes->data, changes->len);
     }
-    if (!rf_diffs_find(access, self->diffs, (rf_change *)(void *)self->changes->data,
-                       self->changes->len, error))
-        return false;
-    count_changes(self);
+    point_to_changes(self);
     return true;
 }
 
@@ -115,6 +97,36 @@ rf_code_history *rf_code_history_new(const rf_git_access *access, const rf_log *
                    find_changes(self, access, lists, error)
                ? g_steal_pointer(&self)
                : NULL;
+}
+
+static void keep_changes_to_code(rf_code_history *self) {
+    size_t kept = 0;
+    for (rf_commit_changes *commit = self->commits; commit < self->commits + self->log->count;
+         commit++) {
+        size_t first = kept;
+        for (size_t i = 0; i < commit->count; i++)
+            if (self->sources[commit->changes[i].path].kind == RF_CODE)
+                g_array_index(self->changes, rf_change, kept++) = commit->changes[i];
+        commit->count = kept - first;
+    }
+    g_array_set_size(self->changes, kept);
+    point_to_changes(self);
+}
+
+bool rf_code_history_compare(rf_code_history *self, const rf_git_access *access, GError **error) {
+    keep_changes_to_code(self);
+    if (!rf_diffs_find(access, self->diffs, (rf_change *)(void *)self->changes->data,
+                       self->changes->len, error))
+        return false;
+    for (rf_commit_changes *commit = self->commits; commit < self->commits + self->log->count;
+         commit++)
+        for (size_t i = 0; i < commit->count; i++) {
+            const rf_diff *diff = commit->changes[i].diff;
+            commit->edited_files += !diff || diff->hunk_count;
+            commit->changed_lines += diff ? diff->line_count : 0;
+            self->absent += commit->changes[i].is_absent;
+        }
+    return true;
 }
 
 void rf_code_history_free(rf_code_history *self) {

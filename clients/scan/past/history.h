@@ -39,6 +39,10 @@ rf_code_history *rf_code_history_new(const rf_git_access *access, const rf_log *
 void rf_code_history_free(rf_code_history *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(rf_code_history, rf_code_history_free)
 
+/* Gives the changes their diffs, which is the slow part. It drops those of paths whose kind has
+ * been set to something other than code meanwhile. */
+bool rf_code_history_compare(rf_code_history *self, const rf_git_access *access, GError **error);
+
 static inline bool rf_code_history_is_fix(const rf_code_history *self, size_t commit) {
     return self->judgements[commit].fix == RF_FIX &&
            self->commits[commit].edited_files <= RF_MOST_FILES_IN_FIX;

@@ -56,7 +56,15 @@ static void list_contents(rf_replay *self, const uint32_t *stops, size_t count) 
     }
 }
 
-rf_replay *rf_replay_new(const rf_git_access *access, const rf_code_history *history,
+/* What the scanned commit has at a path decides for all its versions. */
+static void leave_out_by_content(const rf_replay *self, rf_code_history *history) {
+    for (size_t i = 0; i < self->stops[self->stop_count - 1].content_count; i++) {
+        const rf_content *latest = &g_array_index(self->contents, rf_content, i);
+        history->sources[latest->path].kind = latest->kind;
+    }
+}
+
+rf_replay *rf_replay_new(const rf_git_access *access, rf_code_history *history,
                          const uint32_t *stops, size_t count, bool per_file, GError **error) {
     g_autoptr(rf_replay) self = g_new(rf_replay, 1);
     *self = (rf_replay){.history = history,
@@ -68,10 +76,11 @@ rf_replay *rf_replay_new(const rf_git_access *access, const rf_code_history *his
                         .walk = rf_walk_new(history)};
     self->touches = rf_touch_finder_new(history, self->walk);
     list_contents(self, stops, count);
-    return rf_contents_find(access, self->outlines, (rf_content *)(void *)self->contents->data,
-                            self->contents->len, &self->parsed, error)
-               ? g_steal_pointer(&self)
-               : NULL;
+    if (!rf_contents_find(access, self->outlines, (rf_content *)(void *)self->contents->data,
+                          self->contents->len, &self->parsed, error))
+        return NULL;
+    leave_out_by_content(self, history);
+    return rf_code_history_compare(history, access, error) ? g_steal_pointer(&self) : NULL;
 }
 
 void rf_replay_free(rf_replay *self) {
@@ -130,9 +139,9 @@ static void list_rows(const rf_replay *self, const stop *here, rf_module_table *
     for (size_t i = 0; i < here->content_count; i++) {
         const rf_content *file =
             &g_array_index(self->contents, rf_content, here->first_content + i);
-        table->files[file->kind]++;
-        if (file->kind != RF_CODE)
+        if (file->kind != RF_CODE || file->source->kind != RF_CODE)
             continue;
+        table->files++;
         rf_table_row place = {file,
                               self->per_file ? rf_outline_as_one(file->outline) : file->outline, 0};
         if (self->per_file)

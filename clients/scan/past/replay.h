@@ -19,7 +19,7 @@ typedef struct {
     rf_table_row *places;
     double *cells; /* of column c, from c * rows on; the first is the size */
     double *fixes; /* each row's share of those that were awaited */
-    size_t files[RF_FILE_KIND_COUNT];
+    size_t files;
     size_t unparsed_files; /* of code, in a language that has a grammar */
     GPtrArray *whole_outlines;
 } rf_module_table;
@@ -40,8 +40,9 @@ char *rf_table_id(const rf_module_table *self, size_t row);
 
 typedef struct rf_replay rf_replay;
 
-/* The stops are commits of the main line, in rising order. Borrows the history. */
-rf_replay *rf_replay_new(const rf_git_access *access, const rf_code_history *history,
+/* The stops are commits of the main line, in rising order. Borrows the history, and has it compare
+ * the files that turn out to be code. */
+rf_replay *rf_replay_new(const rf_git_access *access, rf_code_history *history,
                          const uint32_t *stops, size_t count, bool per_file, GError **error);
 void rf_replay_free(rf_replay *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(rf_replay, rf_replay_free)

@@ -1,6 +1,6 @@
 #include "clients/scan/stream/periods.h"
 
-enum { YEAR_MONTHS = 12, RATE_MONTHS = 24, FIXES_IN_PERIOD = 6, FIXES_IN_ALL = 150 };
+enum { YEAR_MONTHS = 12, RATE_MONTHS = 24, FIXES_IN_PERIOD = 5, FIXES_IN_ALL = 130 };
 
 static const double MONTH_SECONDS = 30.44 * RF_DAY_SECONDS;
 
@@ -17,33 +17,32 @@ static int64_t start_of(int month) {
 }
 
 /* Of the commits that reached the main line in that time. */
-static size_t count_fixes(const rf_log *log, const rf_judgement *judgements, int64_t start,
-                          int64_t end) {
+static size_t count_fixes(const rf_log *log, const bool *fixes, int64_t start, int64_t end) {
     uint32_t first = rf_log_last_before(log, start) + 1, stop = rf_log_last_before(log, end) + 1;
     size_t count = 0;
     for (size_t i = first; i < stop; i++)
-        count += judgements[i].fix == RF_FIX;
+        count += fixes[i];
     return count;
 }
 
 /* The rate is taken up to the last January or July, so that scans in between agree on it. */
-unsigned rf_period_months_for(const rf_log *log, const rf_judgement *judgements, uint32_t today) {
+unsigned rf_period_months_for(const rf_log *log, const bool *fixes, uint32_t today) {
     int month = month_of(log->commits[today].time) / 6 * 6;
     int64_t end = start_of(month), start = MAX(start_of(month - RATE_MONTHS), log->commits[0].time);
     double months = (double)(end - start) / MONTH_SECONDS,
-           fixes = (double)count_fixes(log, judgements, start, end);
-    if (months < 3 || fixes >= FIXES_IN_PERIOD * months)
+           count = (double)count_fixes(log, fixes, start, end);
+    if (months < 3 || count >= FIXES_IN_PERIOD * months)
         return 1;
-    return 3 * fixes >= FIXES_IN_PERIOD * months ? 3 : 6;
+    return 3 * count >= FIXES_IN_PERIOD * months ? 3 : 6;
 }
 
-GArray *rf_periods_plan(const rf_log *log, const rf_judgement *judgements, uint32_t today,
-                        unsigned months, unsigned span) {
+GArray *rf_periods_plan(const rf_log *log, const bool *fixes, uint32_t today, unsigned months,
+                        unsigned span) {
     GArray *periods = g_array_new(false, false, sizeof(rf_period));
     int length = (int)months, last = month_of(log->commits[today].time) / length * length;
-    size_t fixes = 0;
+    size_t count = 0;
     for (int back = 0; back < (span                   ? (int)span
-                               : fixes < FIXES_IN_ALL ? RF_MOST_REPLAYED_MONTHS
+                               : count < FIXES_IN_ALL ? RF_MOST_REPLAYED_MONTHS
                                                       : YEAR_MONTHS);
          back += length) {
         rf_period period = {.start = start_of(last - back - length), .end = start_of(last - back)};
@@ -51,7 +50,7 @@ GArray *rf_periods_plan(const rf_log *log, const rf_judgement *judgements, uint3
         period.until = rf_log_last_before(log, period.end);
         if (period.stand == RF_NONE || log->commits[period.stand].is_edge)
             break;
-        fixes += count_fixes(log, judgements, period.start, period.end);
+        count += count_fixes(log, fixes, period.start, period.end);
         if (period.until > period.stand)
             g_array_prepend_val(periods, period);
     }

@@ -1,5 +1,6 @@
 #include "clients/scan/stream/scan.h"
 
+#include "clients/scan/past/code_fixes.h"
 #include "proto/wire/location.h"
 
 /* A project on another machine has no directory here, so the user's own cache stands in. */
@@ -26,7 +27,9 @@ rf_scan *rf_scan_new(const rf_git_access *access, json_t *options, const char *t
     if (!self->log)
         return NULL;
     self->judgements = rf_judgements_of(self->log, rule);
-    return g_steal_pointer(&self);
+    if (months)
+        self->code_fixes = rf_find_code_fixes(access, self->log, self->judgements, error);
+    return !months || self->code_fixes ? g_steal_pointer(&self) : NULL;
 }
 
 void rf_scan_free(rf_scan *self) {
@@ -35,6 +38,7 @@ void rf_scan_free(rf_scan *self) {
     rf_replay_free(self->replay);
     rf_code_history_free(self->history);
     g_array_unref(self->periods);
+    g_free(self->code_fixes);
     g_free(self->judgements);
     rf_log_free(self->log);
     json_decref(self->options);
@@ -45,9 +49,9 @@ void rf_scan_plan(rf_scan *self, uint32_t today, unsigned months, unsigned span)
     unsigned given = rf_options_period_months(self->options);
     self->period_months = given    ? given
                           : months ? months
-                                   : rf_period_months_for(self->log, self->judgements, today);
+                                   : rf_period_months_for(self->log, self->code_fixes, today);
     g_array_unref(self->periods);
-    self->periods = rf_periods_plan(self->log, self->judgements, today, self->period_months, span);
+    self->periods = rf_periods_plan(self->log, self->code_fixes, today, self->period_months, span);
 }
 
 bool rf_scan_read(rf_scan *self, size_t first, GError **error) {

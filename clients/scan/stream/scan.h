@@ -12,6 +12,7 @@ typedef struct {
     bool per_file;
     rf_log *log;
     rf_judgement *judgements;
+    bool *code_fixes;       /* by commit; NULL if no month is to be replayed */
     unsigned period_months; /* from rf_scan_plan */
     GArray *periods;
     rf_code_history *history; /* from rf_scan_read */

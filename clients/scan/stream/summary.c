@@ -51,9 +51,8 @@ static json_t *count_commits(const rf_scan *scan) {
                      (json_int_t)scan->history->read);
 }
 
-static json_t *count_left_out(const rf_scan *scan, const rf_module_table *table) {
-    size_t counts[RF_FILE_KIND_COUNT];
-    memcpy(counts, table->files, sizeof counts);
+static json_t *count_left_out(const rf_scan *scan) {
+    size_t counts[RF_FILE_KIND_COUNT] = {0};
     for (size_t path = 0; path < rf_names_count(scan->history->paths); path++)
         counts[scan->history->sources[path].kind] += scan->history->sources[path].blob != NULL;
     json_t *left_out = json_object();
@@ -71,17 +70,16 @@ json_t *rf_scan_summary(const rf_scan *scan, const rf_module_table *table) {
         lines += rf_table_module(table, row)->lines;
     }
     g_autofree char *root = g_utf8_make_valid(scan->access.repository->root, -1);
-    return json_pack("{ss so ss sO so so so sI sI sI sI sI sI sI sI so}", "repository", root, "at",
-                     rf_point_document(scan->log, table->commit), "per",
-                     scan->per_file ? "file" : "function", "options", scan->options, "commits",
-                     count_commits(scan), "fixes", describe_matches(scan, RF_FIX, "fixes"),
-                     "cosmetic", describe_matches(scan, RF_COSMETIC_FIX, "cosmetic"), "files",
-                     (json_int_t)table->files[RF_CODE], "functions", functions, "modules",
-                     (json_int_t)table->rows, "lines", lines, "measured",
-                     (json_int_t)rf_replay_parsed(scan->replay), "unparsed",
-                     (json_int_t)table->unparsed_files, "absent", (json_int_t)scan->history->absent,
-                     "lost_renames", (json_int_t)scan->history->lost_renames, "left_out",
-                     count_left_out(scan, table));
+    return json_pack(
+        "{ss so ss sO so so so sI sI sI sI sI sI sI sI so}", "repository", root, "at",
+        rf_point_document(scan->log, table->commit), "per", scan->per_file ? "file" : "function",
+        "options", scan->options, "commits", count_commits(scan), "fixes",
+        describe_matches(scan, RF_FIX, "fixes"), "cosmetic",
+        describe_matches(scan, RF_COSMETIC_FIX, "cosmetic"), "files", (json_int_t)table->files,
+        "functions", functions, "modules", (json_int_t)table->rows, "lines", lines, "measured",
+        (json_int_t)rf_replay_parsed(scan->replay), "unparsed", (json_int_t)table->unparsed_files,
+        "absent", (json_int_t)scan->history->absent, "lost_renames",
+        (json_int_t)scan->history->lost_renames, "left_out", count_left_out(scan));
 }
 
 static void caution(json_t *cautions, bool applies, const char *format, ...) G_GNUC_PRINTF(3, 4);
