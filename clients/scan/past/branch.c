@@ -112,7 +112,7 @@ void rf_branch_free(rf_branch *self) {
 /* The file that knows most of the diff's first lines, or NULL. */
 static const rf_branch_file *file_with_lines(const rf_branch *self, const rf_diff *diff) {
     const rf_branch_file *best = NULL;
-    for (size_t f = 0, most = 0; diff && f < self->files->len; f++) {
+    for (size_t f = 0, most = 0; f < self->files->len; f++) {
         size_t known = 0;
         for (size_t i = 0; i < MIN(diff->line_count, COMPARED_LINES); i++)
             known += find_record(self->files->pdata[f], rf_diff_lines(diff)[i]) != NULL;

@@ -69,3 +69,7 @@ void rf_commit_sets_list(rf_commit_sets *self, rf_commit_set set) {
         set = waiting ? g_array_index(self->pending, rf_commit_set, --waiting) : RF_NONE;
     }
 }
+
+bool rf_commit_sets_has_listed(const rf_commit_sets *self, uint32_t commit) {
+    return g_array_index(self->nodes, node, commit).listed_in == self->list_number;
+}

@@ -18,3 +18,5 @@ const GArray *rf_commit_sets_start_list(rf_commit_sets *self);
 
 /* Adds to that list those of the set's commits that it lacks. */
 void rf_commit_sets_list(rf_commit_sets *self, rf_commit_set set);
+
+bool rf_commit_sets_has_listed(const rf_commit_sets *self, uint32_t commit);

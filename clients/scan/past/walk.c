@@ -168,7 +168,8 @@ static void share_fixes(rf_walk *self, const hunk_in_hand *in_hand, rf_commit_se
     }
 }
 
-static void apply_hunk(rf_walk *self, const hunk_in_hand *in_hand) {
+/* Returns the commits that made it. */
+static rf_commit_set apply_hunk(rf_walk *self, const hunk_in_hand *in_hand) {
     size_t start = self->new_lines->len, count = in_hand->hunk->new_count;
     g_array_set_size(self->new_lines, start + count);
     rf_commit_set deleters = find_deleters(self, in_hand), writers = RF_NONE;
@@ -180,8 +181,10 @@ static void apply_hunk(rf_walk *self, const hunk_in_hand *in_hand) {
         rf_authorship *marked = &line_at(self->new_lines, count ? start : start - 1)->past;
         marked->commits = rf_commit_sets_join(self->sets, marked->commits, deleters);
     }
+    rf_commit_set makers = rf_commit_sets_join(self->sets, writers, deleters);
     if (self->shares)
-        share_fixes(self, in_hand, rf_commit_sets_join(self->sets, writers, deleters));
+        share_fixes(self, in_hand, makers);
+    return makers;
 }
 
 static void keep_lines(rf_walk *self, const GArray *old_lines, size_t first, size_t end) {
@@ -189,40 +192,54 @@ static void keep_lines(rf_walk *self, const GArray *old_lines, size_t first, siz
         g_array_append_vals(self->new_lines, line_at(old_lines, first), end - first);
 }
 
-static void apply_diff(rf_walk *self, rf_followed_file *file, const rf_diff *diff,
-                       hunk_in_hand in_hand) {
+static rf_commit_set apply_diff(rf_walk *self, rf_followed_file *file, const rf_diff *diff,
+                                hunk_in_hand in_hand) {
     g_array_set_size(self->new_lines, 0);
     in_hand.old_lines = file->lines;
     in_hand.old_hashes = rf_diff_lines(diff);
     size_t done = 0;
+    rf_commit_set makers = RF_NONE;
     for (in_hand.hunk = diff->hunks; in_hand.hunk < diff->hunks + diff->hunk_count;
          in_hand.hunk++) {
         in_hand.new_hashes = in_hand.old_hashes + in_hand.hunk->old_count;
         keep_lines(self, file->lines, done, in_hand.hunk->old_first);
-        apply_hunk(self, &in_hand);
+        makers = rf_commit_sets_join(self->sets, makers, apply_hunk(self, &in_hand));
         done = in_hand.hunk->old_first + in_hand.hunk->old_count;
         in_hand.old_hashes = in_hand.new_hashes + in_hand.hunk->new_count;
     }
     keep_lines(self, file->lines, done, file->lines->len);
     g_array_append_vals(g_array_set_size(file->lines, 0), self->new_lines->data,
                         self->new_lines->len);
+    return makers;
+}
+
+/* Of a branch's edits, those that the merge shows no trace of were undone, or the main line had
+ * them already. */
+static void apply_branch(rf_walk *self, rf_followed_file *file, const rf_diff *diff,
+                         const rf_branch_file *branch_file) {
+    const GArray *edits = rf_branch_file_edits(branch_file);
+    hunk_in_hand in_hand = {.branch_file = branch_file,
+                            .commit = g_array_index(edits, rf_edit, edits->len - 1).commit};
+    rf_commit_set makers = apply_diff(self, file, diff, in_hand);
+    rf_commit_sets_start_list(self->sets);
+    rf_commit_sets_list(self->sets, makers);
+    for (size_t i = 0; i < edits->len; i++)
+        if (rf_commit_sets_has_listed(self->sets, g_array_index(edits, rf_edit, i).commit))
+            g_array_append_val(file->edits, g_array_index(edits, rf_edit, i));
 }
 
 static void apply_change(rf_walk *self, const rf_change *change, const rf_branch *branch) {
     rf_followed_file *file = file_before(self, change);
     const rf_diff *diff = change->diff;
-    const rf_branch_file *branch_file = branch ? rf_branch_file_of(branch, change) : NULL;
-    const GArray *edits = branch_file ? rf_branch_file_edits(branch_file) : NULL;
-    if (!diff || diff->hunk_count) {
-        rf_edit own = {self->next, diff ? diff->line_count : 0};
-        g_array_append_vals(file->edits, edits ? (void *)edits->data : &own,
-                            edits ? edits->len : 1);
-        uint32_t last = g_array_index(file->edits, rf_edit, file->edits->len - 1).commit;
-        if (diff)
-            apply_diff(self, file, diff,
-                       (hunk_in_hand){.branch_file = branch_file, .commit = last});
-        else
-            g_array_set_size(file->lines, 0);
+    const rf_branch_file *branch_file = branch && diff ? rf_branch_file_of(branch, change) : NULL;
+    if (branch_file) {
+        apply_branch(self, file, diff, branch_file);
+    } else if (!diff) {
+        g_array_append_vals(file->edits, &(rf_edit){self->next, 0}, 1);
+        g_array_set_size(file->lines, 0);
+    } else if (diff->hunk_count) {
+        g_array_append_vals(file->edits, &(rf_edit){self->next, diff->line_count}, 1);
+        apply_diff(self, file, diff, (hunk_in_hand){.commit = self->next});
     }
     rf_followed_file after = *file;
     *file = (rf_followed_file){0};

@@ -112,6 +112,18 @@ def test_a_branch_that_knows_the_old_name_still_counts(riffle, repo):
     assert reasons(riffle, repo)["src/new.c:f"].startswith("fixed in September 2020")
 
 
+def test_a_backport_that_is_merged_back_is_no_second_fix(riffle, repo):
+    fixed, extended = {"f": ["check(x)"]}, {"g": ["extend(x)"]}
+    repo.commit("Start", {"a.c": code("f", "g", "h")}, day=-400)
+    repo.commit("[1.x] Fix the sign", {"a.c": code("f", "g", "h", **fixed)}, branch="release")
+    repo.commit("Extend", {"a.c": code("f", "g", "h", **fixed, **extended)}, branch="release")
+    merged = dict(repo.files)
+    repo.commit("Fix the sign", {"a.c": code("f", "g", "h", **fixed)})
+    repo.commit("Merge branch 'release'", merged, merge="release")
+    why = reasons(riffle, repo)
+    assert why["a.c:f"].startswith("fixed in") and why["a.c:h"].startswith("its file was fixed in")
+
+
 def test_a_subtree_brings_its_history(riffle, repo, tmp_path):
     library = Repository(tmp_path / "library")
     library.commit("Start", {"first.c": code("f", "g", "h")}, day=-400)
