@@ -47,7 +47,7 @@ const rf_command rf_ask_command = {
     .arguments = "",
     .summary = "Get modules to label, reserved for you",
     .details = "Your unanswered queries come first, so asking again draws nothing new.\n"
-               "The strategies are informed, random, smallest, uncertainty and likeliest.",
+               "The strategies are informed, random, smallest, uncertainty, likeliest and reading.",
     .takes = RF_TAKES_PROJECT | RF_TAKES_LABELER,
     .options = OPTIONS,
     .run = run,

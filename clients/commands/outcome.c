@@ -9,6 +9,7 @@
 
 /* Clean rows are sent only so that their ids are checked, and this many do for that. */
 enum { MOST_CLEAN_ROWS_SENT = 100000 };
+enum { FILES_LOOKED_UP = 10 };
 
 static gboolean skip_unknown, withdraw;
 
@@ -136,6 +137,28 @@ static bool check_empty(const rf_call *call, rf_connection *connection, GError *
     return reply;
 }
 
+/* In a scanned project a path is the id of a file's lines outside its functions. A list of nothing
+ * but paths would be accepted, and would call all the functions clean. */
+static bool check_not_files(const rf_call *call, rf_connection *connection, const rf_batch *batch,
+                            GError **error) {
+    for (size_t r = 0; r < batch->rows; r++)
+        if (memchr(batch->ids[r].bytes, ':', batch->ids[r].length))
+            return true;
+    for (size_t r = 0; r < MIN(batch->rows, (size_t)FILES_LOOKED_UP); r++) {
+        rf_text id = batch->ids[r];
+        g_autoptr(json_t) reply = rf_connection_call(
+            connection, json_pack("{ss ss%}", "op", "module", "id", id.bytes, id.length), NULL,
+            NULL);
+        if (json_object_get(reply, "whole"))
+            return rf_fail(
+                error, RF_ERROR_INVALID,
+                "%s names files, and this project's modules are functions, such as "
+                "\"%.*s:NAME\". If it means the lines outside their functions, give --from list",
+                call->arguments[1], RF_TEXT_ARGS(id));
+    }
+    return true;
+}
+
 static bool run(const rf_call *call, GError **error) {
     if (call->argument_count != (withdraw ? 1 : 2))
         return rf_fail(error, RF_ERROR_USAGE, "give NAME and FILE, or NAME and --withdraw");
@@ -157,6 +180,9 @@ static bool run(const rf_call *call, GError **error) {
         return false;
     const rf_batch *batch = rf_batch_builder_batch(rows);
     if (batch->rows == 0 && !check_empty(call, connection, error))
+        return false;
+    if (project.is_scanned && !call->source.format && batch->rows > 1 &&
+        !check_not_files(call, connection, batch, error))
         return false;
     if (batch->rows == 0)
         json_object_set_new(request, "ids", json_array());

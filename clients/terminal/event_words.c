@@ -58,6 +58,8 @@ static void say_forecast(GString *words, const json_t *event) {
                                rf_number_at(event, "defects"));
     else if (g_strcmp0(action, "withdraw") == 0)
         g_string_append_printf(words, "%s is withdrawn", name);
+    else if (g_strcmp0(action, "reopen") == 0)
+        g_string_append_printf(words, "%s has had its outcome withdrawn", name);
     else
         g_string_append_printf(words, "%s is recorded, of %lld rows", name,
                                rf_integer_at(event, "rows"));

@@ -55,10 +55,11 @@ bool rf_send_setup(const rf_recipient *to, const rf_scan *scan, const json_t *sc
     g_autoptr(GBytes) model = prior ? g_bytes_ref(prior) : rf_shipped_prior(scan->per_file);
     g_autofree char *encoded =
         g_base64_encode(g_bytes_get_data(model, NULL), g_bytes_get_size(model));
-    g_autoptr(json_t) settings = json_pack(
-        "{so s[s] ss ss si sf ss}", "scan", record, "learners", "poisson", "strategy", "reading",
-        "order", scan->per_file ? "risk" : "density", "opening_cost", OPENING_COST, "period_days",
-        round(scan->period_months * 365.0 / 12), "prior", encoded);
+    g_autoptr(json_t) settings =
+        json_pack("{so s[s] ss ss si sf ss}", "scan", record, "learners", "poisson", "strategy",
+                  scan->per_file ? "likeliest" : "reading", "order",
+                  scan->per_file ? "risk" : "density", "opening_cost", OPENING_COST, "period_days",
+                  round(scan->period_months * 365.0 / 12), "prior", encoded);
     json_t *definition = definition_for(schema, error);
     return definition && rf_recipient_tell(to, RF_OP_DEFINE, definition, NULL, error) &&
            rf_recipient_tell(to, RF_OP_SCANNED, g_steal_pointer(&settings), NULL, error);

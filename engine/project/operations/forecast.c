@@ -203,9 +203,10 @@ bool rf_handle_forecast(rf_turn *turn, GError **error) {
         rf_record_forecast_withdrawal(ledger, number, false);
     if (!is_duplicate)
         rank_and_record(turn, &made, intake);
-    number = rf_forecasts_find(ledger->forecasts, name);
-    json_object_update_new(turn->reply,
-                           rf_describe_forecast(rf_forecast_at(ledger->forecasts, number)));
+    held = rf_forecast_at(ledger->forecasts, rf_forecasts_find(ledger->forecasts, name));
+    if (!is_duplicate)
+        rf_publish_forecast(turn, "record", held);
+    json_object_update_new(turn->reply, rf_describe_forecast(held));
     rf_turn_reply(turn, "{sb sb}", "replaced", replaces, "duplicate", is_duplicate);
     return true;
 }
@@ -225,6 +226,7 @@ bool rf_handle_withdraw(rf_turn *turn, GError **error) {
         if (outcomes_only ? !rf_forecast_is_resolved(forecast) : !forecast)
             continue;
         json_array_append_new(withdrawn, json_string(forecast->name));
+        rf_publish_forecast(turn, outcomes_only ? "reopen" : "withdraw", forecast);
         rf_record_forecast_withdrawal(turn->ledger, number, outcomes_only);
     }
     rf_turn_reply(turn, "{so}", "withdrawn", withdrawn);

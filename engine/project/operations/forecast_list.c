@@ -140,6 +140,15 @@ json_t *rf_describe_forecast(const rf_forecast *forecast) {
     return entry;
 }
 
+void rf_publish_forecast(rf_turn *turn, const char *action, const rf_forecast *forecast) {
+    double defects =
+        rf_forecast_is_resolved(forecast) ? rf_hits_defects(rf_forecast_hits(forecast)) : NAN;
+    rf_turn_publish(turn, "forecast",
+                    json_pack("{ss ss sI so}", "name", forecast->name, "action", action, "rows",
+                              (json_int_t)forecast->heading.rows, "defects",
+                              rf_json_number(defects)));
+}
+
 static json_t *describe_curve(const pooled *self) {
     json_t *curve = json_array();
     for (int step = 0; step <= CURVE_STEPS; step++) {

@@ -6,6 +6,9 @@
 /* A new map: one entry of `forecasts`. */
 json_t *rf_describe_forecast(const rf_forecast *forecast);
 
+/* Records the event that tells of an action on a forecast. */
+void rf_publish_forecast(rf_turn *turn, const char *action, const rf_forecast *forecast);
+
 /* Adds `forecasts`, `pooled` and `pooled_year` to the reply. */
 void rf_reply_forecasts(rf_turn *turn);
 

@@ -223,8 +223,10 @@ bool rf_handle_outcome(rf_turn *turn, GError **error) {
     heading.aucs = place(forecast, hits);
     bool is_duplicate = is_as_held(forecast, heading.time_ms, hits);
     bool corrects = rf_forecast_is_resolved(forecast) && !is_duplicate;
-    if (!is_duplicate)
+    if (!is_duplicate) {
         rf_record_outcome(ledger, number, &heading, (rf_hits){(rf_hit *)hits->data, hits->len});
+        rf_publish_forecast(turn, "outcome", forecast);
+    }
     json_object_update_new(turn->reply, rf_describe_forecast(forecast));
     rf_turn_reply(turn, "{si sb sb ss}", "skipped", (int)skipped, "corrected", corrects,
                   "duplicate", is_duplicate, "mode", rf_turn_mode(turn));

@@ -1,6 +1,7 @@
 """riffle forecast and riffle outcome."""
 
 import pytest
+from support.repositories import DAY, START, Repository, function
 
 IDS = ["a.c", "b.c:f(int, int)", "c d.c", "é.c"]
 TABLE = "file,loc\n" + "".join(f'"{id}",{10 * n}\n' for n, id in enumerate(IDS, 1))
@@ -91,3 +92,13 @@ def test_a_tables_classes_must_be_the_projects_or_mean_the_same(riffle, forecast
     blank = riffle.write("blank", "file,bug\né.c,\na.c,\n")
     assert "empty in every row" in riffle.run("outcome", "v1", blank, status=1).stderr
     assert "maybe" in riffle.run("outcome", "v1", strange, status=1).stderr
+
+
+def test_a_scanned_project_forecasts_on_its_commits_date_and_takes_functions(riffle):
+    repository = Repository(riffle.folder / "code")
+    repository.commit("Start", {f"{name}.c": "int n;\n" + function(name) for name in "ab"})
+    repository.save()
+    riffle.run("scan", "code")
+    assert riffle.json("forecast", "v1")["time"] == 1000 * (START + DAY)
+    assert "names files" in riffle.run("outcome", "v1", "-", input="a.c\nb.c\n", status=1).stderr
+    assert outcome(riffle, "a.c:a\nb.c\n")[0] == 2

@@ -133,6 +133,8 @@ def test_resending_changes_nothing_and_a_correction_leaves_no_trace(project, cod
     assert risks(project, code) == before
     status = project.call("status")
     assert (status["mode"], status["eras"]) == ("commissioning", 1)
+    events = [event for event in project.call("events")["events"] if event.get("name") == "m1"]
+    assert [event["action"] for event in events] == ["record", *["outcome"] * 3, "withdraw"]
 
 
 def test_a_replaced_forecast_owes_nothing_to_its_old_outcome(project, code):

@@ -157,3 +157,19 @@ def test_findings_say_what_has_become_of_the_code(project):
     ]
     assert [findings[3][field] for field in ("note", "labeler", "line")] == ["a leak", "a", 20]
     assert project.call("findings", before=findings[1]["number"], n=1)["findings"] == [findings[2]]
+
+
+def test_finding_nothing_takes_functions_off_the_list_and_moves_little_else(project):
+    settings = {"order": "density", "opening_cost": 10, "strategy": "reading"}
+    code = Functions(2000).feed(project, learners=["poisson"], **settings)
+    project.call("put", feed="f", seq=2, ids=code.ids, digests=code.ids)
+    for month in range(6):
+        code.month(project, month, code.fixed(20))
+    before, read = expected_fixes(project, code), ids_of(listed(project, n=60))
+    project.call("label", labeler="a", ids=read[:12], labels=["good"] * 12)
+    assert np.abs(expected_fixes(project, code) / before - 1).max() < 0.25
+    assert (
+        project.call("label", labeler="a", ids=read, labels=["good"] * 60)["mode"] == "management"
+    )
+    project.call("put", feed="f", seq=3, ids=read[:2], digests=["edited", read[1]])
+    assert set(ids_of(listed(project, n=2000))) & set(read) == {read[0]}
