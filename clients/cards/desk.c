@@ -137,9 +137,10 @@ static bool send_answer(rf_desk *self, const json_t *answer, GError **error) {
     if (label || !is_skip(answer))
         json_object_set_new(request, "versions",
                             json_pack("[O]", json_object_get(answer, "version")));
+    const char *note = rf_string_at(answer, "note");
     if (label)
-        json_object_update_new(request, json_pack("{s[s] s[s?]}", "labels", label, "notes",
-                                                  rf_string_at(answer, "note")));
+        json_object_update_new(
+            request, json_pack("{s[s] s[s]}", "labels", label, "notes", note ? note : ""));
     return send_request(self, request, error);
 }
 

@@ -141,6 +141,26 @@ def test_overview_follows_the_settings_and_hides_no_rows(browser, serve, web):
     browser.until(lambda: browser.texts(".u-label")[1:] == ["probit", "nb", "zeror"])
 
 
+def test_compare_puts_the_changed_measure_first(browser, serve, web):
+    server = serve()
+    define(server)
+    known = {"loc": [10, 20, 30], "branches": [1, 2, 3]}
+    put(server, ["a", "b", "c"], columns=known, **{"as": "reference"})
+    put(server, ["a", "b", "c"], columns={**known, "branches": [3, 6, 9]}, **{"as": "test"})
+    browser.open(web().address, "view=compare")
+    browser.wait_for(".compared")
+    # Two of the three values lie above all of the reference's.
+    assert browser.texts(".compared .panel-head") == ["branchesdistance 0.67", "locdistance 0.00"]
+
+
+def test_overview_says_that_there_is_no_size_to_compare_with(browser, riffle, web):
+    rows = "".join(f"m{n},{n * 37 % 100},{int(n * 37 % 100 > 60)}\n" for n in range(100))
+    riffle.run("feed", riffle.write("rows.csv", "id,depth,bug\n" + rows))
+    browser.open(web().address)
+    browser.wait_for(".chip", "no size column")
+    assert "Size alone" not in browser.wait_for(".rivals")
+
+
 def test_a_long_file_is_shown_whole(browser, riffle, serve, web):
     server = serve()
     define(server)

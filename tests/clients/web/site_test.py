@@ -136,6 +136,17 @@ def test_an_answer_from_a_stale_tab_goes_to_the_module_that_it_shows(serve, web)
     assert holding(server) == {query["id"]: ("bad", "first")}
 
 
+def test_undoing_a_note_leaves_the_label_as_it_was(serve, web):
+    server = project(serve())
+    visitor = Visitor(web())
+    for note in [None, "off by one"]:
+        answer = {"id": "src/m0.c", "version": 1, "label": "bad", "note": note}
+        visitor.call("desk/answer", labeler="first", answer=answer)
+        assert [found["note"] for found in server.call("findings")["findings"]] == [note]
+    visitor.call("desk/undo", labeler="first")
+    assert [found["note"] for found in server.call("findings")["findings"]] == [None]
+
+
 def test_an_undo_that_is_sent_again_is_done_once(serve, web):
     server = project(serve())
     visitor = Visitor(web())
