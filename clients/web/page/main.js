@@ -149,10 +149,10 @@ let lastClick;
 
 /**
  * The second click of a double click would land on whatever the first one brought there.
- * @param {MouseEvent} event
+ * @param {PointerEvent} event
  */
 function dropRepeatedClick(event) {
-  if (event.detail === 0) return; // by a key
+  if (event.detail === 0 || event.pointerType === "") return; // by a key
   const last = lastClick;
   lastClick = event;
   const isRepeated =
