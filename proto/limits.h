@@ -5,6 +5,7 @@ enum {
     RF_MAX_MESSAGE_BYTES = 64 << 20,
     RF_MAX_MESSAGE_CELLS = 8 << 20,
     RF_MAX_MESSAGE_ROWS = 1 << 20,
+    RF_MAX_REPLACEMENT_BYTES = 1 << 30,
     RF_MAX_LINE_BYTES = 4 << 20,
     RF_MAX_ID_BYTES = 4096,  /* also a path, and a discrete value */
     RF_MAX_NAME_BYTES = 256, /* a column, class, extractor, feed or labeler */

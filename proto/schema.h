@@ -18,6 +18,7 @@ typedef struct {
     rf_column_type type;
     uint32_t extractor; /* a number in the schema's `extractors` */
     rf_names *values;   /* of a discrete column, whose cells are numbers in this list; else NULL */
+    bool retired;       /* a project no longer takes its cells; may be set directly */
 } rf_column;
 
 typedef struct {

@@ -8,12 +8,14 @@ extern const rf_command rf_scan_command, rf_backtest_command, rf_feed_command, r
     rf_replay_command, rf_simulate_command, rf_crossval_command, rf_discretize_command,
     rf_rank_command, rf_experiment_command, rf_train_command, rf_pipe_command;
 
-extern const rf_command rf_forecast_command, rf_outcome_command;
+extern const rf_command rf_retire_command, rf_rename_command, rf_forecast_command,
+    rf_outcome_command;
 
 #define COMMANDS(...) ((const rf_command *const[]){__VA_ARGS__, NULL})
 
 const rf_command_group RF_COMMAND_GROUPS[] = {
-    {"Bring modules in", COMMANDS(&rf_scan_command, &rf_feed_command, &rf_remove_command)},
+    {"Bring modules in", COMMANDS(&rf_scan_command, &rf_feed_command, &rf_remove_command,
+                                  &rf_retire_command, &rf_rename_command)},
     {"Label them",
      COMMANDS(&rf_label_command, &rf_ask_command, &rf_skip_command, &rf_undo_command)},
     {"Get results", COMMANDS(&rf_next_command, &rf_show_command, &rf_predict_command,

@@ -1,38 +1,28 @@
 #include "engine/project/engine.h"
 
+#include "engine/project/ledger/recall.h"
+#include "engine/project/ledger/record.h"
 #include "engine/project/operations/operations.h"
 
 /* A put that leaves more than this many old lessons to learn again does not wait for that. */
 enum { MOST_RELEARNED_IN_A_PUT = 32 };
 
 static rf_handler *const HANDLERS[RF_OP_COUNT] = {
-    [RF_OP_DEFINE] = rf_handle_define,
-    [RF_OP_CONFIGURE] = rf_handle_configure,
-    [RF_OP_PUT] = rf_handle_put,
-    [RF_OP_REMOVE] = rf_handle_remove,
-    [RF_OP_FLUSH] = rf_handle_flush,
-    [RF_OP_ASK] = rf_handle_ask,
-    [RF_OP_LABEL] = rf_handle_label,
-    [RF_OP_SKIP] = rf_handle_skip,
-    [RF_OP_UNDO] = rf_handle_undo,
-    [RF_OP_RELEASE] = rf_handle_release,
-    [RF_OP_PREDICT] = rf_handle_predict,
-    [RF_OP_NEXT] = rf_handle_next,
-    [RF_OP_FOLDERS] = rf_handle_folders,
-    [RF_OP_MODULE] = rf_handle_module,
-    [RF_OP_ROWS] = rf_handle_rows,
-    [RF_OP_LABELS] = rf_handle_labels,
-    [RF_OP_COMPARE] = rf_handle_compare,
-    [RF_OP_SCHEMA] = rf_handle_schema,
-    [RF_OP_STATUS] = rf_handle_status,
-    [RF_OP_REPORT] = rf_handle_report,
-    [RF_OP_EVENTS] = rf_handle_events,
-    [RF_OP_FORECAST] = rf_handle_forecast,
-    [RF_OP_OUTCOME] = rf_handle_outcome,
-    [RF_OP_WITHDRAW] = rf_handle_withdraw,
-    [RF_OP_FORECASTS] = rf_handle_forecasts,
-    [RF_OP_SCANNED] = rf_handle_scanned,
-    [RF_OP_FINDINGS] = rf_handle_findings,
+    [RF_OP_DEFINE] = rf_handle_define,     [RF_OP_CONFIGURE] = rf_handle_configure,
+    [RF_OP_PUT] = rf_handle_put,           [RF_OP_REPLACE] = rf_handle_replace,
+    [RF_OP_RETIRE] = rf_handle_retire,     [RF_OP_RENAME] = rf_handle_rename,
+    [RF_OP_REMOVE] = rf_handle_remove,     [RF_OP_FLUSH] = rf_handle_flush,
+    [RF_OP_ASK] = rf_handle_ask,           [RF_OP_LABEL] = rf_handle_label,
+    [RF_OP_SKIP] = rf_handle_skip,         [RF_OP_UNDO] = rf_handle_undo,
+    [RF_OP_RELEASE] = rf_handle_release,   [RF_OP_PREDICT] = rf_handle_predict,
+    [RF_OP_NEXT] = rf_handle_next,         [RF_OP_FOLDERS] = rf_handle_folders,
+    [RF_OP_MODULE] = rf_handle_module,     [RF_OP_ROWS] = rf_handle_rows,
+    [RF_OP_LABELS] = rf_handle_labels,     [RF_OP_COMPARE] = rf_handle_compare,
+    [RF_OP_SCHEMA] = rf_handle_schema,     [RF_OP_STATUS] = rf_handle_status,
+    [RF_OP_REPORT] = rf_handle_report,     [RF_OP_EVENTS] = rf_handle_events,
+    [RF_OP_FORECAST] = rf_handle_forecast, [RF_OP_OUTCOME] = rf_handle_outcome,
+    [RF_OP_WITHDRAW] = rf_handle_withdraw, [RF_OP_FORECASTS] = rf_handle_forecasts,
+    [RF_OP_SCANNED] = rf_handle_scanned,   [RF_OP_FINDINGS] = rf_handle_findings,
 };
 
 struct rf_engine {

@@ -1,75 +1,118 @@
 #include "engine/project/teaching.h"
 
+#include "engine/project/ledger/past.h"
 #include "engine/project/outcome_lesson.h"
 
 enum { SAMPLE_WORK = 2048 }; /* as it can make a learner refit */
 
-/* Teaches a block of the examples that come next, and returns how many. */
-static size_t teach_examples(const rf_ledger *ledger, const rf_lesson *lessons, size_t most,
-                             rf_trainer *trainer, rf_frame *frame) {
-    const rf_modules *table = rf_ledger_table(ledger, lessons->is_reference);
-    uint32_t rows[RF_BLOCK_ROWS];
-    rows[0] = lessons->subject;
-    size_t count = 1;
-    for (; count < MIN(most, G_N_ELEMENTS(rows)) && lessons[count].kind == RF_LESSON_EXAMPLE &&
-           lessons[count].is_reference == table->is_reference;
-         count++)
-        rows[count] = lessons[count].subject;
-    rf_sheet_gather(table->sheet, rows, count, frame);
+/* What a trainer is being taught from. */
+typedef struct {
+    const rf_ledger *ledger;
+    rf_trainer *trainer;
+    rf_frame *frame;
+    uint32_t relearning; /* its position while one is under way, and else RF_NONE */
+} teaching;
+
+/* Teaches a block of the examples from `position` on and before `end`, and returns how many lessons
+ * it has passed. */
+static size_t teach_examples(const teaching *self, size_t position, size_t end) {
+    const rf_lesson *lessons = rf_lesson_at(self->ledger->timeline, 0);
+    uint32_t positions[RF_BLOCK_ROWS];
+    size_t count = 0;
+    size_t next = position;
     bool weighted = false;
-    for (size_t r = 0; r < count; r++) {
-        const rf_version *version = rf_version_at(table, rows[r]);
-        frame->classes[r] = rf_goal_class(ledger, table, version);
-        frame->weights[r] = rf_label_at(ledger, rf_holding_label(ledger, version))->weight;
-        frame->marks[r] = (version->fair ? RF_MARK_FAIR : 0) |
-                          (table->is_reference ? RF_MARK_REFERENCE : 0) |
-                          (lessons[r].closes_era ? RF_MARK_CLOSES_ERA : 0);
-        weighted |= frame->weights[r] != 1;
+    for (; next < end && count < RF_BLOCK_ROWS && lessons[next].kind == RF_LESSON_EXAMPLE &&
+           lessons[next].is_reference == lessons[position].is_reference;
+         next++) {
+        if (self->relearning == RF_NONE || self->relearning < lessons[next].retired_at)
+            positions[count++] = next;
+        weighted |= lessons[next].weight != 1;
     }
-    rf_examples examples = rf_frame_examples(frame);
+    if (count == 0)
+        return next - position;
+    rf_ledger_gather_examples(self->ledger, positions, count, self->relearning, self->frame);
+    rf_examples examples = rf_frame_examples(self->frame);
     if (!weighted)
         examples.weights = NULL;
-    rf_trainer_add(trainer, &examples);
-    return count;
+    (self->relearning == RF_NONE ? rf_trainer_add : rf_trainer_relearn)(self->trainer, &examples);
+    return next - position;
 }
 
-static void show_sample(const rf_ledger *ledger, const rf_lesson *lesson, rf_trainer *trainer,
-                        rf_frame *frame) {
-    rf_ledger_gather_survey(ledger, lesson, frame);
-    rf_block sample = rf_frame_block(frame);
-    rf_trainer_see_sample(trainer, &sample);
+static void show(const teaching *self, const rf_frame *sample) {
+    rf_block block = rf_frame_block(sample);
+    rf_trainer_see_sample(self->trainer, &block);
+}
+
+/* Shows the latest sample at or before this position. */
+static void show_sample(const teaching *self, size_t position) {
+    const rf_lesson *lesson = rf_lesson_at(self->ledger->timeline, position);
+    for (size_t before = position; before > 0 && lesson->kind != RF_LESSON_SAMPLE; before--)
+        lesson--;
+    if (lesson->kind != RF_LESSON_SAMPLE)
+        return;
+    rf_ledger_gather_sample(self->ledger, lesson, self->frame);
+    rf_ledger_blank_retired(self->ledger, position, self->frame);
+    show(self, self->frame);
 }
 
 /* Returns the work. */
-static size_t teach_outcome(const rf_ledger *ledger, size_t position, rf_trainer *trainer,
-                            rf_frame *frame) {
-    const rf_timeline *timeline = ledger->timeline;
-    g_autoptr(rf_outcome_lesson) outcome = rf_outcome_lesson_new(
-        ledger, rf_lesson_at(timeline, position)->subject, rf_trainer_learner(trainer)->name);
-    rf_trainer_add_outcome(trainer, &outcome->era);
-    while (position > 0 && rf_lesson_at(timeline, position)->kind != RF_LESSON_SURVEY)
-        position--;
-    if (rf_lesson_at(timeline, position)->kind == RF_LESSON_SURVEY)
-        show_sample(ledger, rf_lesson_at(timeline, position), trainer, frame);
+static size_t teach_outcome(const teaching *self, size_t position) {
+    g_autoptr(rf_outcome_lesson) outcome =
+        rf_outcome_lesson_new(self->ledger, rf_lesson_at(self->ledger->timeline, position)->subject,
+                              rf_trainer_learner(self->trainer)->name);
+    size_t now = self->relearning == RF_NONE ? position : self->relearning;
+    rf_ledger_blank_retired(self->ledger, now, outcome->sample);
+    rf_ledger_blank_retired(self->ledger, now, outcome->examples);
+    if (self->relearning == RF_NONE) {
+        rf_trainer_add_outcome(self->trainer, &outcome->era);
+    } else {
+        show(self, outcome->sample);
+        rf_trainer_relearn(self->trainer, &outcome->era.examples);
+    }
+    show_sample(self, now);
     return SAMPLE_WORK + outcome->era.examples.block.rows;
 }
 
+/* Returns the work. */
+static size_t relearn(teaching *self, size_t relearning) {
+    const rf_timeline *timeline = self->ledger->timeline;
+    size_t open_start = rf_lesson_at(timeline, relearning)->subject;
+    size_t work = SAMPLE_WORK + open_start;
+    self->relearning = relearning;
+    rf_trainer_unlearn(self->trainer);
+    show_sample(self, relearning);
+    for (size_t position = 0; position < relearning;) {
+        rf_lesson_kind kind = rf_lesson_at(timeline, position)->kind;
+        if (kind == RF_LESSON_OUTCOME)
+            work += teach_outcome(self, position);
+        position += kind == RF_LESSON_EXAMPLE && position < open_start
+                        ? teach_examples(self, position, open_start)
+                        : 1;
+    }
+    return work;
+}
+
 rf_taught rf_teach(const rf_ledger *ledger, size_t position, rf_trainer *trainer, rf_frame *frame) {
-    const rf_lesson *lessons = rf_lesson_at(ledger->timeline, position);
-    size_t left = ledger->timeline->lessons->len - position;
-    if (lessons->kind == RF_LESSON_EXAMPLE) {
-        size_t count = teach_examples(ledger, lessons, left, trainer, frame);
+    teaching self = {ledger, trainer, frame, RF_NONE};
+    const rf_lesson *lesson = rf_lesson_at(ledger->timeline, position);
+    switch (lesson->kind) {
+    case RF_LESSON_EXAMPLE: {
+        size_t count = teach_examples(&self, position, ledger->timeline->lessons->len);
         return (rf_taught){count, count};
     }
-    if (lessons->kind == RF_LESSON_OUTCOME)
-        return (rf_taught){1, teach_outcome(ledger, position, trainer, frame)};
-    rf_taught taught = {1, 0};
-    /* Of two samples in a row, the first leaves no trace. */
-    if (lessons->kind == RF_LESSON_SURVEY && (left == 1 || lessons[1].kind != RF_LESSON_SURVEY)) {
-        show_sample(ledger, lessons, trainer, frame);
-        taught.work = SAMPLE_WORK;
+    case RF_LESSON_SAMPLE:
+        show_sample(&self, position);
+        return (rf_taught){1, SAMPLE_WORK};
+    case RF_LESSON_OUTCOME:
+        return (rf_taught){1, teach_outcome(&self, position)};
+    case RF_LESSON_RELEARNING:
+        return (rf_taught){1, relearn(&self, position)};
+    case RF_LESSON_DATE:
+        rf_trainer_set_date(trainer, lesson->subject * (int64_t)RF_DAY_MS);
+        break;
+    default:
+        if (lesson->closes_era)
+            rf_trainer_close_era(trainer);
     }
-    if (lessons->closes_era)
-        rf_trainer_close_era(trainer);
-    return taught;
+    return (rf_taught){1, 0};
 }

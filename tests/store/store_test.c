@@ -193,7 +193,7 @@ STORE_TEST(of_a_newer_format_is_refused_untouched) {
     g_autoptr(GBytes) before = content_of(records_path);
     g_autoptr(GError) error = NULL;
     cr_assert_eq(read_all(&error), -1);
-    cr_assert(strstr(error->message, "has format 2") && strstr(error->message, "newer riffle"));
+    cr_assert(strstr(error->message, "has format 3") && strstr(error->message, "newer riffle"));
     cr_assert_not(append(store, &end, 1, 10, NULL));
     g_autoptr(GBytes) after = content_of(records_path);
     cr_assert(g_bytes_equal(before, after));

@@ -48,15 +48,56 @@ static void close_era(rf_paper *self, int least_rows) {
     self->eras += rows >= least_rows;
 }
 
+/* The module's latest version before this one that has a label, or NULL. */
+static const rf_paper_version *labelled_before(const rf_paper *self, int version) {
+    for (int v = version - 1; v > 0; v--)
+        if (self->versions[v].module == self->versions[version].module && rf_paper_class(self, v))
+            return &self->versions[v];
+    return NULL;
+}
+
+/* Call it before a version is given a label. */
+static void weigh(rf_paper *self, int version, int class, bool is_fair) {
+    rf_paper_version *held = &self->versions[version];
+    const rf_paper_version *before = labelled_before(self, version);
+    if (rf_paper_class(self, version))
+        return;
+    held->repeated = before;
+    held->repeats =
+        before && rf_paper_class(self, before - self->versions) == class ? before->repeats + 1 : 0;
+    held->fair = (held->fair || is_fair) && !before;
+}
+
+static bool is_echo(const rf_paper *self, int version) {
+    const rf_paper_version *held = &self->versions[version];
+    int known = 0, changed = 0;
+    for (int x = 0; x < RF_PAPER_EXTRACTORS && held->repeats > 2; x++) {
+        known += !isnan(held->cells[x]);
+        changed +=
+            !isnan(held->cells[x]) && held->cells[x] != labelled_before(self, version)->cells[x];
+    }
+    return held->repeats > 2 && changed * 2 <= known;
+}
+
+static bool teaches(const rf_paper *self, int version) {
+    const rf_paper_version *held = &self->versions[version];
+    bool is_said = false;
+    for (int labeler = 0; labeler < RF_PAPER_LABELERS; labeler++)
+        is_said |= held->said[labeler] != 0;
+    return is_said || (held->fed && !held->echo);
+}
+
 static void update_example(rf_paper *self, int version) {
     rf_paper_version *held = &self->versions[version];
-    bool teaches = held->complete && rf_paper_class(self, version);
-    if (teaches && !held->example) {
+    if (held->complete && teaches(self, version) && !held->example) {
         held->example = ++self->example_count;
         self->examples[held->example].version = version;
         self->examples[held->example].era = self->eras;
+        self->examples[held->example].fair = held->fair;
+        self->examples[held->example].repeated = held->repeated;
+        memcpy(self->examples[held->example].cells, held->cells, sizeof held->cells);
         close_era(self, self->era_rows);
-    } else if (!teaches && held->example) {
+    } else if (!teaches(self, version) && held->example) {
         self->examples[held->example].version = 0;
         held->example = 0;
     }
@@ -79,6 +120,7 @@ void rf_paper_report(rf_paper *self, int extractor, int module, double cell, int
     rf_paper_version *version = &self->versions[held->version];
     bool with_its_row = !version->complete || !version->reported[extractor];
     bool is_news = !held->reported[extractor];
+    int late = isnan(version->cells[extractor]) ? version->example : 0;
     held->removed = false;
     held->reported[extractor] = true;
     /* The current version, and then on an extractor's first report the incomplete earlier ones. */
@@ -91,11 +133,17 @@ void rf_paper_report(rf_paper *self, int extractor, int module, double cell, int
         amended->complete |= held->reported[0] && held->reported[1];
         update_example(self, v);
     }
-    if (class && !rf_paper_class(self, held->version))
-        version->fair |= with_its_row && !version->asked;
-    if (class)
+    if (class && class != version->fed) {
+        weigh(self, held->version, class, with_its_row && !version->asked);
+        version->echo = !rf_paper_class(self, held->version) && is_echo(self, held->version);
         version->fed = class;
+    }
     update_example(self, held->version);
+    if (late) {
+        self->examples[late].late_from[extractor] = ++self->example_count;
+        self->examples[self->example_count].relearns = true;
+        self->examples[self->example_count].era = self->eras;
+    }
 }
 
 void rf_paper_flush(rf_paper *self) {
@@ -110,16 +158,11 @@ void rf_paper_set_era(rf_paper *self, int rows) {
     close_era(self, self->era_rows = rows);
 }
 
-void rf_paper_start_drawing(rf_paper *self) {
-    for (int module = 0; module < RF_PAPER_MODULES; module++)
-        for (int labeler = 0; labeler < RF_PAPER_LABELERS; labeler++)
-            if (rf_paper_holder(self, module) != labeler)
-                self->modules[module].shown[labeler].expiry_ms = 0;
-}
-
 void rf_paper_lease(rf_paper *self, int labeler, int module, bool audit) {
     int version = self->modules[module].version;
     self->versions[version].asked = true;
+    for (int other = 0; other < RF_PAPER_LABELERS; other++)
+        self->modules[module].shown[other].expiry_ms = 0;
     self->modules[module].shown[labeler] =
         (rf_paper_query){version, self->now_ms + RF_PAPER_LEASE_MS, audit};
 }
@@ -128,7 +171,7 @@ void rf_paper_label(rf_paper *self, int labeler, int version, int class) {
     rf_paper_version *held = &self->versions[version];
     rf_paper_query *shown = &self->modules[held->module].shown[labeler];
     bool repeats = held->said[labeler] == class && rf_paper_class(self, version) == class;
-    held->fair |= !rf_paper_class(self, version) && shown->version == version && shown->audit;
+    weigh(self, version, class, shown->version == version && shown->audit);
     if (!repeats || shown->version == version)
         *shown = (rf_paper_query){0};
     if (repeats)
@@ -145,7 +188,15 @@ void rf_paper_undo(rf_paper *self, int labeler, int module) {
         update_example(self, version);
     } else if (self->modules[module].skipped[labeler]) {
         self->modules[module].skipped[labeler] = false;
+        self->modules[module].shown[labeler] = (rf_paper_query){0};
+        version = self->modules[module].version;
+    } else {
+        return;
     }
+    if (version == self->modules[module].version && self->versions[version].asked &&
+        rf_paper_in_pool(self, module) && rf_paper_holder(self, module) < 0 &&
+        !self->modules[module].skipped[labeler])
+        rf_paper_lease(self, labeler, module, self->versions[version].fair);
 }
 
 json_t *rf_paper_status(const rf_paper *self) {
@@ -167,10 +218,14 @@ json_t *rf_paper_status(const rf_paper *self) {
 json_t *rf_paper_examples(const rf_paper *self) {
     json_t *x = json_array(), *y = json_array(), *labels = json_array(), *fair = json_array();
     for (int v = 1; v <= self->version_count; v++) {
-        if (!rf_paper_class(self, v))
+        if (!teaches(self, v))
             continue;
-        json_array_append_new(x, rf_json_number(self->versions[v].cells[0]));
-        json_array_append_new(y, rf_json_number(self->versions[v].cells[1]));
+        const double *taught = self->examples[self->versions[v].example].cells;
+        for (int c = 0; c < RF_PAPER_EXTRACTORS; c++)
+            json_array_append_new(c ? y : x,
+                                  rf_json_number(self->versions[v].example && !isnan(taught[c])
+                                                     ? taught[c]
+                                                     : self->versions[v].cells[c]));
         json_array_append_new(labels, json_string(RF_PAPER_CLASSES[rf_paper_class(self, v)]));
         json_array_append_new(fair, json_integer(self->versions[v].fair));
     }
@@ -178,18 +233,34 @@ json_t *rf_paper_examples(const rf_paper *self) {
                      fair);
 }
 
+/* `relearning` is 0 for the first time. */
+static void teach_example(const rf_paper *self, rf_trainer *trainer, int e, int relearning) {
+    int version = self->examples[e].version;
+    if (!version)
+        return;
+    double cells[RF_PAPER_EXTRACTORS];
+    for (int x = 0; x < RF_PAPER_EXTRACTORS; x++) {
+        int late_from = self->examples[e].late_from[x];
+        cells[x] = late_from && late_from <= relearning ? self->versions[version].cells[x]
+                                                        : self->examples[e].cells[x];
+    }
+    rf_class class = rf_paper_class(self, version) - 1;
+    uint8_t mark = (self->examples[e].fair ? RF_MARK_FAIR : 0) |
+                   (self->examples[e].repeated ? RF_MARK_REPEATED : 0);
+    rf_examples example = {{cells, 1, 1}, &class, NULL, &mark, .counts = NULL};
+    (relearning ? rf_trainer_relearn : rf_trainer_add)(trainer, &example);
+}
+
 static void teach(const rf_paper *self, rf_trainer *trainer) {
     int era = 0;
     for (int e = 1; e <= self->example_count; e++) {
         for (; era < self->examples[e].era; era++)
             rf_trainer_close_era(trainer);
-        int version = self->examples[e].version;
-        rf_class class = rf_paper_class(self, version) - 1;
-        uint8_t mark = self->versions[version].fair ? RF_MARK_FAIR : 0;
-        rf_examples example = {
-            {self->versions[version].cells, 1, 1}, &class, NULL, &mark, .counts = NULL};
-        if (version)
-            rf_trainer_add(trainer, &example);
+        teach_example(self, trainer, e, 0);
+        if (self->examples[e].relearns)
+            rf_trainer_unlearn(trainer);
+        for (int old = 1; self->examples[e].relearns && self->examples[old].era < era; old++)
+            teach_example(self, trainer, old, e);
     }
     for (; era < self->eras; era++)
         rf_trainer_close_era(trainer);

@@ -21,7 +21,8 @@ extern const char *const RF_PAPER_CLASSES[3];
 typedef struct {
     int module, ordinal;
     double cells[RF_PAPER_EXTRACTORS];
-    bool reported[RF_PAPER_EXTRACTORS], complete, asked, fair;
+    bool reported[RF_PAPER_EXTRACTORS], complete, asked, fair, repeated, echo;
+    int repeats;
     int fed, said[RF_PAPER_LABELERS], said_turn[RF_PAPER_LABELERS];
     int example; /* from 1; 0 for none */
 } rf_paper_version;
@@ -42,8 +43,11 @@ typedef struct {
     rf_paper_module modules[RF_PAPER_MODULES];
     rf_paper_version versions[RF_PAPER_MOST];
     struct {
-        int version; /* 0 once withdrawn */
+        int version; /* 0 once withdrawn, and for a relearning */
         int era;
+        bool relearns, fair, repeated;
+        double cells[RF_PAPER_EXTRACTORS];  /* as they were when it was added */
+        int late_from[RF_PAPER_EXTRACTORS]; /* the first relearning that has the missing cell */
     } examples[RF_PAPER_MOST];
     int version_count, example_count, eras, era_rows, turn;
     int64_t now_ms;
@@ -62,8 +66,6 @@ void rf_paper_report(rf_paper *self, int extractor, int module, double cell, int
 void rf_paper_flush(rf_paper *self);
 void rf_paper_set_era(rf_paper *self, int rows);
 
-/* Notes an `ask` that draws something, and then each query drawn. */
-void rf_paper_start_drawing(rf_paper *self);
 void rf_paper_lease(rf_paper *self, int labeler, int module, bool audit);
 
 void rf_paper_label(rf_paper *self, int labeler, int version, int class);

@@ -82,3 +82,9 @@ static inline rf_text rf_read_text(rf_reader *in) {
     const char *bytes = rf_read_view(in, length);
     return bytes ? (rf_text){bytes, length} : (rf_text){"", 0};
 }
+
+/* A copy of the text, which the caller frees. */
+static inline char *rf_read_string(rf_reader *in) {
+    rf_text text = rf_read_text(in);
+    return g_strndup(text.bytes, text.length);
+}

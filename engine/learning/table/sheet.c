@@ -138,11 +138,19 @@ void rf_sheet_write(rf_sheet *self, size_t column, const uint32_t *rows, size_t 
     }
 }
 
-void rf_sheet_copy_row(rf_sheet *self, uint32_t from, uint32_t to) {
+size_t rf_sheet_row_bytes(const rf_sheet *self) {
+    size_t bytes = 0;
+    for (size_t c = 0; c < self->columns->len; c++)
+        for (size_t p = 0; p < self->page_count; p++)
+            bytes += pages_of(self, c)[p].width;
+    return bytes / MAX(self->page_count, 1);
+}
+
+void rf_sheet_copy_row(const rf_sheet *self, uint32_t from, rf_sheet *into, uint32_t to) {
     for (size_t c = 0; c < self->columns->len; c++) {
         double value = rf_sheet_cell(self, from, c);
         if (!isnan(value))
-            rf_sheet_write(self, c, &to, 1, &value);
+            rf_sheet_write(into, c, &to, 1, &value);
     }
 }
 

@@ -13,7 +13,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(rf_sheet, rf_sheet_free)
 void rf_sheet_grow(rf_sheet *self, size_t rows, size_t columns);
 
 double rf_sheet_cell(const rf_sheet *self, uint32_t row, size_t column);
-void rf_sheet_copy_row(rf_sheet *self, uint32_t from, uint32_t to);
+
+/* Copies a row into a new one, of this sheet or of another with as many columns. */
+void rf_sheet_copy_row(const rf_sheet *self, uint32_t from, rf_sheet *into, uint32_t to);
+
+/* The memory that a row takes, on average. */
+size_t rf_sheet_row_bytes(const rf_sheet *self);
 
 /* Sets one column of the listed rows. */
 void rf_sheet_write(rf_sheet *self, size_t column, const uint32_t *rows, size_t count,

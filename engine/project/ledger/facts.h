@@ -32,6 +32,13 @@ uint32_t rf_record_word(rf_ledger *self, uint32_t list, rf_text word);
 void rf_record_message(rf_ledger *self, uint32_t feed, uint64_t seq, uint64_t digest,
                        uint64_t rows);
 
+/* Updates the ledger's `refusals` with these entries. */
+void rf_record_refusals(rf_ledger *self, const json_t *entries);
+
+/* A put that waits for its replacement to end, and that end with its reply. */
+void rf_record_held_put(rf_ledger *self, rf_text replacement, GBytes *put);
+void rf_record_replacement_end(rf_ledger *self, rf_text replacement, const json_t *reply);
+
 /* What a reported row does to its module. */
 typedef enum {
     RF_ROW_ADDS,
@@ -62,21 +69,40 @@ void rf_record_origins(rf_ledger *self, bool is_reference, const uint32_t *modul
                        const rf_origin *origins, size_t count);
 void rf_record_removal(rf_ledger *self, bool is_reference, uint32_t module);
 
-/* Completes every local version that is incomplete. */
-void rf_record_completion(rf_ledger *self);
+/* Completes the local versions that were made at or before this time. */
+void rf_record_completion(rf_ledger *self, int64_t time_ms);
+
+/* Retires columns, or brings them back. Their cells go, and the modules that awaited only their
+ * extractor are complete. */
+void rf_record_retirement(rf_ledger *self, const uint32_t *columns, size_t count, bool retires);
+
+/* That the measures which follow were true at this time. There is a fact only on another day. */
+void rf_record_date(rf_ledger *self, int64_t time_ms);
+
+/* Has the learners start afresh on the examples as they now are. */
+void rf_record_relearning(rf_ledger *self);
 
 /* A sample of the modules at hand, as versions. */
-void rf_record_survey(rf_ledger *self, bool is_reference, const uint32_t *versions, size_t count);
+void rf_record_sample(rf_ledger *self, bool is_reference, const uint32_t *versions, size_t count);
 
 void rf_record_labels(rf_ledger *self, const rf_label *labels, size_t count);
 
-/* Sets a label's note. An empty one is none. */
-void rf_record_note(rf_ledger *self, uint32_t label, rf_text note);
+/* Sets a label's note. An empty one is none. Returns false, with no fact, if it has that. */
+bool rf_record_note(rf_ledger *self, uint32_t label, rf_text note);
 void rf_record_withdrawal(rf_ledger *self, uint32_t label);
 
+/* Moves all the labels of an orphan to a current version that has the same content and no label. */
+void rf_record_carrying(rf_ledger *self, uint32_t orphan, uint32_t version);
+
+/* Adds a waiting label, or if it has no class takes it away. */
+void rf_record_waiting_label(rf_ledger *self, const rf_waiting_label *label);
+
 /* Adds to the timeline the versions that the facts before it made examples, and withdraws those
- * that are examples no more. It comes last, so that a survey can go before them. */
+ * that are examples no more. It comes last, so that a sample can go before them. */
 void rf_record_teach(rf_ledger *self, bool closes_era);
+
+/* The same for only the first of the ledger's `touched`. */
+void rf_record_teach_first(rf_ledger *self, size_t count);
 
 /* Of each lease, `version`, `audit` and `why` are read. `draws` is the random stream's counter. */
 void rf_record_leases(rf_ledger *self, uint32_t labeler, int64_t expiry_ms, uint64_t draws,

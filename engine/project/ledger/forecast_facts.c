@@ -6,7 +6,7 @@ rf_writer *rf_begin_forecast(rf_ledger *self) {
 }
 
 void rf_end_forecast(rf_ledger *self) {
-    rf_fact_end(self);
+    rf_fact_end(self, rf_apply_forecast);
 }
 
 bool rf_apply_forecast(rf_ledger *self, rf_reader *in) {
@@ -20,7 +20,7 @@ void rf_record_outcome(rf_ledger *self, uint32_t forecast, const rf_outcome_head
     rf_writer *out = rf_fact_begin(self, RF_FACT_OUTCOME);
     rf_write_count(out, forecast);
     rf_write_outcome(out, heading, hits);
-    rf_fact_end(self);
+    rf_fact_end(self, rf_apply_outcome);
 }
 
 bool rf_apply_outcome(rf_ledger *self, rf_reader *in) {
@@ -37,7 +37,8 @@ bool rf_apply_outcome(rf_ledger *self, rf_reader *in) {
 }
 
 void rf_record_forecast_withdrawal(rf_ledger *self, uint32_t forecast, bool outcome_only) {
-    RF_RECORD_NUMBERS(self, RF_FACT_FORECAST_WITHDRAWAL, forecast, outcome_only);
+    RF_RECORD_NUMBERS(self, RF_FACT_FORECAST_WITHDRAWAL, rf_apply_forecast_withdrawal, forecast,
+                      outcome_only);
 }
 
 bool rf_apply_forecast_withdrawal(rf_ledger *self, rf_reader *in) {

@@ -30,11 +30,6 @@ void rf_forecast_begin(rf_writer *out, const rf_forecast_heading *heading, const
     RF_WRITE_ARRAY(out, ids, heading->rows);
 }
 
-static char *read_string(rf_reader *in) {
-    rf_text text = rf_read_text(in);
-    return g_strndup(text.bytes, text.length);
-}
-
 /* Passes over a run of packed cells, and returns where it starts. */
 static const char *pass_series(rf_reader *in, size_t rows) {
     const char *start = in->next;
@@ -65,9 +60,9 @@ rf_forecast *rf_forecast_read(rf_reader *in) {
     *self =
         (rf_forecast){heading, .lesson = RF_NONE, .hits = g_array_new(false, false, sizeof(rf_hit)),
                       .series = g_new(const char *, RF_SERIES_CELLS + heading.columns)};
-    self->name = read_string(in);
-    self->note = read_string(in);
-    self->learner = read_string(in);
+    self->name = rf_read_string(in);
+    self->note = rf_read_string(in);
+    self->learner = rf_read_string(in);
     self->ids = rf_read_view(in, heading.rows * sizeof(uint64_t));
     for (size_t s = 0; s < RF_SERIES_CELLS + heading.columns; s++)
         self->series[s] = pass_series(in, heading.rows);

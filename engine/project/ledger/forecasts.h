@@ -7,8 +7,7 @@
 #include "engine/learning/codecs/bytes.h"
 #include "engine/learning/evaluation/hits.h"
 #include "engine/learning/table/frame.h"
-
-#define RF_DAY_MS 86400000.0
+#include "engine/project/ledger/timeline.h"
 
 /* What a forecast holds for each row. The cells of column c are RF_SERIES_CELLS + c. */
 typedef enum {

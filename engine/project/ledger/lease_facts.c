@@ -11,7 +11,7 @@ void rf_record_leases(rf_ledger *self, uint32_t labeler, int64_t expiry_ms, uint
         RF_WRITE(out, query);
         rf_write_text(out, rf_text_of(leases[i].why));
     }
-    rf_fact_end(self);
+    rf_fact_end(self, rf_apply_leases);
 }
 
 bool rf_apply_leases(rf_ledger *self, rf_reader *in) {
@@ -39,7 +39,7 @@ bool rf_apply_leases(rf_ledger *self, rf_reader *in) {
 }
 
 void rf_record_dismissal(rf_ledger *self, rf_dismissal kind, uint32_t labeler, uint32_t module) {
-    RF_RECORD_NUMBERS(self, RF_FACT_DISMISSAL, kind, labeler, module);
+    RF_RECORD_NUMBERS(self, RF_FACT_DISMISSAL, rf_apply_dismissal, kind, labeler, module);
 }
 
 bool rf_apply_dismissal(rf_ledger *self, rf_reader *in) {

@@ -1,33 +1,13 @@
 #include "engine/project/ledger/ledger.h"
 
 #include "engine/learning/learners/learner.h"
-#include "engine/project/ledger/appliers.h"
 
 enum { DEFAULT_LEASE_SECONDS = 3600, DEFAULT_AUDIT_EVERY = 5 };
 
-static bool (*const APPLIERS[RF_FACT_END])(rf_ledger *, rf_reader *) = {
-    [RF_FACT_SCHEMA] = rf_apply_schema,
-    [RF_FACT_SETTINGS] = rf_apply_settings,
-    [RF_FACT_WORD] = rf_apply_word,
-    [RF_FACT_MESSAGE] = rf_apply_message,
-    [RF_FACT_ROWS] = rf_apply_rows,
-    [RF_FACT_ORIGIN_OF_FORMAT_1] = rf_apply_origin_of_format_1,
-    [RF_FACT_ORIGINS] = rf_apply_origins,
-    [RF_FACT_NOTE] = rf_apply_note,
-    [RF_FACT_REMOVAL] = rf_apply_removal,
-    [RF_FACT_COMPLETION] = rf_apply_completion,
-    [RF_FACT_SURVEY] = rf_apply_survey,
-    [RF_FACT_LABELS] = rf_apply_labels,
-    [RF_FACT_WITHDRAWAL] = rf_apply_withdrawal,
-    [RF_FACT_TEACH] = rf_apply_teach,
-    [RF_FACT_LEASES] = rf_apply_leases,
-    [RF_FACT_DISMISSAL] = rf_apply_dismissal,
-    [RF_FACT_EVENT] = rf_apply_event,
-    [RF_FACT_ANNOUNCED] = rf_apply_announced,
-    [RF_FACT_FORECAST] = rf_apply_forecast,
-    [RF_FACT_OUTCOME] = rf_apply_outcome,
-    [RF_FACT_FORECAST_WITHDRAWAL] = rf_apply_forecast_withdrawal,
-};
+void rf_give_default_classes(rf_schema *schema) {
+    rf_schema_add_class(schema, rf_text_of("good"));
+    schema->target = rf_schema_add_class(schema, rf_text_of("bad"));
+}
 
 json_t *rf_default_settings(void) {
     json_t *settings =
@@ -63,7 +43,12 @@ rf_ledger *rf_ledger_new(void) {
     self->labelers = rf_labelers_new();
     self->timeline = rf_timeline_new();
     self->forecasts = rf_forecasts_new();
-    self->touched = g_array_new(false, false, sizeof(rf_lesson));
+    self->touched = g_array_new(false, false, sizeof(rf_touched));
+    self->retirements = g_array_new(false, false, sizeof(rf_retirement));
+    self->refusals = json_object();
+    self->label_numbers = rf_numbering_new();
+    self->waiting = rf_waiting_labels_new();
+    self->replacements = rf_replacements_new();
     self->events = rf_names_new();
     return self;
 }
@@ -87,56 +72,20 @@ void rf_ledger_free(rf_ledger *self) {
     rf_timeline_free(self->timeline);
     rf_forecasts_free(self->forecasts);
     g_array_unref(self->touched);
+    g_array_unref(self->retirements);
+    g_array_unref(self->label_numbers);
+    json_decref(self->refusals);
+    g_tree_unref(self->waiting);
+    g_tree_unref(self->replacements);
     rf_names_free(self->events);
     g_free(self);
 }
 
-static bool apply_fact(rf_ledger *self, rf_reader *in) {
-    uint8_t kind;
-    RF_READ(in, kind);
-    return kind < RF_FACT_END && APPLIERS[kind] && APPLIERS[kind](self, in) && !in->failed;
-}
-
-rf_writer *rf_fact_begin(rf_ledger *self, rf_fact_kind kind) {
-    if (!self->record) {
-        self->record = g_string_new(NULL);
-        RF_WRITE(self->record, self->now_ms);
-        /* The defaults are stored, so that a project stays as it is if a later release changes
-         * them. */
-        if (self->record_count == 0)
-            rf_record_settings(self, self->settings);
-    }
-    self->fact_start = self->record->len;
-    g_string_append_c(self->record, (char)kind);
-    return self->record;
-}
-
-void rf_fact_end(rf_ledger *self) {
-    rf_reader in = {self->record->str + self->fact_start, self->record->len - self->fact_start,
-                    false};
-    bool applied = apply_fact(self, &in);
-    g_assert(applied && in.left == 0);
-}
-
-GBytes *rf_ledger_take_record(rf_ledger *self) {
-    if (!self->record)
-        return NULL;
-    self->record_count++;
-    return g_string_free_to_bytes(g_steal_pointer(&self->record));
-}
-
-bool rf_ledger_recall(rf_ledger *self, const void *record, size_t length, GError **error) {
-    rf_reader in = {record, length, false};
-    RF_READ(&in, self->now_ms);
-    self->record_count++;
-    do {
-        size_t offset = length - in.left;
-        if (!apply_fact(self, &in))
-            return rf_fail(error, RF_ERROR_DAMAGED,
-                           "record %" G_GUINT64_FORMAT " makes no sense at byte %zu",
-                           self->record_count, offset);
-    } while (in.left > 0);
-    return true;
+uint32_t rf_live_extractors(const rf_schema *schema) {
+    uint32_t live = 0;
+    for (size_t c = 0; c < schema->column_count; c++)
+        live |= (uint32_t)!schema->columns[c].retired << schema->columns[c].extractor;
+    return live;
 }
 
 uint32_t rf_holding_label(const rf_ledger *self, const rf_version *version) {
@@ -173,12 +122,6 @@ bool rf_lease_is_open(const rf_ledger *self, const rf_lease *lease) {
     return lease->link.data && lease->expiry_ms > self->now_ms &&
            rf_module_at(self->local, lease->module)->pool_place != RF_NONE &&
            rf_version_at(self->local, lease->version)->class == RF_NO_CLASS;
-}
-
-void rf_ledger_gather_survey(const rf_ledger *self, const rf_lesson *survey, rf_frame *frame) {
-    const GArray *versions = self->timeline->surveys->pdata[survey->subject];
-    rf_sheet_gather(rf_ledger_table(self, survey->is_reference)->sheet,
-                    (const uint32_t *)versions->data, versions->len, frame);
 }
 
 size_t rf_open_lease_count(const rf_ledger *self) {

@@ -7,26 +7,10 @@
 
 #include "engine/project/ledger/forecasts.h"
 #include "engine/project/ledger/labelers.h"
+#include "engine/project/ledger/labels.h"
 #include "engine/project/ledger/modules.h"
+#include "engine/project/ledger/replacements.h"
 #include "engine/project/ledger/timeline.h"
-
-typedef enum {
-    RF_LABEL_FED = 1,  /* its author is a feed, not a labeler */
-    RF_LABEL_FAIR = 2, /* it answers an audit, or came with its row */
-    RF_LABEL_LATE = 4, /* it answers a query on a version that had been superseded */
-    RF_LABEL_REFERENCE = 8,
-    RF_LABEL_REPLACED = 16, /* by another from the same labeler */
-    RF_LABEL_WITHDRAWN = 32,
-} rf_label_flag;
-
-/* This is also its stored form. */
-typedef struct {
-    int64_t time_ms;
-    float weight;
-    uint32_t version, author;
-    rf_class class; /* of the goal, or for a reference row among `reference_classes` */
-    uint16_t flags;
-} rf_label;
 
 typedef struct {
     uint64_t first_seq, next_seq;
@@ -35,24 +19,43 @@ typedef struct {
     int64_t time_ms;
 } rf_feed;
 
+/* The lessons for which a column is retired. This is also its stored form. */
+typedef struct {
+    uint32_t column, from, until;
+} rf_retirement;
+
+/* A version that may have become an example, or stopped being one. */
+typedef struct {
+    uint32_t version;
+    bool is_reference;
+} rf_touched;
+
 typedef struct {
     rf_schema *schema; /* its goal has no name while the classes are the default ones */
+    GArray *retirements;
     json_t *settings;
     rf_modules *local, *reference;
     rf_names *paths, *reasons, *reference_classes, *feed_names;
     GArray *feeds;
+    json_t *refusals;                /* by the name of the feed */
     GArray *labels, *earlier_labels; /* for each label, the one before it on its version */
     GHashTable *notes;               /* label to text */
+    rf_numbering *label_numbers;
+    rf_waiting_labels *waiting;
+    rf_replacements *replacements;
     bool has_local_label;
     rf_labelers *labelers;
     rf_timeline *timeline;
     rf_forecasts *forecasts;
     GArray *touched;  /* examples to add or withdraw at the next RF_FACT_TEACH */
-    rf_names *events; /* as JSON; number n is at n - 1 */
+    rf_names *events; /* the latest, as JSON */
+    uint64_t dropped_events;
     uint64_t announced_eras, announced_switches;
-    uint64_t record_count;
-    int64_t now_ms;    /* of the record being made or recalled */
-    rf_writer *record; /* the open one, or NULL */
+    uint64_t record_count;             /* before the one being made or recalled */
+    uint64_t image_bytes, later_bytes; /* of the last image, and of the records since */
+    uint64_t later_versions;           /* that have superseded another since the last image */
+    int64_t now_ms;                    /* of the record being made or recalled */
+    rf_writer *record;                 /* the open one, or NULL */
     size_t fact_start;
 } rf_ledger;
 
@@ -62,9 +65,25 @@ json_t *rf_default_settings(void);
 rf_ledger *rf_ledger_new(void);
 void rf_ledger_free(rf_ledger *self);
 
-/* Ends the open record and returns it, or NULL if there has been no fact. */
-GBytes *rf_ledger_take_record(rf_ledger *self);
-bool rf_ledger_recall(rf_ledger *self, const void *record, size_t length, GError **error);
+void rf_give_default_classes(rf_schema *schema);
+
+static inline uint64_t rf_last_event(const rf_ledger *self) {
+    return self->dropped_events + rf_names_count(self->events);
+}
+
+/* When the oldest incomplete local version was made, or INT64_MAX. */
+static inline int64_t rf_oldest_wait_ms(const rf_ledger *self) {
+    const GArray *waits = self->local->waits;
+    return waits->len ? g_array_index(waits, rf_wait, 0).time_ms : INT64_MAX;
+}
+
+/* The stamp of the record being made or recalled. */
+static inline uint32_t rf_ledger_stamp(const rf_ledger *self) {
+    return self->record_count + 1;
+}
+
+/* A bit for each extractor that has a column which is not retired. */
+uint32_t rf_live_extractors(const rf_schema *schema);
 
 static inline rf_modules *rf_ledger_table(const rf_ledger *self, bool is_reference) {
     return is_reference ? self->reference : self->local;
@@ -99,6 +118,3 @@ size_t rf_open_lease_count(const rf_ledger *self);
 
 /* Of a lease that is granted now. */
 int64_t rf_lease_expiry_ms(const rf_ledger *self);
-
-/* Replaces the frame's rows with those of a survey. */
-void rf_ledger_gather_survey(const rf_ledger *self, const rf_lesson *survey, rf_frame *frame);

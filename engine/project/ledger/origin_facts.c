@@ -12,7 +12,7 @@ void rf_record_origins(rf_ledger *self, bool is_reference, const uint32_t *modul
         RF_WRITE(out, modules[i]);
         RF_WRITE(out, origins[i]);
     }
-    rf_fact_end(self);
+    rf_fact_end(self, rf_apply_origins);
 }
 
 static bool set_origin(const rf_ledger *self, rf_modules *table, uint64_t module,
@@ -20,7 +20,10 @@ static bool set_origin(const rf_ledger *self, rf_modules *table, uint64_t module
     if (module >= table->modules->len || origin.path_plus_one > rf_names_count(self->paths) ||
         origin.reason_plus_one > rf_names_count(self->reasons))
         return false;
+    bool is_new_content = origin.digest != rf_module_origin(table, module).digest;
     rf_version_set_origin(table, rf_module_at(table, module)->version, origin);
+    if (is_new_content)
+        rf_module_set_stamp(table, module, rf_ledger_stamp(self));
     return true;
 }
 

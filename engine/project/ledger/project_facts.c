@@ -1,29 +1,13 @@
-/* Facts of the project as a whole: schema, settings, words, feeds and events. */
+/* Facts of the project as a whole: schema, settings, words, feeds, events and replacements. */
 #include "engine/project/ledger/appliers.h"
 
-static void record_document(rf_ledger *self, rf_fact_kind kind, const json_t *document) {
-    char *text = json_dumps(document, JSON_COMPACT);
-    rf_write_text(rf_fact_begin(self, kind), rf_text_of(text));
-    free(text);
-    rf_fact_end(self);
-}
-
-static json_t *read_document(rf_reader *in) {
-    rf_text text = rf_read_text(in);
-    return json_loadb(text.bytes, text.length, 0, NULL);
-}
-
-void rf_give_default_classes(rf_schema *schema) {
-    rf_schema_add_class(schema, rf_text_of("good"));
-    schema->target = rf_schema_add_class(schema, rf_text_of("bad"));
-}
-
 void rf_record_schema(rf_ledger *self, const json_t *definition) {
-    record_document(self, RF_FACT_SCHEMA, definition);
+    rf_write_document(rf_fact_begin(self, RF_FACT_SCHEMA), definition);
+    rf_fact_end(self, rf_apply_schema);
 }
 
 bool rf_apply_schema(rf_ledger *self, rf_reader *in) {
-    g_autoptr(json_t) definition = read_document(in);
+    g_autoptr(json_t) definition = rf_read_document(in);
     g_autoptr(rf_schema) schema = rf_schema_new();
     if (!definition || !rf_schema_define(schema, definition, NULL) ||
         schema->column_count < self->schema->column_count)
@@ -35,6 +19,7 @@ bool rf_apply_schema(rf_ledger *self, rf_reader *in) {
         rf_names *empty = schema->columns[c].values;
         schema->columns[c].values = self->schema->columns[c].values;
         self->schema->columns[c].values = empty;
+        schema->columns[c].retired = self->schema->columns[c].retired;
     }
     rf_schema_free(self->schema);
     self->schema = g_steal_pointer(&schema);
@@ -48,13 +33,14 @@ bool rf_apply_schema(rf_ledger *self, rf_reader *in) {
 }
 
 void rf_record_settings(rf_ledger *self, const json_t *settings) {
-    record_document(self, RF_FACT_SETTINGS, settings);
+    rf_write_document(rf_fact_begin(self, RF_FACT_SETTINGS), settings);
+    rf_fact_end(self, rf_apply_settings);
 }
 
 bool rf_apply_settings(rf_ledger *self, rf_reader *in) {
     static const char *const OF_LEARNERS[] = {"period_days", "learners",   "seed",
                                               "window",      "discretize", "prior"};
-    g_autoptr(json_t) settings = read_document(in);
+    g_autoptr(json_t) settings = rf_read_document(in);
     if (rf_integer_at(settings, "era") < 1)
         return false;
     for (size_t i = 0; i < G_N_ELEMENTS(OF_LEARNERS); i++)
@@ -91,7 +77,7 @@ uint32_t rf_record_word(rf_ledger *self, uint32_t list, rf_text word) {
     rf_writer *out = rf_fact_begin(self, RF_FACT_WORD);
     RF_WRITE(out, list);
     rf_write_text(out, word);
-    rf_fact_end(self);
+    rf_fact_end(self, rf_apply_word);
     return rf_names_count(words) - 1;
 }
 
@@ -111,7 +97,7 @@ bool rf_apply_word(rf_ledger *self, rf_reader *in) {
 
 void rf_record_message(rf_ledger *self, uint32_t feed, uint64_t seq, uint64_t digest,
                        uint64_t rows) {
-    RF_RECORD_NUMBERS(self, RF_FACT_MESSAGE, feed, seq, digest, rows);
+    RF_RECORD_NUMBERS(self, RF_FACT_MESSAGE, rf_apply_message, feed, seq, digest, rows);
 }
 
 bool rf_apply_message(rf_ledger *self, rf_reader *in) {
@@ -136,8 +122,18 @@ bool rf_apply_message(rf_ledger *self, rf_reader *in) {
     return true;
 }
 
+void rf_record_refusals(rf_ledger *self, const json_t *entries) {
+    rf_write_document(rf_fact_begin(self, RF_FACT_REFUSALS), entries);
+    rf_fact_end(self, rf_apply_refusals);
+}
+
+bool rf_apply_refusals(rf_ledger *self, rf_reader *in) {
+    return json_object_update_new(self->refusals, rf_read_document(in)) == 0;
+}
+
 void rf_record_event(rf_ledger *self, const json_t *event) {
-    record_document(self, RF_FACT_EVENT, event);
+    rf_write_document(rf_fact_begin(self, RF_FACT_EVENT), event);
+    rf_fact_end(self, rf_apply_event);
 }
 
 bool rf_apply_event(rf_ledger *self, rf_reader *in) {
@@ -146,12 +142,42 @@ bool rf_apply_event(rf_ledger *self, rf_reader *in) {
 }
 
 void rf_record_announced(rf_ledger *self, uint64_t switches) {
-    RF_RECORD_NUMBERS(self, RF_FACT_ANNOUNCED, switches);
+    RF_RECORD_NUMBERS(self, RF_FACT_ANNOUNCED, rf_apply_announced, switches);
 }
 
 bool rf_apply_announced(rf_ledger *self, rf_reader *in) {
     self->announced_switches = rf_read_number(in);
     self->announced_eras = self->timeline->eras;
     self->timeline->unannounced = RF_NONE;
+    return true;
+}
+
+void rf_record_held_put(rf_ledger *self, rf_text replacement, GBytes *put) {
+    rf_writer *out = rf_fact_begin(self, RF_FACT_HELD_PUT);
+    rf_write_text(out, replacement);
+    rf_write_bytes(out, put);
+    rf_fact_end(self, rf_apply_held_put);
+}
+
+bool rf_apply_held_put(rf_ledger *self, rf_reader *in) {
+    rf_replacement *replacement = rf_replacements_enter(self->replacements, rf_read_text(in));
+    g_ptr_array_add(replacement->puts, rf_read_bytes(in));
+    replacement->time_ms = self->now_ms;
+    return true;
+}
+
+void rf_record_replacement_end(rf_ledger *self, rf_text replacement, const json_t *reply) {
+    rf_writer *out = rf_fact_begin(self, RF_FACT_REPLACEMENT_END);
+    rf_write_text(out, replacement);
+    rf_write_document(out, reply);
+    rf_fact_end(self, rf_apply_replacement_end);
+}
+
+bool rf_apply_replacement_end(rf_ledger *self, rf_reader *in) {
+    rf_replacement *replacement = rf_replacements_enter(self->replacements, rf_read_text(in));
+    g_ptr_array_set_size(replacement->puts, 0);
+    json_decref(replacement->reply);
+    replacement->reply = rf_read_document(in);
+    replacement->time_ms = self->now_ms;
     return true;
 }

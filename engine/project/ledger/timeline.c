@@ -1,11 +1,13 @@
 #include "engine/project/ledger/timeline.h"
 
+#include "engine/learning/training/sampling.h"
+
 rf_timeline *rf_timeline_new(void) {
     rf_timeline *self = g_new0(rf_timeline, 1);
     self->lessons = g_array_new(false, false, sizeof(rf_lesson));
-    self->surveys = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    self->samples = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     self->revised = g_array_new(false, false, sizeof(rf_bookmark));
-    self->last_survey = self->unannounced = RF_NONE;
+    self->last_sample = self->last_relearning = self->unannounced = RF_NONE;
     self->era_rows = 1;
     return self;
 }
@@ -14,7 +16,7 @@ void rf_timeline_free(rf_timeline *self) {
     if (!self)
         return;
     g_array_unref(self->lessons);
-    g_ptr_array_unref(self->surveys);
+    g_ptr_array_unref(self->samples);
     g_array_unref(self->revised);
     g_free(self);
 }
@@ -22,7 +24,11 @@ void rf_timeline_free(rf_timeline *self) {
 static uint32_t append(rf_timeline *self, rf_lesson lesson) {
     uint32_t position = self->lessons->len;
     g_array_append_val(self->lessons, lesson);
-    if (lesson.kind != RF_LESSON_SURVEY)
+    bool teaches =
+        lesson.kind == RF_LESSON_EXAMPLE || lesson.kind == RF_LESSON_OUTCOME || lesson.closes_era;
+    if (teaches)
+        self->taught_until = position + 1;
+    if (teaches || (lesson.kind == RF_LESSON_DATE && self->eras > 0))
         self->unannounced = MIN(self->unannounced, position);
     if (lesson.closes_era) {
         self->eras++;
@@ -32,16 +38,55 @@ static uint32_t append(rf_timeline *self, rf_lesson lesson) {
     return position;
 }
 
-uint32_t rf_timeline_add_example(rf_timeline *self, uint32_t version, bool is_reference) {
+uint32_t rf_timeline_add_example(rf_timeline *self, rf_lesson example) {
     self->examples++;
-    bool closes_era = ++self->open_rows >= self->era_rows;
-    return append(self, (rf_lesson){version, RF_LESSON_EXAMPLE, is_reference, closes_era});
+    example.kind = RF_LESSON_EXAMPLE;
+    example.retired_at = RF_NONE;
+    example.closes_era = rf_era_takes_row(&self->open_rows, self->era_rows);
+    return append(self, example);
 }
 
-uint32_t rf_timeline_add_survey(rf_timeline *self, GArray *versions, bool is_reference) {
-    rf_lesson lesson = {self->surveys->len, RF_LESSON_SURVEY, is_reference, false};
-    g_ptr_array_add(self->surveys, versions);
-    return self->last_survey = append(self, lesson);
+/* A sample or a relearning leaves no trace if another comes before anything is taught. So it can go
+ * with no revision: the models come to the same state whether or not they have passed it. */
+static bool is_unused(const rf_timeline *self, uint32_t position) {
+    return position != RF_NONE && position >= self->taught_until;
+}
+
+uint32_t rf_timeline_add_sample(rf_timeline *self, GArray *versions, bool is_reference) {
+    bool was_relearned =
+        self->last_relearning != RF_NONE && self->last_relearning > self->last_sample;
+    if (is_unused(self, self->last_sample) && !was_relearned) {
+        rf_lesson *unused = rf_lesson_at(self, self->last_sample);
+        unused->kind = RF_LESSON_NOTHING;
+        g_array_set_size(self->samples->pdata[unused->subject], 0);
+    }
+    rf_lesson lesson = {self->samples->len, .kind = RF_LESSON_SAMPLE, .is_reference = is_reference};
+    g_ptr_array_add(self->samples, versions);
+    return self->last_sample = append(self, lesson);
+}
+
+void rf_timeline_add_date(rf_timeline *self, uint32_t day) {
+    append(self, (rf_lesson){.subject = self->day = day, .kind = RF_LESSON_DATE});
+}
+
+void rf_timeline_add_relearning(rf_timeline *self) {
+    if (is_unused(self, self->last_relearning))
+        rf_lesson_at(self, self->last_relearning)->kind = RF_LESSON_NOTHING;
+    self->last_relearning =
+        append(self, (rf_lesson){.subject = self->open_start, .kind = RF_LESSON_RELEARNING});
+    self->outdated = 0;
+}
+
+bool rf_timeline_is_outdated(const rf_timeline *self) {
+    enum { FEW_EXAMPLES = 512, EXAMPLES_RELEARNED_FOR_ONE = 8 };
+    return self->outdated > 0 && (self->examples <= FEW_EXAMPLES ||
+                                  self->outdated * EXAMPLES_RELEARNED_FOR_ONE >= self->examples);
+}
+
+void rf_timeline_retire(rf_timeline *self, uint32_t position) {
+    rf_lesson_at(self, position)->retired_at = self->lessons->len;
+    self->examples--;
+    self->outdated++;
 }
 
 uint32_t rf_timeline_add_outcome(rf_timeline *self, uint32_t forecast) {

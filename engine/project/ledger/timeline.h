@@ -1,22 +1,35 @@
 /* The lessons that the models learn, in order, and which of them have changed since.
  *
  * Models are a function of the timeline. A correction changes a lesson in place, and whatever was
- * learned from there on must be learned again. */
+ * learned from there on must be learned again. Nothing else changes the past: a lesson reads cells
+ * as they were when it was added, and what comes later teaches through a relearning. Positions
+ * never change. */
 #pragma once
 
-#include "proto/names.h"
+#include "proto/schema.h"
 
 typedef enum {
     RF_LESSON_EXAMPLE,
-    RF_LESSON_SURVEY,
-    RF_LESSON_NOTHING, /* a withdrawn example, or only the end of an era */
-    RF_LESSON_OUTCOME, /* an era of its own, which leaves the open one open */
+    RF_LESSON_SAMPLE,
+    RF_LESSON_NOTHING,    /* a withdrawn example, or only the end of an era */
+    RF_LESSON_OUTCOME,    /* an era of its own, which leaves the open one open */
+    RF_LESSON_DATE,       /* when the measures that follow were true */
+    RF_LESSON_RELEARNING, /* the learners start afresh on all closed eras, and no score changes */
 } rf_lesson_kind;
 
+#define RF_DAY_MS 86400000.0
+
+/* This is also its stored form. */
 typedef struct {
-    uint32_t subject; /* an example's version, or a survey's or forecast's number */
+    /* An example's version, the number of a sample, forecast or day, or for a relearning the
+     * position at which the open era starts. */
+    uint32_t subject;
+    uint32_t retired_at; /* the position from which relearnings leave an example out, or RF_NONE */
+    float weight;
+    rf_class class;
     uint8_t kind;
-    bool is_reference, closes_era;
+    bool is_reference : 1, closes_era : 1, fair : 1, repeated : 1;
+    uint8_t unused : 4;
 } rf_lesson;
 
 /* A point in the timeline, as it stood at some moment. */
@@ -27,8 +40,11 @@ typedef struct {
 /* Read the fields freely. Only facts change them. */
 typedef struct {
     GArray *lessons;
-    GPtrArray *surveys;   /* each a GArray of versions */
-    uint32_t last_survey; /* its place among the lessons, or RF_NONE */
+    GPtrArray *samples; /* each a GArray of versions, which is empty once it leaves no trace */
+    uint32_t last_sample, last_relearning; /* positions, or RF_NONE */
+    uint32_t taught_until;                 /* the position after the last example, outcome or era */
+    uint32_t day;                          /* of the last date */
+    size_t outdated; /* examples that have gained cells or been retired since the last relearning */
     size_t examples, eras, era_rows;
     size_t open_rows, open_start;
     uint64_t restarts, revisions;
@@ -44,12 +60,21 @@ static inline rf_lesson *rf_lesson_at(const rf_timeline *self, size_t position) 
     return &g_array_index(self->lessons, rf_lesson, position);
 }
 
-/* These two return the lesson's position. The survey's array is taken. */
-uint32_t rf_timeline_add_example(rf_timeline *self, uint32_t version, bool is_reference);
-uint32_t rf_timeline_add_survey(rf_timeline *self, GArray *versions, bool is_reference);
+/* These two return the lesson's position. The sample's array is taken. */
+uint32_t rf_timeline_add_example(rf_timeline *self, rf_lesson example);
+uint32_t rf_timeline_add_sample(rf_timeline *self, GArray *versions, bool is_reference);
 
 uint32_t rf_timeline_add_outcome(rf_timeline *self, uint32_t forecast);
 void rf_timeline_withdraw_outcome(rf_timeline *self, uint32_t position);
+
+void rf_timeline_add_date(rf_timeline *self, uint32_t day);
+void rf_timeline_add_relearning(rf_timeline *self);
+
+/* Whether enough examples are outdated to pay for a relearning. */
+bool rf_timeline_is_outdated(const rf_timeline *self);
+
+/* The example stays in the past, and is left out from the next relearning on. */
+void rf_timeline_retire(rf_timeline *self, uint32_t position);
 
 /* The era that held it stays as it was closed. */
 void rf_timeline_withdraw(rf_timeline *self, uint32_t position);

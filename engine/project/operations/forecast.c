@@ -40,7 +40,7 @@ static void draft_own_rows(draft *self, const rf_batch *batch) {
         self->ids[r] = rf_id_hash(batch->ids[r]);
         self->weights[r] = weights && !isnan(weights[r]) ? weights[r] : 1;
     }
-    self->heading.digest = rf_put_digest(batch, RF_ROLE_KEPT);
+    self->heading.digest = rf_put_digest(batch, RF_ROLE_KEPT, NULL);
 }
 
 static void draft_current_modules(draft *self, const rf_ledger *ledger) {

@@ -17,7 +17,8 @@ static json_t *describe_label(const rf_ledger *ledger, uint32_t number) {
         state = "overridden";
     json_t *entry = rf_describe_version(ledger, ledger->local, label->version);
     json_object_update_new(
-        entry, json_pack("{sI so ss? ss? sI sb ss ss?}", "number", (json_int_t)number + 1, "label",
+        entry, json_pack("{sI so ss? ss? sI sb ss ss?}", "number",
+                         (json_int_t)rf_number_of(ledger->label_numbers, number) + 1, "label",
                          rf_describe_class(ledger, ledger->local, label->class), "labeler",
                          is_fed ? NULL : author, "feed", is_fed ? author : NULL, "time",
                          (json_int_t)label->time_ms, "audit", !is_fed && version->fair, "state",
@@ -48,12 +49,13 @@ bool rf_handle_labels(rf_turn *turn, G_GNUC_UNUSED GError **error) {
     const char *by = rf_turn_text(turn, "by", NULL);
     uint32_t labeler = by ? rf_names_find(ledger->labelers->names, rf_text_of(by)) : RF_NONE;
     size_t most = MIN(rf_turn_count(turn, "n", DEFAULT_LABEL_COUNT), (size_t)RF_MAX_RANKED);
-    size_t before = MIN(rf_turn_count(turn, "before", SIZE_MAX), (size_t)ledger->labels->len + 1);
+    size_t before = MAX(rf_turn_count(turn, "before", SIZE_MAX), 1);
+    size_t left = rf_index_from(ledger->label_numbers, before - 1, ledger->labels->len);
     json_t *labels = json_array();
-    for (; before > 1 && json_array_size(labels) < most; before--) {
-        const rf_label *label = rf_label_at(ledger, before - 2);
+    for (; left > 0 && json_array_size(labels) < most; left--) {
+        const rf_label *label = rf_label_at(ledger, left - 1);
         if (!(label->flags & RF_LABEL_FED) && (!by || label->author == labeler))
-            json_array_append_new(labels, describe_label(ledger, before - 2));
+            json_array_append_new(labels, describe_label(ledger, left - 1));
     }
     rf_turn_reply(turn, "{so}", "labels", labels);
     if (by)
@@ -67,10 +69,10 @@ static void reply_history(rf_turn *turn, uint32_t module) {
     json_t *versions = json_array();
     json_t *labels = json_array();
     uint32_t number = rf_module_at(table, module)->version;
-    for (int ordinal = (int)rf_version_ordinal(table, number); ordinal > 0; ordinal--) {
+    while (number != RF_NONE) {
         const rf_version *version = rf_version_at(table, number);
         json_array_insert_new(versions, 0,
-                              json_pack("{si so so}", "version", ordinal, "label",
+                              json_pack("{si so so}", "version", (int)version->ordinal, "label",
                                         rf_describe_class(ledger, table, version->class), "size",
                                         rf_json_number(rf_version_size(ledger, number))));
         for (uint32_t label = version->label; label != RF_NONE;

@@ -1,5 +1,6 @@
 /* The operation `label`. */
 #include "engine/project/operations/answers.h"
+#include "engine/project/operations/following.h"
 #include "engine/project/operations/intake.h"
 #include "engine/project/operations/operations.h"
 
@@ -50,6 +51,7 @@ static void label_all(rf_turn *turn, const uint32_t *modules, const double *clas
     const rf_batch *batch = &turn->request->batch;
     rf_tally labelled = {.action = "label"};
     rf_tally corrected = {.action = "correct"};
+    rf_tally noted = {.action = "note"};
     json_t *outdated = json_array();
     for (size_t r = 0; r < batch->rows; r++) {
         uint32_t labeler = rf_turn_enrol_labeler(turn);
@@ -59,10 +61,13 @@ static void label_all(rf_turn *turn, const uint32_t *modules, const double *clas
         rf_class before = rf_version_at(ledger->local, version)->class;
         rf_class class = (rf_class)classes[r];
         answer(ledger, labeler, version, class);
-        if (notes->values && !isnan(notes->values[r]))
-            rf_record_note(ledger,
-                           rf_label_by(ledger, rf_version_at(ledger->local, version), labeler),
-                           rf_word_at(notes, r));
+        uint32_t own = rf_label_by(ledger, rf_version_at(ledger->local, version), labeler);
+        bool is_noted = notes->values && !isnan(notes->values[r]) &&
+                        rf_record_note(ledger, own, rf_word_at(notes, r));
+        if (is_noted && before == class)
+            rf_tally_add(&noted, ledger, modules[r], class);
+        if (rf_follow_own_content(ledger, version))
+            version = rf_module_at(ledger->local, modules[r])->version;
         if (before != class)
             rf_tally_add(before == RF_NO_CLASS ? &labelled : &corrected, ledger, modules[r], class);
         if (version != rf_module_at(ledger->local, modules[r])->version)
@@ -72,6 +77,7 @@ static void label_all(rf_turn *turn, const uint32_t *modules, const double *clas
     rf_record_teach(ledger, false);
     rf_tally_publish(&labelled, turn);
     rf_tally_publish(&corrected, turn);
+    rf_tally_publish(&noted, turn);
     rf_turn_reply(turn, "{si si so ss}", "labelled", (int)labelled.count, "corrected",
                   (int)corrected.count, "outdated", outdated, "mode", rf_turn_mode(turn));
 }

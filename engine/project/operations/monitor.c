@@ -80,7 +80,7 @@ bool rf_handle_status(rf_turn *turn, G_GNUC_UNUSED GError **error) {
                   "feeds", describe_feeds(ledger));
     rf_turn_reply(turn, "{ss ss sI}", "learner", rf_trainer_learner(trainer)->name, "strategy",
                   rf_string_at(ledger->settings, "strategy"), "last_event",
-                  (json_int_t)rf_names_count(ledger->events));
+                  (json_int_t)rf_last_event(ledger));
     return true;
 }
 
@@ -95,7 +95,8 @@ bool rf_handle_events(rf_turn *turn, G_GNUC_UNUSED GError **error) {
     size_t most = rf_turn_count(turn, "n", EVENTS_IN_A_PAGE);
     json_t *events = json_array();
     size_t bytes = 0;
-    for (size_t i = rf_turn_count(turn, "after", 0);
+    size_t dropped = turn->ledger->dropped_events;
+    for (size_t i = MAX(rf_turn_count(turn, "after", 0), dropped) - dropped;
          i < rf_names_count(stored) && json_array_size(events) < most &&
          bytes < EVENT_BYTES_IN_A_PAGE;
          i++) {
@@ -103,6 +104,7 @@ bool rf_handle_events(rf_turn *turn, G_GNUC_UNUSED GError **error) {
         json_array_append_new(events, json_loadb(text.bytes, text.length, 0, NULL));
         bytes += text.length;
     }
-    rf_turn_reply(turn, "{so sI}", "events", events, "last", (json_int_t)rf_names_count(stored));
+    rf_turn_reply(turn, "{so sI sI}", "events", events, "first", (json_int_t)dropped + 1, "last",
+                  (json_int_t)rf_last_event(turn->ledger));
     return true;
 }

@@ -12,11 +12,9 @@ rf_handler rf_handle_define, rf_handle_configure, rf_handle_put, rf_handle_remov
     rf_handle_predict, rf_handle_next, rf_handle_folders, rf_handle_module, rf_handle_rows,
     rf_handle_labels, rf_handle_compare, rf_handle_schema, rf_handle_status, rf_handle_report,
     rf_handle_events;
+rf_handler rf_handle_replace, rf_handle_retire, rf_handle_rename;
 rf_handler rf_handle_forecast, rf_handle_outcome, rf_handle_withdraw, rf_handle_forecasts,
     rf_handle_findings;
 
 /* Has the models learn what is new, and publishes the eras that closed and the switches of mode. */
 void rf_announce(rf_turn *turn);
-
-/* Records a new sample of the modules at hand, if they have changed enough since the last. */
-void rf_survey_if_due(rf_ledger *ledger);

@@ -1,10 +1,7 @@
-/* The roles that a put gives row by row, as an export has them. Its `as` overrides them. */
-#include "engine/project/operations/put.h"
+#include "engine/project/operations/put_roles.h"
 
 static rf_series given_roles(rf_put *self) {
-    return self->changes.role == RF_ROLE_KEPT
-               ? rf_intake_words(self->intake, &self->batch->notes[RF_ROLES])
-               : (rf_series){0};
+    return self->terms.role == RF_ROLE_KEPT ? rf_put_words(self, RF_ROLES) : (rf_series){0};
 }
 
 static const char *role_at(const rf_series *roles, size_t row) {
@@ -14,7 +11,7 @@ static const char *role_at(const rf_series *roles, size_t row) {
 
 bool rf_put_check_roles(rf_put *self, GError **error) {
     rf_series roles = given_roles(self);
-    for (size_t r = 0; roles.values && r < self->batch->rows; r++) {
+    for (size_t r = 0; roles.values && r < self->batch.rows; r++) {
         const char *role = role_at(&roles, r);
         if (role && !g_str_equal(role, "bulk") && !g_str_equal(role, "test"))
             return rf_fail(error, RF_ERROR_INVALID,

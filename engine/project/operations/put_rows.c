@@ -1,7 +1,4 @@
-/* Decides what each row of a put does to its module. */
-#include "engine/project/operations/put.h"
-
-#include "proto/digest.h"
+#include "engine/project/operations/put_rows.h"
 
 /* For one row, a bit for each extractor. */
 typedef struct {
@@ -26,11 +23,6 @@ static void compare_column(const rf_put *self, size_t index, const uint32_t *kno
     }
 }
 
-static uint64_t digest_at(const rf_series *digests, size_t row) {
-    rf_text given = rf_word_at(digests, row);
-    return given.length ? rf_digest_of(given) : 0;
-}
-
 static rf_row_effect effect_on(const rf_put *self, uint32_t number, difference found,
                                uint64_t digest) {
     const rf_module *module = rf_module_at(self->table, number);
@@ -39,9 +31,7 @@ static rf_row_effect effect_on(const rf_put *self, uint32_t number, difference f
     bool changed = found.changes & version->reporters;
     if (digest && held_digest ? digest != held_digest : changed)
         return RF_ROW_SUPERSEDES;
-    /* The content is the same, so values are refreshed, but a label stays with those it was given
-     * on. */
-    if (found.differs && !(changed && version->class != RF_NO_CLASS))
+    if (found.differs)
         return RF_ROW_AMENDS;
     rf_role role = self->changes.role;
     bool moves = role != RF_ROLE_KEPT && module->is_test != (role == RF_ROLE_TEST);
@@ -62,7 +52,7 @@ static void decide_effects(rf_put *self, const rf_series *digests) {
             versions[count++] = rf_module_at(self->table, changes->modules[r])->version;
         }
     }
-    self->added = changes->rows - count;
+    self->counts->added += changes->rows - count;
     g_autofree difference *differences = g_new0(difference, count);
     for (size_t c = 0; c < changes->column_count && count > 0; c++)
         compare_column(self, c, known_rows, versions, count, differences);
@@ -70,33 +60,39 @@ static void decide_effects(rf_put *self, const rf_series *digests) {
         size_t r = known_rows[i];
         const rf_version *version = rf_version_at(self->table, versions[i]);
         changes->effects[r] =
-            effect_on(self, version->module, differences[i], digest_at(digests, r));
+            effect_on(self, version->module, differences[i], rf_digest_at(digests, r));
         self->is_first[r] = changes->effects[r] == RF_ROW_SUPERSEDES || !version->complete ||
                             changes->extractors & ~version->reporters;
+        if (changes->effects[r] == RF_ROW_SUPERSEDES && version->class != RF_NO_CLASS &&
+            !self->table->is_reference)
+            g_array_append_val(self->counts->superseded, version->module);
         if (rf_module_at(self->table, version->module)->removed)
-            self->added++;
+            self->counts->added++;
         else
-            self->changed += changes->effects[r] <= RF_ROW_AMENDS;
+            self->counts->changed += changes->effects[r] <= RF_ROW_AMENDS;
     }
-}
-
-static const double *record_words(rf_put *self, rf_note note, rf_word_list list) {
-    rf_series words = rf_intake_words(self->intake, &self->batch->notes[note]);
-    return rf_intake_numbers(self->intake, self->ledger, &words, list, true);
 }
 
 static uint32_t given_or(const double *values, size_t row, uint32_t offset, uint32_t otherwise) {
     return isnan(rf_note_at(values, row)) ? otherwise : (uint32_t)values[row] + offset;
 }
 
+/* Whether a row that brings no digest leaves its module's. Changed values cast doubt on it, unless
+ * it may be the word of another extractor. */
+static bool keeps_digest(const rf_put *self, size_t row) {
+    uint32_t reporters = rf_module_at(self->table, self->changes.modules[row])->reporters;
+    return self->changes.effects[row] != RF_ROW_SUPERSEDES || reporters & ~self->changes.extractors;
+}
+
 static void record_origins(rf_put *self, const rf_series *digests) {
-    const rf_series *notes = self->batch->notes;
-    const double *paths = record_words(self, RF_PATHS, RF_LIST_PATHS);
-    const double *reasons = record_words(self, RF_REASONS, RF_LIST_REASONS);
+    const rf_series *notes = self->batch.notes;
+    const double *paths = rf_put_record_words(self, RF_PATHS, RF_LIST_PATHS);
+    const double *reasons = rf_put_record_words(self, RF_REASONS, RF_LIST_REASONS);
     const double *lines = notes[RF_LINES].values;
     const double *end_lines = notes[RF_END_LINES].values;
     const double *fixed_at = notes[RF_FIXED_AT].values;
-    if (!(paths || reasons || lines || end_lines || fixed_at || digests->values))
+    if (!(paths || reasons || lines || end_lines || fixed_at || digests->values ||
+          self->table->origins->len))
         return;
     g_autofree uint32_t *modules = g_new(uint32_t, self->changes.rows);
     g_autofree rf_origin *origins = g_new(rf_origin, self->changes.rows);
@@ -104,9 +100,9 @@ static void record_origins(rf_put *self, const rf_series *digests) {
     for (size_t r = 0; r < self->changes.rows; r++) {
         modules[count] = self->changes.modules[r];
         rf_origin held = rf_module_origin(self->table, modules[count]);
-        uint64_t digest = digest_at(digests, r);
+        uint64_t digest = rf_digest_at(digests, r);
         origins[count] = (rf_origin){
-            .digest = digest ? digest : held.digest,
+            .digest = digest || !keeps_digest(self, r) ? digest : held.digest,
             .fixed_at_ms = isnan(rf_note_at(fixed_at, r)) ? held.fixed_at_ms : (int64_t)fixed_at[r],
             .path_plus_one = given_or(paths, r, 1, held.path_plus_one),
             /* A reason that is not given again has stopped being true. */
@@ -120,7 +116,7 @@ static void record_origins(rf_put *self, const rf_series *digests) {
 }
 
 void rf_put_rows(rf_put *self) {
-    rf_series digests = rf_intake_words(self->intake, &self->batch->notes[RF_DIGESTS]);
+    rf_series digests = rf_put_words(self, RF_DIGESTS);
     rf_names_find_all(self->table->ids, self->changes.ids, self->changes.rows,
                       self->changes.modules);
     decide_effects(self, &digests);

@@ -1,15 +1,22 @@
 /* The operation `rows`. */
 #include "engine/learning/selection/ranking.h"
+#include "engine/project/ledger/past.h"
 #include "engine/project/operations/operations.h"
 
 enum { DEFAULT_ROWS = 10000, CELLS_IN_A_PAGE = 1 << 20, ID_BYTES_IN_A_PAGE = 16 << 20 };
 
 typedef struct {
+    const rf_ledger *ledger;
     const rf_modules *table;
     rf_role role;
     uint32_t extractors; /* one of which must have reported; 0 for no such demand */
     bool examples;       /* then the cursor counts versions, and else modules */
 } filter;
+
+static bool is_example(const rf_ledger *ledger, const rf_version *version) {
+    return version->class != RF_NO_CLASS && !version->retired &&
+           !(rf_label_at(ledger, rf_holding_label(ledger, version))->flags & RF_LABEL_ECHO);
+}
 
 /* The version at this place of the cursor, or RF_NONE if the filter leaves it out. */
 static uint32_t version_at_cursor(const filter *self, uint32_t place) {
@@ -17,20 +24,26 @@ static uint32_t version_at_cursor(const filter *self, uint32_t place) {
     uint32_t number = self->examples ? place : rf_module_at(table, place)->version;
     const rf_version *version = rf_version_at(table, number);
     const rf_module *module = rf_module_at(table, version->module);
-    bool listed =
-        self->examples ? version->class != RF_NO_CLASS && !version->retired : !module->removed;
+    bool listed = self->examples ? is_example(self->ledger, version) : !module->removed;
     bool in_role = self->role == RF_ROLE_KEPT || module->is_test == (self->role == RF_ROLE_TEST);
     bool reported = !self->extractors || module->reporters & self->extractors;
     return listed && in_role && reported ? number : RF_NONE;
 }
 
-static json_t *describe_columns(const rf_schema *schema, const rf_pool *page) {
+static json_t *describe_columns(const filter *wanted, const rf_pool *page) {
+    const rf_schema *schema = page->schema;
+    g_autoptr(rf_frame) frame = rf_frame_new(schema->column_count);
+    if (wanted->examples)
+        rf_ledger_gather_labelled(wanted->ledger, wanted->table, page->rows, page->count, frame);
+    else
+        rf_sheet_gather(page->sheet, page->rows, page->count, frame);
     json_t *columns = json_object();
-    g_autofree double *cells = g_new(double, page->count + 1);
     for (size_t c = 0; c < schema->column_count; c++) {
+        if (schema->columns[c].retired)
+            continue;
         const rf_names *words = schema->columns[c].values;
+        const double *cells = rf_frame_column(frame, c);
         json_t *values = json_array();
-        rf_sheet_read(page->sheet, c, page->rows, page->count, cells);
         for (size_t r = 0; r < page->count; r++)
             json_array_append_new(values, words && !isnan(cells[r])
                                               ? json_string(rf_names_get(words, (uint32_t)cells[r]))
@@ -108,12 +121,13 @@ static void describe_row(const rf_ledger *ledger, const rf_modules *table, uint3
     details[ROLES] = json_string(table->is_reference ? "reference" : local_role);
 }
 
-static void reply_cells(rf_turn *turn, const rf_modules *table, const GArray *versions) {
+static void reply_cells(rf_turn *turn, const filter *wanted, const GArray *versions) {
+    const rf_modules *table = wanted->table;
     rf_pool page = rf_turn_pool(turn, (const uint32_t *)versions->data, versions->len);
     page.sheet = table->sheet;
     g_autofree double *risks = g_new(double, page.count + 1);
     rf_pool_risks(&page, risks);
-    rf_turn_reply(turn, "{so}", "columns", describe_columns(page.schema, &page));
+    rf_turn_reply(turn, "{so}", "columns", describe_columns(wanted, &page));
     json_t *lists[DETAIL_COUNT];
     for (size_t n = 0; n < DETAIL_COUNT; n++)
         json_object_set_new(turn->reply, DETAIL_NAMES[n], lists[n] = json_array());
@@ -126,15 +140,12 @@ static void reply_cells(rf_turn *turn, const rf_modules *table, const GArray *ve
 }
 
 static bool read_filter(const rf_turn *turn, filter *self, GError **error) {
-    const rf_names *extractors = turn->ledger->schema->extractors;
-    const char *extractor = rf_turn_text(turn, "extractor", NULL);
-    uint32_t number = extractor ? rf_names_find(extractors, rf_text_of(extractor)) : 0;
-    if (number == RF_NONE)
-        return rf_fail(error, RF_ERROR_UNKNOWN, "there is no extractor \"%s\"", extractor);
-    if (!rf_turn_role(turn, &self->role, error))
+    self->extractors = 0;
+    if (!rf_turn_extractor(turn, &self->extractors, error) ||
+        !rf_turn_role(turn, &self->role, error))
         return false;
+    self->ledger = turn->ledger;
     self->table = rf_ledger_table(turn->ledger, self->role == RF_ROLE_REFERENCE);
-    self->extractors = extractor ? 1U << number : 0;
     self->examples = rf_turn_flag(turn, "examples");
     return true;
 }
@@ -148,7 +159,8 @@ bool rf_handle_rows(rf_turn *turn, GError **error) {
     size_t width = with_cells ? turn->ledger->schema->column_count + DETAIL_COUNT : 1;
     size_t most = CLAMP(rf_turn_count(turn, "n", DEFAULT_ROWS), 1, CELLS_IN_A_PAGE / width);
     size_t end = wanted.examples ? table->versions->len : table->modules->len;
-    size_t place = rf_turn_count(turn, "after", 0);
+    const rf_numbering *numbers = wanted.examples ? table->version_numbers : table->module_numbers;
+    size_t place = rf_index_from(numbers, rf_turn_count(turn, "after", 0), end);
     g_autoptr(GArray) versions = g_array_new(false, false, sizeof(uint32_t));
     json_t *ids = json_array();
     for (size_t bytes = 0; place < end && versions->len < most && bytes < ID_BYTES_IN_A_PAGE;
@@ -162,8 +174,8 @@ bool rf_handle_rows(rf_turn *turn, GError **error) {
         bytes += id.length;
     }
     rf_turn_reply(turn, "{so so?}", "ids", ids, "after",
-                  place < end ? json_integer((json_int_t)place) : NULL);
+                  place < end ? json_integer((json_int_t)rf_number_of(numbers, place)) : NULL);
     if (with_cells)
-        reply_cells(turn, table, versions);
+        reply_cells(turn, &wanted, versions);
     return true;
 }

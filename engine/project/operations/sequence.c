@@ -16,7 +16,7 @@ static uint64_t hash_series(const rf_series *series, const char *name, size_t ro
     return hash;
 }
 
-uint64_t rf_put_digest(const rf_batch *batch, rf_role role) {
+uint64_t rf_put_digest(const rf_batch *batch, rf_role role, const char *replacement) {
     uint64_t digest = MAX(role, RF_ROLE_BULK);
     for (size_t r = 0; batch->ids && r < batch->rows; r++)
         digest = hash_text(batch->ids[r], digest);
@@ -24,7 +24,7 @@ uint64_t rf_put_digest(const rf_batch *batch, rf_role role) {
         digest += hash_series(&batch->columns[c], batch->columns[c].name, batch->rows, 0);
     for (rf_note note = 0; note < RF_NOTE_COUNT; note++)
         digest += hash_series(&batch->notes[note], RF_NOTE_NAMES[note], batch->rows, 1);
-    return digest;
+    return replacement ? hash_text(rf_text_of(replacement), digest) : digest;
 }
 
 bool rf_check_sequence(rf_turn *turn, uint64_t digest, bool *is_duplicate, GError **error) {
@@ -53,7 +53,8 @@ bool rf_check_sequence(rf_turn *turn, uint64_t digest, bool *is_duplicate, GErro
     if (seq > feed.next_seq)
         return rf_fail(error, RF_ERROR_SEQUENCE, "feed \"%s\" sent seq %zu, and %zu is expected",
                        name, seq, (size_t)feed.next_seq);
-    return rf_fail(error, RF_ERROR_CONFLICT,
-                   "feed \"%s\" has used seq %zu for other content; its next is %zu", name, seq,
-                   (size_t)feed.next_seq);
+    return rf_fail(
+        error, RF_ERROR_CONFLICT, "feed \"%s\" has used seq %zu %s; its next is %zu", name, seq,
+        seq < feed.first_seq ? "too long ago to compare the content" : "for other content",
+        (size_t)feed.next_seq);
 }

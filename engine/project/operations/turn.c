@@ -1,5 +1,6 @@
 #include "engine/project/operations/turn.h"
 
+#include "engine/project/ledger/past.h"
 #include "proto/digest.h"
 
 const char *rf_turn_text(const rf_turn *self, const char *field, const char *otherwise) {
@@ -24,6 +25,22 @@ bool rf_turn_role(const rf_turn *self, rf_role *role, GError **error) {
         if (g_strcmp0(name, NAMES[*role]) == 0)
             return true;
     return rf_fail(error, RF_ERROR_INVALID, "as: \"%s\" is none of bulk, test and reference", name);
+}
+
+bool rf_turn_extractor(const rf_turn *self, uint32_t *bits, GError **error) {
+    const rf_names *extractors = self->ledger->schema->extractors;
+    const char *name = rf_turn_text(self, "extractor", NULL);
+    if (!name)
+        return true;
+    uint32_t number = rf_names_find(extractors, rf_text_of(name));
+    if (number == RF_NONE) {
+        g_autofree char *known = rf_names_join(extractors);
+        return rf_fail(error, RF_ERROR_UNKNOWN,
+                       "there is no extractor \"%s\"; the extractors are %s", name,
+                       *known ? known : "none yet");
+    }
+    *bits = 1U << number;
+    return true;
 }
 
 uint32_t *rf_turn_modules(const rf_turn *self, const rf_modules *table, GError **error) {
@@ -58,11 +75,11 @@ static rf_frame *local_sample(const rf_ledger *ledger) {
     const rf_timeline *timeline = ledger->timeline;
     const rf_modules *local = ledger->local;
     rf_frame *sample = rf_frame_new(ledger->schema->column_count);
-    if (timeline->last_survey == RF_NONE)
+    if (timeline->last_sample == RF_NONE)
         return sample;
-    const rf_lesson *survey = rf_lesson_at(timeline, timeline->last_survey);
+    const rf_lesson *survey = rf_lesson_at(timeline, timeline->last_sample);
     if (!survey->is_reference) {
-        rf_ledger_gather_survey(ledger, survey, sample);
+        rf_ledger_gather_sample(ledger, survey, sample);
         return sample;
     }
     g_autoptr(GArray) versions = g_array_new(false, false, sizeof(uint32_t));
@@ -120,7 +137,7 @@ void rf_turn_reply(rf_turn *self, const char *format, ...) {
 
 void rf_turn_publish(rf_turn *self, const char *topic, json_t *fields) {
     json_t *event = json_pack("{ss sI sI}", "topic", topic, "number",
-                              (json_int_t)rf_names_count(self->ledger->events) + 1, "time",
+                              (json_int_t)rf_last_event(self->ledger) + 1, "time",
                               (json_int_t)self->ledger->now_ms);
     json_object_update_new(event, fields);
     rf_record_event(self->ledger, event);
@@ -153,4 +170,13 @@ json_t *rf_describe_class(const rf_ledger *ledger, const rf_modules *table, rf_c
 double rf_version_size(const rf_ledger *ledger, uint32_t version) {
     uint32_t column = ledger->schema->size_column;
     return column == RF_NONE ? NAN : rf_sheet_cell(ledger->local->sheet, version, column);
+}
+
+/* A prior is shown by its SHA-256, as `sha256sum` gives it for the model's file. */
+json_t *rf_describe_settings(const json_t *settings) {
+    json_t *document = json_deep_copy(settings);
+    g_autoptr(GBytes) prior = rf_settings_prior(settings);
+    g_autofree char *digest = prior ? g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, prior) : NULL;
+    json_object_set_new(document, "prior", json_pack("s?", digest));
+    return document;
 }

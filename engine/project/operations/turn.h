@@ -15,7 +15,7 @@ typedef struct {
 } rf_turn;
 
 /* The streams of random numbers under the project's seed. */
-enum { RF_STREAM_QUERIES = 0x71756572, RF_STREAM_SURVEYS = 0x73757276 };
+enum { RF_STREAM_QUERIES = 0x71756572, RF_STREAM_SAMPLES = 0x73757276 };
 
 /* The request's field, or `otherwise`. */
 const char *rf_turn_text(const rf_turn *self, const char *field, const char *otherwise);
@@ -24,6 +24,9 @@ bool rf_turn_flag(const rf_turn *self, const char *field);
 
 /* The request's `as`. */
 bool rf_turn_role(const rf_turn *self, rf_role *role, GError **error);
+
+/* Sets `bits` to that of the request's `extractor`, if it names one. An unknown one fails. */
+bool rf_turn_extractor(const rf_turn *self, uint32_t *bits, GError **error);
 
 /* The modules that the request's `ids` name, which the caller frees. An unknown id fails. */
 uint32_t *rf_turn_modules(const rf_turn *self, const rf_modules *table, GError **error);
@@ -57,6 +60,8 @@ void rf_turn_publish(rf_turn *self, const char *topic, json_t *fields);
 
 /* A new map of a version's `id`, `version`, `path`, `line` and `end_line`. */
 json_t *rf_describe_version(const rf_ledger *ledger, const rf_modules *table, uint32_t version);
+
+json_t *rf_describe_settings(const json_t *settings);
 
 /* The version's digest, or null. */
 json_t *rf_describe_digest(const rf_modules *table, uint32_t version);

@@ -36,6 +36,7 @@ static void lease_again(rf_ledger *ledger, uint32_t labeler, uint32_t version) {
     const rf_lease *other =
         g_hash_table_lookup(ledger->labelers->reservations, GUINT_TO_POINTER(held->module));
     if (module->version != version || module->pool_place == RF_NONE || !held->queried ||
+        rf_labeler_has_skipped(ledger->labelers, labeler, held->module) ||
         (other && rf_lease_is_open(ledger, other)))
         return;
     rf_lease lease = {.version = version, .audit = held->fair, .why = "you took back your answer"};
@@ -69,6 +70,7 @@ static void undo(rf_ledger *ledger, uint32_t labeler, rf_deed deed, rf_tally *ta
         rf_record_dismissal(ledger, RF_UNSKIP, labeler, deed.module);
     } else {
         version = rf_label_at(ledger, deed.label)->version;
+        deed.module = rf_version_at(ledger->local, version)->module;
         class = rf_label_at(ledger, deed.label)->class;
         rf_record_withdrawal(ledger, deed.label);
     }

@@ -118,8 +118,6 @@ static void ask(simulation *self) {
         int module = (int)strtol(rf_string_at(query, "id") + 1, NULL, 10);
         cr_assert_eq(rf_paper_holder(paper, module), q < held ? labeler : -1);
         cr_assert(rf_paper_in_pool(paper, module) && !paper->modules[module].skipped[labeler]);
-        if (q == held)
-            rf_paper_start_drawing(paper);
         if (q >= held)
             rf_paper_lease(paper, labeler, module, json_is_true(json_object_get(query, "audit")));
         int shown = paper->modules[module].shown[labeler].version;

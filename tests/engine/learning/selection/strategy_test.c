@@ -96,7 +96,7 @@ static size_t copies_chosen(const char *strategy, const char *learner_name, bool
     g_auto(rf_test_pool) own = rf_test_pool_of(table, learner);
     g_autofree uint32_t *best = choose(strategy, &own.pool, 1, NULL, 0);
     for (size_t i = 450; i < 500; i++)
-        rf_sheet_copy_row(own.sheet, *best, own.rows[i]);
+        rf_sheet_copy_row(own.sheet, *best, own.sheet, own.rows[i]);
     own.pool.count -= one_is_leased;
     g_autofree uint32_t *rows = choose(strategy, &own.pool, 5, own.rows + 499, one_is_leased);
     size_t copies = 0;
