@@ -3,7 +3,7 @@
 #include "clients/cli/output.h"
 #include "clients/cli/output_file.h"
 #include "clients/connection/pages.h"
-#include "clients/formats/guessing/exported.h"
+#include "clients/formats/reading/exported.h"
 #include "clients/formats/text/spelling.h"
 
 /* A column of the table: a measure, or one of the export's own. */

@@ -51,10 +51,22 @@ static bool open_source(feeding *self, const rf_call *call, GError **error) {
     return self->functions;
 }
 
+/* An export says what role each row had. */
+static bool check_roles(const feeding *self, const rf_names *roles, GError **error) {
+    for (size_t i = 0; roles && !self->options->role && i < rf_names_count(roles); i++)
+        if (!g_strv_contains((const char *[]){"bulk", "test", NULL}, rf_names_get(roles, i)))
+            return rf_fail(error, RF_ERROR_INVALID,
+                           "the role \"%.40s\" is neither bulk nor test; reference rows are fed "
+                           "with --as reference",
+                           rf_names_get(roles, i));
+    return true;
+}
+
 static bool check_input(feeding *self, GError **error) {
     rf_source_rows rows;
     do {
-        if (!rf_source_read(self->source, &rows, error))
+        if (!rf_source_read(self->source, &rows, error) ||
+            !check_roles(self, rows.batch.notes[RF_ROLES].words, error))
             return false;
         self->rows += rows.block.rows;
         for (size_t row = 0; rows.classes && row < rows.block.rows; row++)

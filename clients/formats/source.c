@@ -1,15 +1,15 @@
 #include "clients/formats/source.h"
 
 #include "clients/formats/discrete.h"
-#include "clients/formats/guessing/exported.h"
 #include "clients/formats/guessing/goal.h"
-#include "clients/formats/guessing/ids.h"
 #include "clients/formats/guessing/layout.h"
-#include "clients/formats/guessing/measures.h"
 #include "clients/formats/guessing/profile.h"
+#include "clients/formats/ids.h"
 #include "clients/formats/labels.h"
+#include "clients/formats/measures.h"
 #include "clients/formats/notes.h"
 #include "clients/formats/reading/cells.h"
+#include "clients/formats/reading/exported.h"
 
 struct rf_source {
     rf_file *reader;

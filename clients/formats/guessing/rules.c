@@ -1,330 +1,209 @@
-/* docs/files.md shows the table at the end of this file: change the two together. */
+/* docs/files.md shows the table of rules: change the two together. */
 #include "clients/formats/guessing/rules.h"
 
 #include "clients/formats/guessing/profile.h"
 #include "clients/formats/text/vocabulary.h"
 
-enum { FEW_CLASSES = 12, FEW_VALUES = 20, FEW_REPEATS = 3, SOME_ROWS = 5, SERIAL_NUMBER = 10000 };
+enum { FEW_CLASSES = 12, FEW_VALUES = 20, FEW_REPEATS = 3, SOME_ROWS = 5, LEAST_SERIAL = 10000 };
+
+/* What can be true of a column. The helpers of traits_of say what each means. */
+// clang-format off
+enum {
+    TEXT = 1 << 0, WHOLE = 1 << 1, DECLARED = 1 << 2, VARIES = 1 << 3, DIFFERS = 1 << 4,
+    UNIQUE = 1 << 5, NAMES = 1 << 6, VARIED = 1 << 7, PATHS = 1 << 8, DATES = 1 << 9,
+    CLASSES = 1 << 10, LAST_CLASSES = 1 << 11, CODE_CLASSES = 1 << 12, SERIAL = 1 << 13,
+    ROW_NUMBERS = 1 << 14, RUNS = 1 << 15, NEGATIVE = 1 << 16, CODES = 1 << 17, FIRST = 1 << 18,
+    DESCRIBES = 1 << 19, NAMELESS = 1 << 20, SOME = 1 << 21,
+    /* And of its table, as the rules so far have left it. */
+    HAS_GOAL = 1 << 22, HAS_ID = 1 << 23, ID_SETTLED = 1 << 24, HAS_FUNCTIONS = 1 << 25,
+    HAS_FILE_NAMES = 1 << 26, PATHS_DIFFER = 1 << 27, LONE_PART_REPEATS = 1 << 28,
+};
 
 #define ID_KEYS "id moduleid fileid"
 #define PATH_KEYS "path filepath fullpath pathname " RF_FILE_KEYS
-#define ORIGIN_KEYS "version release revision project repository repo commit sha hash"
-#define TRAIT_KEYS                                                                              \
-    "language lang author owner team ext extension package folder directory component comment " \
-    "comments note notes description *message summary title"
+#define NAME_KEYS "*name module entity class"
+#define ORIGIN_KEYS "version release revision project repository repo commit sha hash date timestamp"
+#define DESCRIBING_KEYS "language lang author owner team ext extension package folder directory " \
+    "component comment comments note notes description *message summary title"
+#define TROUBLE_KEYS "*bug* *defect* *fault* *fail* *error* *broke* *crash* *vuln* *risk* " \
+    "*smell* *bad* *flaky* verdict result stat* y"
+
+typedef enum { GOAL, PART, NOTE, LEFT_OUT, DISCRETE, NUMERIC, SIZE } verdict;
 
 /* The places of the parts of an id. */
-enum { SCOPE = 1, PATH, FILE_NAME, CLASS, NAME, FUNCTION, WHOLE };
+enum { SCOPE = 1, PATH, FILE_NAME, CLASS, NAME, FUNCTION, ALONE };
 
 typedef struct {
-    rf_file *reader;
-    bool id_settled, goal_settled, size_settled;
-    const rf_file_column *parts[WHOLE + 1]; /* the columns that name something, by their place */
-    bool has_functions, has_file_names;
-} table;
+    const char *keys; /* or NULL for any name */
+    unsigned needs, bars;
+    verdict verdict;
+    int detail;         /* the place of a part, or the note */
+    const char *reason; /* for leaving it out, if it is not simply no measure */
+} rule;
 
-typedef const rf_file_column *column;
-typedef bool fit(const table *self, column it);
+#define RULE(names, ...) {.keys = names, __VA_ARGS__}
 
-/* What the values look like. */
+/* In order. A goal, part, note or size is the best free column that fits; the rest take all. */
+static const rule RULES[] = {
+    RULE(RF_DEFECT_KEYS, CLASSES, HAS_GOAL, GOAL),
+    RULE("label goal target", CLASSES, HAS_GOAL, GOAL),
+    RULE("class", CLASSES, HAS_GOAL | CODE_CLASSES, GOAL),
+    RULE("outcome", CLASSES, HAS_GOAL, GOAL),
+    RULE(NULL, CLASSES | LAST_CLASSES, HAS_GOAL | DESCRIBES, GOAL),
+    RULE(ID_KEYS, NAMES, ID_SETTLED, PART, ALONE),
+    RULE("location provider", PATHS | HAS_FILE_NAMES, 0, PART, PATH),
+    RULE(PATH_KEYS, TEXT, 0, PART, PATH),
+    RULE(RF_FILE_KEYS, TEXT, 0, PART, FILE_NAME),
+    RULE("class", CODE_CLASSES, 0, PART, CLASS),
+    RULE("classname", TEXT, 0, PART, CLASS),
+    RULE("module modulename entity", NAMES, PATHS_DIFFER, PART, CLASS),
+    RULE("module modulename entity", TEXT | HAS_FUNCTIONS, PATHS_DIFFER, PART, CLASS),
+    RULE("name", TEXT | VARIES | HAS_FUNCTIONS, 0, PART, NAME),
+    RULE("longname qualifiedname fullname name", NAMES | VARIES, HAS_FUNCTIONS, PART, NAME),
+    RULE("longname qualifiedname fullname name", NAMES, HAS_FUNCTIONS | HAS_ID, PART, NAME),
+    RULE(RF_FUNCTION_KEYS, TEXT, 0, PART, FUNCTION),
+    RULE("directory folder dir package namespace plugin project repo*",
+         TEXT | VARIES | LONE_PART_REPEATS, ID_SETTLED, PART, SCOPE),
+    RULE(ID_KEYS, WHOLE | DIFFERS, HAS_ID, PART, ALONE),
+    RULE("*id", WHOLE | UNIQUE | SOME, HAS_ID, PART, ALONE),
+    RULE("*id *key commit commithash sha hash", TEXT | UNIQUE, HAS_ID | DATES, PART, ALONE),
+    RULE("digest", TEXT, 0, NOTE, RF_DIGESTS),
+    RULE("digest contenthash filehash checksum md5 sha256 blob", NAMES, 0, NOTE, RF_DIGESTS),
+    RULE("digest checksum", WHOLE | DIFFERS, 0, NOTE, RF_DIGESTS),
+    RULE("note notes", TEXT | HAS_GOAL, DECLARED, NOTE, RF_LABEL_NOTES),
+    RULE("line startline firstline linenumber lineno", WHOLE, NEGATIVE, NOTE, RF_LINES),
+    RULE("start", WHOLE | HAS_FUNCTIONS, NEGATIVE, NOTE, RF_LINES),
+    RULE("endline lastline", WHOLE, NEGATIVE, NOTE, RF_END_LINES),
+    RULE("end", WHOLE | HAS_FUNCTIONS, NEGATIVE, NOTE, RF_END_LINES),
+    RULE(ORIGIN_KEYS, RUNS, 0, LEFT_OUT),
+    RULE(NULL, DATES, 0, LEFT_OUT, .reason = "dates"),
+    RULE("*date *timestamp", SERIAL, 0, LEFT_OUT, .reason = "dates"),
+    RULE(NULL, VARIED, HAS_ID | DESCRIBES, PART, ALONE),
+    RULE(NULL, TEXT | UNIQUE | FIRST, HAS_ID | DESCRIBES | DECLARED, PART, ALONE),
+    RULE("index row rownumber level0 1", ROW_NUMBERS, 0, LEFT_OUT, .reason = "row numbers"),
+    RULE("*id", ROW_NUMBERS | SOME, 0, LEFT_OUT),
+    RULE(ID_KEYS " unnamed0*", 0, 0, LEFT_OUT),
+    RULE(NULL, VARIED, 0, LEFT_OUT, .reason = "text that differs from row to row"),
+    RULE(PATH_KEYS " " RF_FUNCTION_KEYS, TEXT, 0, LEFT_OUT),
+    RULE(NAME_KEYS, TEXT, VARIES, LEFT_OUT),
+    RULE(NULL, NAMELESS, 0, LEFT_OUT, .reason = "no name"),
+    RULE(NULL, TEXT, 0, DISCRETE),
+    RULE(NULL, 0, 0, NUMERIC),
+    RULE("loc loctotal sloc nloc ncloc linesofcode numberoflinesofcode countlinecode codelines "
+         "totalloc tloc kloc", 0, NEGATIVE, SIZE),
+    RULE("code", WHOLE, NEGATIVE | CODES, SIZE),
+    RULE("lines linecount numberoflines numlines countline locexecutable", 0, NEGATIVE, SIZE),
+    RULE("size", WHOLE, NEGATIVE | CODES, SIZE),
+};
+// clang-format on
 
-static bool is_text(column it) {
-    return it->holds == RF_HOLDS_TEXT;
-}
-
-static bool is_whole(column it) {
-    return it->holds == RF_HOLDS_NUMBERS && it->seen.fractions * 4 < it->seen.filled;
-}
-
-static bool mostly_differs(column it) {
-    return it->seen.distinct * 2 > it->seen.filled;
-}
-
-static bool hardly_repeats(column it) {
-    return it->seen.filled && it->seen.distinct * 10 >= it->seen.filled * 9;
-}
-
-static bool repeats(column it) {
-    return it && it->seen.distinct < it->seen.filled;
-}
-
-static bool holds_paths(column it) {
-    return (it->seen.paths - MIN(it->seen.paths, it->seen.dates)) * 2 > it->seen.distinct;
-}
-
-static bool is_sided(column it) {
-    return it->seen.distinct && it->seen.sided == it->seen.distinct;
-}
-
-static bool has_id(const table *self) {
-    return self->id_settled || self->parts[PATH] || rf_file_find(self->reader, RF_USE_ID);
-}
-
-/* Whether the values, and the rest of the table, fit a rule. */
-
-static bool anything(G_GNUC_UNUSED const table *self, G_GNUC_UNUSED column it) {
-    return true;
-}
-
-static bool text(G_GNUC_UNUSED const table *self, column it) {
-    return is_text(it);
-}
-
-static bool dates(G_GNUC_UNUSED const table *self, column it) {
-    return is_text(it) && (it->reason || it->seen.dates * 2 > it->seen.distinct);
-}
-
-static bool varied_text(G_GNUC_UNUSED const table *self, column it) {
-    return is_text(it) && !it->declared && mostly_differs(it) &&
-           (it->seen.distinct > FEW_VALUES || holds_paths(it));
-}
-
-static bool names(const table *self, column it) {
-    return is_text(it) && !dates(self, it) &&
-           (mostly_differs(it) || it->seen.distinct > FEW_VALUES ||
-            it->seen.filled - it->seen.distinct <= FEW_REPEATS);
-}
-
-static bool code_classes(const table *self, column it) {
-    bool each_its_own = mostly_differs(it) && it->seen.distinct > 2;
-    bool is_last = it == rf_last_column(self->reader);
-    return is_text(it) && !it->declared && !is_sided(it) &&
-           (holds_paths(it) || it->seen.distinct > FEW_VALUES ||
-            (is_last ? each_its_own && !repeats(it) : each_its_own || self->has_functions));
-}
-
-static bool counts_or_classes(const table *self, column it) {
-    return is_text(it) ? !varied_text(self, it) && !dates(self, it)
-                       : !it->seen.filled || is_whole(it);
-}
-
-static bool goal_classes(const table *self, column it) {
-    return counts_or_classes(self, it) &&
-           !(g_str_equal(it->key, "class") && code_classes(self, it));
+static unsigned traits_of_numbers(const rf_profile *seen) {
+    bool whole = seen->fractions * 4 < seen->filled;
+    bool few = seen->distinct <= FEW_VALUES;
+    bool serial = seen->least >= LEAST_SERIAL;
+    bool counts_up = seen->distinct == seen->filled || seen->rises * 10 >= seen->filled * 9;
+    /* Codes are a few values that recur, or that all have the same number of digits. */
+    bool alike = seen->least >= 100 && floor(log10(seen->least)) == floor(log10(seen->most));
+    bool codes = few && seen->filled >= SOME_ROWS && (alike || seen->distinct * 2 <= seen->filled);
+    bool runs = few || serial || seen->changes * 4 <= seen->filled || seen->rises == seen->changes;
+    return WHOLE * whole | CLASSES * (whole || !seen->filled) | SERIAL * serial | RUNS * runs |
+           ROW_NUMBERS * (whole && counts_up) | CODES * codes |
+           NEGATIVE * (seen->negatives * 10 > seen->filled);
 }
 
 /* True and false are how programs write a property, so they are classes only under a name that
  * speaks of trouble. So is any yes or no under a name such as hasTests. */
-static bool last_classes(const table *self, column it) {
-    if (it != rf_last_column(self->reader) || !is_text(it) || !counts_or_classes(self, it) ||
-        rf_key_among(it->key, ID_KEYS " " PATH_KEYS " " RF_FUNCTION_KEYS " " ORIGIN_KEYS
-                                      " " TRAIT_KEYS " *name module entity class"))
+static bool ends_in_classes(const rf_file_column *it) {
+    const rf_profile *seen = &it->seen;
+    if (rf_key_among(it->key,
+                     ID_KEYS " " PATH_KEYS " " RF_FUNCTION_KEYS " " ORIGIN_KEYS " " NAME_KEYS))
         return false;
-    if (!is_sided(it))
-        return it->declared ||
-               (it->seen.distinct > 1 && it->seen.distinct <= FEW_CLASSES && repeats(it));
-    return it->declared || !(it->seen.booleans || rf_key_among(it->key, "is* has* can* uses*")) ||
-           rf_key_among(it->key, "*bug* *defect* *fault* *fail* *error* *broke* *crash* *vuln* "
-                                 "*risk* *smell* *bad* *flaky* verdict result stat* y");
+    if (seen->sided < seen->distinct || it->declared)
+        return it->declared || (seen->distinct > 1 && seen->distinct <= FEW_CLASSES &&
+                                seen->distinct < seen->filled);
+    return !(seen->booleans || rf_key_among(it->key, "is* has* can* uses*")) ||
+           rf_key_among(it->key, TROUBLE_KEYS);
 }
 
-static bool text_id(const table *self, column it) {
-    return !self->id_settled && names(self, it);
+static unsigned traits_of_text(const rf_file_column *it, bool last, bool beside_functions) {
+    const rf_profile *seen = &it->seen;
+    bool dates = it->reason || seen->dates * 2 > seen->distinct;
+    bool paths = !dates && seen->paths * 2 > seen->distinct;
+    bool differs = seen->distinct * 2 > seen->filled;
+    bool many = seen->distinct > FEW_VALUES;
+    bool varied = !it->declared && differs && (many || paths);
+    bool own = differs && seen->distinct > 2 && (!last || seen->distinct == seen->filled);
+    bool in_code = !it->declared && seen->sided < seen->distinct &&
+                   (paths || many || own || (beside_functions && !last));
+    return TEXT | RUNS | DATES * dates | PATHS * paths | VARIED * varied | CODE_CLASSES * in_code |
+           NAMES * (!dates && (differs || many || seen->filled - seen->distinct <= FEW_REPEATS)) |
+           CLASSES * (!varied && !dates) | LAST_CLASSES * (last && ends_in_classes(it));
 }
 
-static bool paths_beside_names(const table *self, column it) {
-    return self->has_file_names && is_text(it) && holds_paths(it);
+static unsigned traits_of(const rf_file *reader, const rf_file_column *it, unsigned of_table) {
+    const rf_profile *seen = &it->seen;
+    unsigned traits = it->holds == RF_HOLDS_TEXT ? traits_of_text(it, it == rf_last_column(reader),
+                                                                  of_table & HAS_FUNCTIONS)
+                                                 : traits_of_numbers(seen);
+    /* A parser's `code` is what it says. */
+    return (reader->laid_out ? traits & ~CODES : traits) | DECLARED * (it->declared != NULL) |
+           VARIES * (seen->distinct > 1) | DIFFERS * (seen->distinct * 2 > seen->filled) |
+           UNIQUE * (seen->filled && seen->distinct * 10 >= seen->filled * 9) |
+           SOME * (seen->filled > 2) | FIRST * (it == reader->columns) | NAMELESS * !*it->name |
+           DESCRIBES * (rf_key_among(it->key, DESCRIBING_KEYS) > 0);
 }
-
-static bool modules(const table *self, column it) {
-    return (names(self, it) || (is_text(it) && self->has_functions)) &&
-           (!self->parts[PATH] || repeats(self->parts[PATH]));
-}
-
-static bool own_names(const table *self, column it) {
-    if (self->has_functions)
-        return is_text(it) && it->seen.distinct > 1 && g_str_equal(it->key, "name");
-    return names(self, it) && (it->seen.distinct > 1 || !has_id(self));
-}
-
-static bool numeric_id(const table *self, column it) {
-    return !has_id(self) && is_whole(it) && mostly_differs(it);
-}
-
-static bool serial_id(const table *self, column it) {
-    return numeric_id(self, it) && hardly_repeats(it) && it->seen.filled > 2;
-}
-
-static bool key_id(const table *self, column it) {
-    return !has_id(self) && is_text(it) && hardly_repeats(it) && !dates(self, it);
-}
-
-static bool any_id(const table *self, column it) {
-    return !has_id(self) && !rf_key_among(it->key, TRAIT_KEYS) &&
-           (varied_text(self, it) ||
-            (it == self->reader->columns && !it->declared && key_id(self, it)));
-}
-
-static bool scopes(const table *self, column it) {
-    size_t count = 0;
-    size_t repeating = 0;
-    for (size_t place = PATH; place < WHOLE; place++) {
-        count += self->parts[place] != NULL;
-        repeating += repeats(self->parts[place]);
-    }
-    return !self->id_settled && count == 1 && repeating && is_text(it) && it->seen.distinct > 1;
-}
-
-static bool digests(G_GNUC_UNUSED const table *self, column it) {
-    return (is_text(it) || is_whole(it)) && (mostly_differs(it) || g_str_equal(it->key, "digest"));
-}
-
-static bool label_notes(const table *self, column it) {
-    return is_text(it) && !it->declared && rf_file_find(self->reader, RF_USE_GOAL);
-}
-
-static bool lines(G_GNUC_UNUSED const table *self, column it) {
-    return is_whole(it) && !it->seen.negatives;
-}
-
-static bool function_lines(const table *self, column it) {
-    return self->has_functions && lines(self, it);
-}
-
-static bool row_numbers(G_GNUC_UNUSED const table *self, column it) {
-    return is_whole(it) && (!repeats(it) || it->seen.rises * 10 >= it->seen.filled * 9);
-}
-
-static bool keys(const table *self, column it) {
-    return row_numbers(self, it) && it->seen.filled > SOME_ROWS;
-}
-
-static bool origins(G_GNUC_UNUSED const table *self, column it) {
-    return is_text(it) || it->seen.distinct <= FEW_VALUES || it->seen.least >= SERIAL_NUMBER ||
-           it->seen.changes * 4 <= it->seen.filled || it->seen.rises == it->seen.changes;
-}
-
-static bool times(G_GNUC_UNUSED const table *self, column it) {
-    return it->seen.least >= SERIAL_NUMBER;
-}
-
-static bool constant_text(G_GNUC_UNUSED const table *self, column it) {
-    return is_text(it) && it->seen.distinct <= 1;
-}
-
-static bool nameless(G_GNUC_UNUSED const table *self, column it) {
-    return !*it->name;
-}
-
-static bool sizes(G_GNUC_UNUSED const table *self, column it) {
-    return it->seen.negatives * 10 <= it->seen.filled;
-}
-
-/* Codes are a few values that recur, or all have the same number of digits. */
-static bool whole_sizes(const table *self, column it) {
-    bool alike =
-        it->seen.least >= 100 && floor(log10(it->seen.least)) == floor(log10(it->seen.most));
-    bool codes = it->seen.filled >= SOME_ROWS && it->seen.distinct <= FEW_VALUES &&
-                 (alike || !mostly_differs(it));
-    return self->reader->laid_out || (sizes(self, it) && is_whole(it) && !codes);
-}
-
-typedef enum { GOAL, PART, NOTE, LEFT_OUT, DISCRETE, NUMERIC, SIZE } verdict;
 
 typedef struct {
-    const char *keys; /* or NULL for any name */
-    fit *fits;
-    verdict verdict;
-    int detail; /* the place of a part, or the note */
-    const char *reason;
-} rule;
-
-static const char NO_MEASURE[] = "not a measure";
-
-/* In order. A rule takes the best column that is still free, and the last kinds all that fit. */
-static const rule RULES[] = {
-    {RF_DEFECT_KEYS, counts_or_classes, GOAL, 0, NULL},
-    {RF_GOAL_KEYS, goal_classes, GOAL, 0, NULL},
-    {NULL, last_classes, GOAL, 0, NULL},
-    {ID_KEYS, text_id, PART, WHOLE, NULL},
-    {"location provider", paths_beside_names, PART, PATH, NULL},
-    {PATH_KEYS, text, PART, PATH, NULL},
-    {RF_FILE_KEYS, text, PART, FILE_NAME, NULL},
-    {"class", code_classes, PART, CLASS, NULL},
-    {"classname", text, PART, CLASS, NULL},
-    {"module modulename entity", modules, PART, CLASS, NULL},
-    {"longname qualifiedname fullname name", own_names, PART, NAME, NULL},
-    {RF_FUNCTION_KEYS, text, PART, FUNCTION, NULL},
-    {"directory folder dir package namespace plugin project repo*", scopes, PART, SCOPE, NULL},
-    {ID_KEYS, numeric_id, PART, WHOLE, NULL},
-    {"*id", serial_id, PART, WHOLE, NULL},
-    {"*id *key commit commithash sha hash", key_id, PART, WHOLE, NULL},
-    {"digest contenthash filehash checksum md5 sha256 blob", digests, NOTE, RF_DIGESTS, NULL},
-    {"note notes", label_notes, NOTE, RF_LABEL_NOTES, NULL},
-    {"line startline firstline linenumber lineno", lines, NOTE, RF_LINES, NULL},
-    {"start", function_lines, NOTE, RF_LINES, NULL},
-    {"endline lastline", lines, NOTE, RF_END_LINES, NULL},
-    {"end", function_lines, NOTE, RF_END_LINES, NULL},
-    {ORIGIN_KEYS " date timestamp", origins, LEFT_OUT, 0, NO_MEASURE},
-    {NULL, dates, LEFT_OUT, 0, "dates"},
-    {"*date *timestamp", times, LEFT_OUT, 0, "dates"},
-    {NULL, any_id, PART, WHOLE, NULL},
-    {"index row rownumber level0 1", row_numbers, LEFT_OUT, 0, "row numbers"},
-    {"*id", keys, LEFT_OUT, 0, NO_MEASURE},
-    {ID_KEYS " unnamed0*", anything, LEFT_OUT, 0, NO_MEASURE},
-    {NULL, varied_text, LEFT_OUT, 0, "text that differs from row to row"},
-    {PATH_KEYS " " RF_FUNCTION_KEYS, text, LEFT_OUT, 0, NO_MEASURE},
-    {"*name module entity class", constant_text, LEFT_OUT, 0, NO_MEASURE},
-    {NULL, nameless, LEFT_OUT, 0, "no name"},
-    {NULL, text, DISCRETE, 0, NULL},
-    {NULL, anything, NUMERIC, 0, NULL},
-    {"loc loctotal sloc nloc ncloc linesofcode numberoflinesofcode countlinecode codelines "
-     "totalloc tloc kloc",
-     sizes, SIZE, 0, NULL},
-    {"code", whole_sizes, SIZE, 0, NULL},
-    {"lines linecount numberoflines numlines countline locexecutable", sizes, SIZE, 0, NULL},
-    {"size", whole_sizes, SIZE, 0, NULL},
-};
+    rf_file *reader;
+    unsigned traits, *column_traits;
+    unsigned places; /* a bit for each part of the id that has been found */
+    bool size_settled;
+} table;
 
 static bool is_open(const table *self, const rule *next) {
-    if (next->verdict == SIZE)
-        return !self->size_settled;
-    if (self->reader->laid_out)
-        return next->verdict >= DISCRETE || next->fits == nameless;
-    return next->verdict == GOAL   ? !self->goal_settled
-           : next->verdict == PART ? !self->parts[next->detail]
-           : next->verdict == NOTE ? !rf_file_find_note(self->reader, next->detail)
-                                   : true;
-}
-
-/* A column that was given as the id may be the path too. */
-static bool is_free(const rule *next, column it) {
-    if (next->verdict == SIZE)
-        return it->use == RF_USE_NUMERIC;
-    return it->use == RF_USE_UNDECIDED ||
-           (it->use == RF_USE_ID && next->verdict == PART && next->detail == PATH);
+    if (self->reader->laid_out && next->verdict < DISCRETE)
+        return next->needs == NAMELESS;
+    return next->verdict == SIZE ? !self->size_settled
+           : next->verdict == PART
+               ? !(self->places >> next->detail & 1)
+               : next->verdict != NOTE || !rf_file_find_note(self->reader, next->detail);
 }
 
 static void pronounce(table *self, const rule *next, rf_file_column *it) {
     static const rf_use USES[] = {RF_USE_GOAL,     RF_USE_ID,      RF_USE_NOTE,   RF_USE_NOTHING,
                                   RF_USE_DISCRETE, RF_USE_NUMERIC, RF_USE_NUMERIC};
     bool is_path = next->verdict == PART && next->detail == PATH;
+    bool repeats = it->seen.distinct < it->seen.filled;
     it->use = is_path ? RF_USE_NOTE : USES[next->verdict];
     it->note = is_path ? RF_PATHS : next->detail;
-    it->reason = next->verdict == PART ? NO_MEASURE : next->reason;
-    it->is_size = next->verdict == SIZE;
-    self->size_settled |= it->is_size;
-    self->goal_settled |= next->verdict == GOAL;
+    it->reason = next->reason ? next->reason : "not a measure";
+    self->size_settled |= it->is_size |= next->verdict == SIZE;
+    self->traits |= HAS_GOAL * (next->verdict == GOAL);
     if (next->verdict != PART)
         return;
-    self->parts[next->detail] = it;
-    if (!self->id_settled)
-        it->id_place = next->detail;
-    self->id_settled |= next->detail == WHOLE;
+    it->id_place = self->traits & ID_SETTLED ? it->id_place : (uint32_t)next->detail;
+    self->traits = (self->traits & ~LONE_PART_REPEATS) |
+                   LONE_PART_REPEATS * (repeats && !self->places) | HAS_ID |
+                   ID_SETTLED * (next->detail == ALONE) | PATHS_DIFFER * (is_path && !repeats);
+    self->places |= 1U << next->detail;
 }
 
-/* The likeliest name wins, then the most varied values, and then the later of two namesakes. */
+/* The likeliest name wins, then the most varied values, and then the later of two namesakes. A
+ * column that was given as the id may be the path too. */
 static void apply(table *self, const rule *next) {
     rf_file_column *best = NULL;
     size_t best_rank = 0;
     for (size_t c = 0; c < self->reader->width; c++) {
         rf_file_column *it = &self->reader->columns[c];
-        size_t rank = !is_free(next, it) ? 0 : next->keys ? rf_key_among(it->key, next->keys) : 1;
-        if (!rank || rank < best_rank || !next->fits(self, it))
-            continue;
-        if (next->verdict >= LEFT_OUT && next->verdict != SIZE) {
+        bool is_free = it->use == (next->verdict == SIZE ? RF_USE_NUMERIC : RF_USE_UNDECIDED) ||
+                       (it->use == RF_USE_ID && next->verdict == PART && next->detail == PATH);
+        bool fits =
+            ((self->traits | self->column_traits[c]) & (next->needs | next->bars)) == next->needs;
+        size_t rank = !is_free || !fits ? 0 : next->keys ? rf_key_among(it->key, next->keys) : 1;
+        if (rank && next->verdict >= LEFT_OUT && next->verdict != SIZE) {
             pronounce(self, next, it);
-        } else if (rank > best_rank || it->seen.distinct + !!next->keys > best->seen.distinct) {
+        } else if (rank > best_rank || (rank && rank == best_rank &&
+                                        it->seen.distinct + !!next->keys > best->seen.distinct)) {
             best = it;
             best_rank = rank;
         }
@@ -334,16 +213,16 @@ static void apply(table *self, const rule *next) {
 }
 
 void rf_apply_rules(rf_file *reader, const rf_source_options *options) {
-    table self = {.reader = reader,
-                  .goal_settled = options->goal || options->aside,
-                  .size_settled =
-                      options->size || (options->known && options->known->size_column != RF_NONE)};
-    for (column it = reader->columns; it < reader->columns + reader->width; it++) {
-        self.id_settled |= it->id_place > 0;
-        self.goal_settled |= it->use == RF_USE_GOAL;
-        self.has_functions |= is_text(it) && rf_key_among(it->key, RF_FUNCTION_KEYS);
-        self.has_file_names |= g_str_equal(it->key, "filename");
-    }
+    g_autofree unsigned *column_traits = g_new(unsigned, reader->width);
+    table self = {reader, HAS_GOAL * (options->goal || options->aside), column_traits, 0,
+                  options->size || (options->known && options->known->size_column != RF_NONE)};
+    for (const rf_file_column *it = reader->columns; it < reader->columns + reader->width; it++)
+        self.traits |=
+            (HAS_ID | ID_SETTLED) * (it->id_place > 0) | HAS_GOAL * (it->use == RF_USE_GOAL) |
+            HAS_FILE_NAMES * g_str_equal(it->key, "filename") |
+            HAS_FUNCTIONS * (it->holds == RF_HOLDS_TEXT && rf_key_among(it->key, RF_FUNCTION_KEYS));
+    for (size_t c = 0; c < reader->width; c++)
+        column_traits[c] = traits_of(reader, &reader->columns[c], self.traits);
     for (size_t r = 0; r < G_N_ELEMENTS(RULES); r++)
         if (is_open(&self, &RULES[r]))
             apply(&self, &RULES[r]);

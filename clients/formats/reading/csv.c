@@ -16,7 +16,7 @@ typedef struct {
     rf_place place;
     size_t cells, filled, numbers;
     size_t last_filled; /* counted from 1 */
-    bool commented;
+    bool commented, starts_with_number;
 } row_shape;
 
 /* The first rows that are not blank, as one separator splits them. */
@@ -38,6 +38,7 @@ static row_shape shape_of(const rf_cell *cells, size_t count, const char *text, 
         shape.filled++;
         shape.last_filled = c + 1;
         shape.numbers += numbers && rf_parse_number(cell, '.', &value);
+        shape.starts_with_number |= !c && shape.numbers;
     }
     return shape;
 }
@@ -118,7 +119,8 @@ static bool add_columns(rf_file *reader, const opening *first, rf_cell *cells, G
     const row_shape *header = header_of(first);
     size_t line = header->place.line;
     size_t count;
-    if (header->numbers * 2 > header->filled && header->numbers + 2 >= header->filled)
+    if (header->numbers * 2 > header->filled &&
+        (header->starts_with_number || header->numbers + 2 >= header->filled))
         return rf_input_fail(input, line, error, RF_ERROR_MALFORMED,
                              "expected a header that names the columns, but found numbers");
     if (header != first->rows)

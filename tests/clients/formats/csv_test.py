@@ -51,6 +51,7 @@ def test_each_way_of_saving_gives_the_clean_table(riffle, form):
         (CLEAN + '"d.c,1,2,3\n', "line 5: the quote that opens cell 1 is never closed"),
         ('file,loc\n"a\nb",1\nc,2\nd,x\n', 'line 5, column "loc": "x" is not a number'),
         ("1,2,3\n4,5,6\n", "line 1: expected a header"),
+        ("5,3,34,4,6,a,b,c,d,1,7\n2,1,9,0,2,a,b,e,f,7,8\n", "line 1: expected a header"),
         ("file,loc,loc\na.c,1,2\n", "column 3 needs a name of its own"),
         (CLEAN.encode("utf-16"), "is not UTF-8"),
         (CLEAN.replace("a.c", "é.c").encode("latin-1"), 'line 2, column "file"'),

@@ -200,6 +200,11 @@ def test_a_new_class_takes_no_other_ones_id(riffle):
     assert ids(riffle) == ["A.java:p.A", "B.java:p.B", "A.java:p.A$In"]
 
 
+def test_a_whole_number_is_one_id_with_or_without_a_point(riffle):
+    riffle.run("feed", input="id,loc\n7,1\n8,2\n")
+    assert riffle.json("feed", input="id,loc\n7.0,1\n8.0,2\n")["added"] == 0
+
+
 def test_a_project_keeps_the_columns_that_its_ids_were_first_made_of(riffle):
     riffle.run("feed", "--id", "class", input=CLASSES)
     riffle.run("feed", input="file,class,loc\nC.java,p.C,9\n")
@@ -212,12 +217,13 @@ def test_a_project_keeps_the_columns_that_its_ids_were_first_made_of(riffle):
         ("A.java", CLASSES),
         ("A.java:m", "file,class,method,loc\nA.java,p.A,m,700\n"),
         (day(0), table("transactionid commitdate loc", lambda n, r: [n, day(n), 700])),
+        ("7.0", "id,loc\n7.0,700\n"),
         ("in.txt:1", table("commit loc", lambda n, r: [f"c0ffee{n}", 700])),
     ],
-    ids=["file", "function", "date", "row"],
+    ids=["file", "function", "date", "number", "row"],
 )
 def test_ids_that_were_made_in_another_way_go_on_matching(riffle, held, content):
-    riffle.run("feed", input=f"id,loc,fair,risk\n{held},700,,\n")
+    riffle.run("feed", input=f"id,loc,fair,risk\n{held},700,,\nother,1,,\nmore,2,,\n")
     fed = riffle.json("feed", riffle.write("in.txt", content))
     assert fed["accepted"] - fed["added"] == 1
 

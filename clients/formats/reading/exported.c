@@ -1,7 +1,8 @@
-#include "clients/formats/guessing/exported.h"
+#include "clients/formats/reading/exported.h"
 
 #include "clients/formats/reading/cells.h"
 #include "clients/formats/text/spelling.h"
+#include "clients/formats/text/vocabulary.h"
 
 const rf_exported_column RF_EXPORTED_COLUMNS[RF_EXPORTED_COUNT] = {
     {"id", "ids", false, RF_USE_ID, 0},
@@ -24,13 +25,17 @@ const rf_exported_column RF_EXPORTED_COLUMNS[RF_EXPORTED_COUNT] = {
 /* Labeler, time, fairness and risk: any two tell an export, as people do delete columns. */
 enum { FIRST_TELLING = 2, LAST_TELLING = 5 };
 
+/* A spreadsheet may have changed a name's letter case, or its punctuation. */
 static rf_file_column *column_called(const rf_file *reader, const char *prefix, const char *name) {
     g_autofree char *whole = g_strconcat(prefix, name, NULL);
-    for (size_t c = 0; c < reader->width; c++)
-        if (*prefix ? g_str_equal(whole, reader->columns[c].name)
-                    : rf_same_word(rf_text_of(whole), reader->columns[c].name))
-            return &reader->columns[c];
-    return NULL;
+    g_autofree char *key = rf_key_of(whole);
+    rf_file_column *alike = NULL;
+    for (rf_file_column *it = reader->columns; it < reader->columns + reader->width; it++) {
+        if (rf_same_word(rf_text_of(whole), it->name))
+            return it;
+        alike = g_str_equal(key, it->key) ? it : alike;
+    }
+    return alike;
 }
 
 static bool is_export(const rf_file *reader, const char *prefix) {

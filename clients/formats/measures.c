@@ -1,4 +1,4 @@
-#include "clients/formats/guessing/measures.h"
+#include "clients/formats/measures.h"
 
 static const char *extractor_of(const rf_file *reader, const rf_file_column *column,
                                 const rf_source_options *options) {

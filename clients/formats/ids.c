@@ -1,4 +1,4 @@
-#include "clients/formats/guessing/ids.h"
+#include "clients/formats/ids.h"
 
 #include <stdlib.h>
 
@@ -15,6 +15,7 @@
 typedef struct {
     const rf_file_column *parts[RF_MAX_ID_COLUMNS];
     size_t count;
+    bool as_typed;  /* a whole number keeps the .0 that pandas may give it */
     size_t matches; /* among a project's ids */
 } recipe;
 
@@ -74,6 +75,9 @@ static void join(GString *id, const rf_file_column *column, rf_text part) {
 
 static rf_text made_id(rf_ids *self, const recipe *how, size_t row, size_t number) {
     rf_text id = how->count ? rf_cell_spelling(self->reader, row, how->parts[0]) : (rf_text){0};
+    if (id.length > 2 && how->parts[0]->holds == RF_HOLDS_NUMBERS && !how->as_typed &&
+        memcmp(id.bytes + id.length - 2, ".0", 2) == 0)
+        id.length -= 2;
     if (how->count > 1) {
         g_string_truncate(self->made, 0);
         for (size_t p = 0; p < how->count; p++)
@@ -96,8 +100,8 @@ static GArray *list_recipes(const rf_ids *self) {
     g_array_append_vals(recipes, (recipe[]){self->recipe, {.count = 0}}, 2);
     for (const rf_file_column *it = reader->columns; it < reader->columns + reader->width; it++)
         if (!it->known && it->use != RF_USE_GOAL && !(it == path && has_functions) &&
-            (it->holds == RF_HOLDS_TEXT || it->use == RF_USE_NOTHING))
-            g_array_append_vals(recipes, (recipe[]){{{it}, 1, 0}, {{path, it}, 2, 0}},
+            (it->holds == RF_HOLDS_TEXT || it->use == RF_USE_NOTHING || it->id_place))
+            g_array_append_vals(recipes, (recipe[]){{{it}, 1, true, 0}, {{path, it}, 2, true, 0}},
                                 path && path != it ? 2 : 1);
     return recipes;
 }
