@@ -59,8 +59,9 @@ bool rf_scanning_open(rf_scanning *self, const char *path, const rf_scanning_opt
     if (!read_given(self->given, given, error))
         return false;
     self->repository = rf_repository_new(path ? path : ".", error);
-    if (self->repository)
-        self->in_file = rf_options_of_repository(self->repository, self->repository->head, error);
+    if (!self->repository)
+        return false;
+    self->in_file = rf_options_of_repository(self->repository, self->repository->head, error);
     g_autoptr(rf_fix_rule) trial =
         self->in_file
             ? rf_options_fix_rule(self->given, self->repository, self->repository->head, error)

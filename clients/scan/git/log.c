@@ -125,7 +125,7 @@ static bool read_commits(rf_log *self, const rf_repository *repository, const ch
     rf_output in = rf_output_of(printed);
     for (node read; read_node(self, &in, &read);)
         g_hash_table_replace(nodes, (char *)read.commit.id, g_memdup2(&read, sizeof read));
-    self->commits = g_new(rf_commit, g_hash_table_size(nodes) + 1);
+    self->commits = g_new0(rf_commit, g_hash_table_size(nodes) + 1);
     if (edge)
         self->commits[self->count++] =
             (rf_commit){.id = g_string_chunk_insert(self->strings, edge->id),

@@ -23,7 +23,9 @@ def forecasts(riffle, *options):
 
 def listed(reply):
     fields = ("id", "line", "end_line", "size", "why")
-    return sorted([*map(module.get, fields), f"{module['risk']:.6g}"] for module in reply["modules"])
+    return sorted(
+        [*map(module.get, fields), f"{module['risk']:.6g}"] for module in reply["modules"]
+    )
 
 
 def assert_as_first_scan(riffle, repo, reply, *options):
@@ -107,7 +109,8 @@ def test_a_rewritten_history_leaves_no_trace(riffle, long):
 
 
 @pytest.mark.parametrize(
-    "options", [("--fixes", "^extend"), ("--exclude", "part1"), ("--period", "2m"), ("--per", "file")]
+    "options",
+    [("--fixes", "^extend"), ("--exclude", "part1"), ("--period", "2m"), ("--per", "file")],
 )
 def test_other_options_leave_no_trace_and_are_remembered(riffle, long, options):
     scan(riffle, long)
@@ -118,7 +121,10 @@ def test_other_options_leave_no_trace_and_are_remembered(riffle, long, options):
 
 def test_a_mailmap_and_attributes_act_as_in_a_first_scan(riffle, long):
     before = by_id(scan(riffle, long), "why")
-    files = {".mailmap": "<first@example.com> <second@example.com>\n", ".gitattributes": "*.c -diff"}
+    files = {
+        ".mailmap": "<first@example.com> <second@example.com>\n",
+        ".gitattributes": "*.c -diff",
+    }
     long.commit("Tidy", files, day=1495)
     reply = scan(riffle, long)
     assert by_id(reply, "why") == before and reply["scan"]["periods"]["kept"] == 0
@@ -190,7 +196,9 @@ def test_a_server_gets_the_same_from_a_key_that_may_only_feed(riffle, long, tmp_
             assert "modules" not in scan(riffle, long, *remote, "--exclude", "part1", env=env)
             again = scan(riffle, long, *remote, env=env)["scan"]
             assert (again["measured"], again["added"], again["periods"]["replayed"]) == (0, 0, 0)
-            assert_as_first_scan(riffle, long, riffle.json("next", "-n", 10000), "--exclude", "part1")
+            assert_as_first_scan(
+                riffle, long, riffle.json("next", "-n", 10000), "--exclude", "part1"
+            )
         finally:
             server.terminate()
 

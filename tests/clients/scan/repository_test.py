@@ -38,7 +38,16 @@ def test_only_the_products_own_code_is_ranked(riffle, repo):
     left_out = reply["scan"]["left_out"]
     assert [left_out.pop(reason) for reason in list(left_out) if "UTF-16" in reason] == [1]
     assert left_out == {"not code": 4, "tests": 1, "vendored": 2, "generated": 2, "too large": 1}
-    chosen = ("--include", "*.md", "--include", "vendor/", "--exclude", "external", "--tests", "yes")
+    chosen = (
+        "--include",
+        "*.md",
+        "--include",
+        "vendor/",
+        "--exclude",
+        "external",
+        "--tests",
+        "yes",
+    )
     expected = set(own) - {"src/external/api.c"} | {"README.md", "vendor/x.c", "tests/a.c"}
     assert files(scan(riffle, repo, *chosen)) == expected
 
@@ -57,7 +66,7 @@ def test_files_are_followed_whatever_their_names_and_lines(riffle, repo):
 
 
 def test_a_default_argument_of_two_lines_is_no_trouble(riffle, repo):
-    repo.commit("Start", {"a.js": "function f(text = `one,\n\"two`) {\n  return text\n}\n"})
+    repo.commit("Start", {"a.js": 'function f(text = `one,\n"two`) {\n  return text\n}\n'})
     assert by_id(scan(riffle, repo), "size") == {"a.js:f": 4}
 
 
