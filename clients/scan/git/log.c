@@ -101,7 +101,7 @@ static void mark_main_line(rf_log *self, const GArray *line) {
     for (size_t i = self->count, place = 0; i--;) {
         rf_commit *commit = &self->commits[i];
         const main_commit *next = &g_array_index(line, main_commit, MIN(place, line->len - 1));
-        commit->main_line = g_str_equal(commit->id, next->id);
+        commit->main_line = !g_strcmp0(commit->id, next->id);
         if (commit->main_line) {
             merged = commit->time = next->time;
             place++;

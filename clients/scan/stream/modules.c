@@ -3,7 +3,6 @@
 #include <inttypes.h>
 
 #include "clients/connection/feeder.h"
-#include "clients/connection/stale.h"
 #include "clients/scan/stream/reasons.h"
 #include "clients/scan/stream/requests.h"
 
@@ -51,22 +50,19 @@ static bool put_all(rf_feeder *feeder, const rf_scan *scan, const rf_module_tabl
 
 json_t *rf_put_modules(rf_connection *connection, const rf_scan *scan, const rf_module_table *table,
                        bool history, GError **error) {
-    g_autoptr(rf_names) ids = rf_names_new();
-    for (size_t row = 0; row < table->rows; row++) {
-        g_autofree char *id = rf_table_id(table, row);
-        rf_names_intern(ids, rf_text_of(id));
-    }
-    size_t held;
-    g_autoptr(rf_names) stale =
-        rf_find_stale_ids(connection, "bulk", RF_SCAN_EXTRACTOR, ids, &held, error);
-    g_autoptr(rf_feeder) feeder = stale && rf_remove_ids(connection, "bulk", stale, error)
-                                      ? rf_feeder_new(connection, RF_SCAN_EXTRACTOR, "bulk", error)
-                                      : NULL;
-    if (!feeder || !put_all(feeder, scan, table, history, error) ||
-        !rf_feeder_finish(feeder, error))
+    g_autoptr(rf_feeder) feeder = rf_feeder_new(connection, RF_SCAN_EXTRACTOR, "bulk", error);
+    if (!feeder)
         return NULL;
-    const json_t *totals = rf_feeder_totals(feeder);
-    return json_pack("{sI sI sI}", "added", rf_integer_at(totals, "added"), "changed",
-                     rf_integer_at(totals, "changed"), "removed",
-                     (json_int_t)rf_names_count(stale));
+    g_autofree char *replacement = g_uuid_string_random();
+    rf_feeder_set_field(feeder, "replacement", json_string(replacement));
+    rf_feeder_set_field(feeder, "time", json_integer(rf_log_tip(scan->log)->time * 1000));
+    if (!put_all(feeder, scan, table, history, error) || !rf_feeder_finish(feeder, error))
+        return NULL;
+    json_t *request = json_pack("{ss ss sI sb}", "op", "replace", "replacement", replacement,
+                                "rows", (json_int_t)table->rows, "force", true);
+    g_autoptr(json_t) reply = rf_connection_call(connection, request, NULL, error);
+    return reply ? json_pack("{sI sI sI}", "added", rf_integer_at(reply, "added"), "changed",
+                             rf_integer_at(reply, "changed"), "removed",
+                             rf_integer_at(reply, "removed"))
+                 : NULL;
 }

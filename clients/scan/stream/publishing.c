@@ -1,7 +1,6 @@
 #include "clients/scan/stream/publishing.h"
 
 #include "clients/connection/pages.h"
-#include "clients/connection/stale.h"
 #include "clients/scan/stream/held_periods.h"
 #include "clients/scan/stream/modules.h"
 #include "clients/scan/stream/requests.h"
@@ -82,11 +81,10 @@ static bool check_same_repository(const publishing *self, const char *root, GErr
                    earlier);
 }
 
-/* Only an admin's key may configure. Without the setting, all works but the showing of source. */
-static bool note_repository(const publishing *self, const char *root, GError **error) {
+/* For what only an admin's key may do, and a scan can do without. */
+static bool tell_if_allowed(const publishing *self, rf_op op, json_t *fields, GError **error) {
     g_autoptr(GError) cause = NULL;
-    if (rf_recipient_tell(&self->project, RF_OP_CONFIGURE, json_pack("{ss}", "repository", root),
-                          NULL, &cause) ||
+    if (rf_recipient_tell(&self->project, op, fields, NULL, &cause) ||
         g_error_matches(cause, RF_ERROR, RF_ERROR_FORBIDDEN))
         return true;
     g_propagate_error(error, g_steal_pointer(&cause));
@@ -156,15 +154,34 @@ static bool send_periods(publishing *self, GError **error) {
     return true;
 }
 
-/* Release 0.1.0 taught the past as reference rows, in columns that a scan no longer gives. */
-static bool drop_outdated_columns(const publishing *self, GError **error) {
-    if (!is_from_first_release(self->schema))
-        return true;
-    size_t held;
-    g_autoptr(rf_names) none = rf_names_new();
-    g_autoptr(rf_names) rows =
-        rf_find_stale_ids(self->connection, "reference", RF_SCAN_EXTRACTOR, none, &held, error);
-    return rows && rf_remove_ids(self->connection, "reference", rows, error);
+static bool remove_page(const json_t *page, void *connection, GError **error) {
+    json_t *ids = json_object_get(page, "ids");
+    rf_recipient project = {call_project, connection};
+    return !json_array_size(ids) ||
+           rf_recipient_tell(&project, RF_OP_REMOVE,
+                             json_pack("{ss sO}", "as", "reference", "ids", ids), NULL, error);
+}
+
+/* Release 0.1.0 taught the past as reference rows. */
+static bool drop_reference_rows(const publishing *self, GError **error) {
+    json_t *request =
+        json_pack("{ss ss ss}", "op", "rows", "as", "reference", "extractor", RF_SCAN_EXTRACTOR);
+    return rf_visit_rows(self->connection, request, remove_page, self->connection, error);
+}
+
+/* Those that an earlier release gave, and this one does not. */
+static bool retire_old_columns(const publishing *self, GError **error) {
+    g_autoptr(rf_names) given = rf_scan_columns(true);
+    g_autoptr(json_t) old = json_array();
+    size_t i;
+    const json_t *column;
+    json_array_foreach (json_object_get(self->schema, "columns"), i, column)
+        if (!g_strcmp0(rf_string_at(column, "extractor"), RF_SCAN_EXTRACTOR) &&
+            rf_names_find(given, rf_text_of(rf_string_at(column, "name"))) == RF_NONE)
+            json_array_append(old, json_object_get(column, "name"));
+    return !json_array_size(old) ||
+           (drop_reference_rows(self, error) &&
+            tell_if_allowed(self, RF_OP_RETIRE, json_pack("{sO}", "columns", old), error));
 }
 
 static bool check_has_code(const rf_scan *scan, GError **error) {
@@ -186,8 +203,8 @@ json_t *rf_scan_publish(rf_scan *scan, rf_connection *connection, const json_t *
     if (!forecasts || !read_what_is_new(&self, error) || !check_has_code(scan, error) ||
         !check_same_repository(&self, root, error) || !withdraw_outdated(&self, error) ||
         !rf_send_setup(&self.project, scan, schema, record_of(&self, remembered), prior, error) ||
-        !note_repository(&self, root, error) || !drop_outdated_columns(&self, error) ||
-        !send_periods(&self, error))
+        !tell_if_allowed(&self, RF_OP_CONFIGURE, json_pack("{ss}", "repository", root), error) ||
+        !retire_old_columns(&self, error) || !send_periods(&self, error))
         return NULL;
     g_autoptr(rf_module_table) table = rf_replay_next(scan->replay);
     g_autoptr(json_t) changes = rf_put_modules(connection, scan, table, !self.knows_less, error);

@@ -184,6 +184,8 @@ json_t *rf_reasons_measures(rf_reasons *self, uint32_t row) {
     json_t *measures = json_array();
     for (size_t c = 0; c < self->variants->columns; c++) {
         const rf_column *column = &self->pool.schema->columns[c];
+        if (column->retired)
+            continue;
         double value = self->cells[c];
         json_t *shown = column->values && !isnan(value)
                             ? json_string(rf_names_get(column->values, value))

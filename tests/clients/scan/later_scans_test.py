@@ -70,6 +70,15 @@ def test_one_more_commit_costs_only_its_own_work(riffle, long):
     assert_as_first_scan(riffle, long, later)
 
 
+def test_a_large_project_gets_the_risks_of_a_first_scan_too(riffle, repo):
+    names = [f"f{i}" for i in range(40)]
+    repo.commit("Start", {f"m{i}.c": code(*names[i:]) for i in range(40)})
+    repo.commit("Extend", {f"n{i}.c": code(*names, f3=["x++"] * i) for i in range(20)}, day=60)
+    scan(riffle, repo)
+    repo.commit("Fix it", {"a.c": code("g"), "m9.c": code("f9")}, day=60)
+    assert_as_first_scan(riffle, repo, scan(riffle, repo))
+
+
 def test_scans_along_the_way_give_what_one_scan_gives_and_change_no_past_score(riffle, long):
     earlier = []
     for back in (200, 170, 169, 140, 120):
