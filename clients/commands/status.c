@@ -62,7 +62,8 @@ static void print(const json_t *reply) {
     rf_print("pool        %lld, of which %lld leased\n", rf_integer_at(reply, "pool"),
              rf_integer_at(reply, "leased"));
     if (rf_integer_at(reply, "incomplete"))
-        rf_print("incomplete  %lld wait for an extractor; `riffle flush` ends the wait\n",
+        rf_print("incomplete  %lld wait for an extractor; see `riffle flush`, and `configure "
+                 "--wait-seconds`\n",
                  rf_integer_at(reply, "incomplete"));
     if (rf_integer_at(reply, "reference"))
         rf_print("reference   %lld rows\n", rf_integer_at(reply, "reference"));

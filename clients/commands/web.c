@@ -4,6 +4,7 @@
 
 #include "clients/cli/command.h"
 #include "clients/cli/output.h"
+#include "clients/http/listener.h"
 #include "clients/terminal/signals.h"
 #include "clients/web/site.h"
 
@@ -29,10 +30,9 @@ static void announce(const rf_site *site, bool as_json) {
 }
 
 static bool run(const rf_call *call, GError **error) {
-    guint64 port = 0;
-    if (port_text && !g_ascii_string_to_unsigned(port_text, 10, 0, UINT16_MAX, &port, NULL))
-        return rf_fail(error, RF_ERROR_USAGE, "--port takes a number up to 65535, not \"%s\"",
-                       port_text);
+    uint16_t port = 0;
+    if (port_text && !rf_port_read("--port", port_text, &port, error))
+        return false;
     rf_call creating = *call;
     creating.address.creates = true;
     g_autoptr(rf_cards) cards = rf_cards_new(&creating, NULL, error);

@@ -79,15 +79,28 @@ static void say_fields(GString *words, const json_t *event) {
     }
 }
 
+static void say_refusal(GString *words, const json_t *event) {
+    g_string_append_printf(words, "%s: %s", rf_string_at(event, "feed"),
+                           rf_string_at(event, "message"));
+}
+
+static void say_gap(GString *words, const json_t *event) {
+    g_string_append_printf(words, "%s: %lld lost before put %lld", rf_string_at(event, "feed"),
+                           rf_integer_at(event, "lost"), rf_integer_at(event, "seq"));
+}
+
+static void say_timeout(GString *words, const json_t *event) {
+    g_string_append_printf(words, "%lld stopped waiting for an extractor",
+                           rf_integer_at(event, "completed"));
+}
+
 char *rf_event_words(const json_t *event) {
     static const struct {
         const char *topic;
         void (*say)(GString *words, const json_t *event);
-    } TOPICS[] = {{"era", say_era},
-                  {"query", say_query},
-                  {"label", say_label},
-                  {"mode", say_mode},
-                  {"forecast", say_forecast}};
+    } TOPICS[] = {{"era", say_era},   {"query", say_query},       {"label", say_label},
+                  {"mode", say_mode}, {"forecast", say_forecast}, {"refusal", say_refusal},
+                  {"gap", say_gap},   {"timeout", say_timeout}};
     const char *topic = rf_string_at(event, "topic");
     GString *words = g_string_new(NULL);
     g_string_append_printf(words, "%-6s ", topic);

@@ -2,6 +2,7 @@
 
 #include "engine/project/ledger/recall.h"
 #include "engine/project/ledger/record.h"
+#include "engine/project/operations/incidents.h"
 #include "engine/project/operations/operations.h"
 
 /* A put that leaves more than this many old lessons to learn again does not wait for that. */
@@ -76,11 +77,13 @@ rf_response rf_engine_handle(rf_engine *self, const rf_request *request, int64_t
     size_t old_lessons = timeline->lessons->len;
     rf_turn turn = start_turn(self, request, now_ms);
     turn.reply = json_pack("{sb}", "ok", true);
+    rf_feed feed = rf_turn_feed(&turn);
     g_autoptr(GError) error = NULL;
     if (!HANDLERS[request->op](&turn, &error)) {
         refuse(&turn, error);
         return end_turn(&turn);
     }
+    rf_note_gap(&turn, &feed);
     bool defers = request->op == RF_OP_PUT &&
                   (size_t)timeline->unannounced + MOST_RELEARNED_IN_A_PUT < old_lessons;
     if (RF_OPERATIONS[request->op].writes && !defers)
@@ -88,8 +91,20 @@ rf_response rf_engine_handle(rf_engine *self, const rf_request *request, int64_t
     return end_turn(&turn);
 }
 
+rf_response rf_engine_note_refusal(rf_engine *self, const char *feed, const json_t *refusal,
+                                   int64_t now_ms) {
+    rf_turn turn = start_turn(self, NULL, now_ms);
+    rf_note_refusal(&turn, feed, refusal);
+    return end_turn(&turn);
+}
+
+bool rf_engine_is_overdue(const rf_engine *self, int64_t now_ms) {
+    return rf_wait_is_overdue(self->ledger, now_ms);
+}
+
 rf_response rf_engine_settle(rf_engine *self, int64_t now_ms) {
     rf_turn turn = start_turn(self, NULL, now_ms);
+    rf_end_overdue_waits(&turn);
     rf_announce(&turn);
     return end_turn(&turn);
 }

@@ -30,6 +30,14 @@ rf_response rf_engine_handle(rf_engine *self, const rf_request *request, int64_t
  * response has no reply. */
 rf_response rf_engine_settle(rf_engine *self, int64_t now_ms);
 
+/* Whether modules have waited too long for an extractor. Settling then completes them. */
+bool rf_engine_is_overdue(const rf_engine *self, int64_t now_ms);
+
+/* Keeps for the admin that a feed's message was refused, by the engine or before it. `feed` is NULL
+ * if it named none. The response has no reply. */
+rf_response rf_engine_note_refusal(rf_engine *self, const char *feed, const json_t *refusal,
+                                   int64_t now_ms);
+
 /* Applies the next stored record, at any time, without learning. After a failure, free the engine.
  */
 bool rf_engine_recall(rf_engine *self, const void *record, size_t length, GError **error);

@@ -20,6 +20,8 @@ static bool is_string(const msgpack_object *object, const char *string) {
 }
 
 static const msgpack_object *find_entry(const rf_message *self, const char *key) {
+    if (self->unpacked.data.type != MSGPACK_OBJECT_MAP)
+        return NULL;
     const msgpack_object_map *map = &self->unpacked.data.via.map;
     for (size_t i = 0; i < map->size; i++)
         if (is_string(&map->ptr[i].key, key))
@@ -192,6 +194,18 @@ rf_request *rf_message_request(rf_message *self, const char *labeler, GError **e
         return NULL;
     }
     return decode_op(self, error) && decode_fields(self, labeler, error) ? &self->request : NULL;
+}
+
+bool rf_message_is_put(const rf_message *self) {
+    const msgpack_object *op = find_entry(self, "op");
+    return op && is_string(op, RF_OPERATIONS[RF_OP_PUT].name);
+}
+
+char *rf_message_feed(const rf_message *self) {
+    const msgpack_object *feed = find_entry(self, "feed");
+    return feed && check_setting(RF_FIELD_NAME, feed, NULL)
+               ? g_strndup(feed->via.str.ptr, feed->via.str.size)
+               : NULL;
 }
 
 static int append(void *frame, const char *bytes, size_t length) {

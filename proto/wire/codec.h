@@ -15,6 +15,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(rf_message, rf_message_free)
  * own, for a caller whose key gives its name. Call it once. */
 rf_request *rf_message_request(rf_message *self, const char *labeler, GError **error);
 
+/* What can be told of a message even if it is no valid request: whether it is meant as a put, and
+ * the feed that it names, which the caller frees, or NULL. */
+bool rf_message_is_put(const rf_message *self);
+char *rf_message_feed(const rf_message *self);
+
 /* The frame that answers this message: the reply, with the message's tag. */
 GBytes *rf_message_pack_reply(const rf_message *self, const json_t *reply);
 

@@ -15,8 +15,8 @@ json_t *rf_default_settings(void) {
                   "nb", "knn", "oner", "strategy", "informed", "seed", 1, "lease_seconds",
                   DEFAULT_LEASE_SECONDS, "audit_every", DEFAULT_AUDIT_EVERY, "window",
                   RF_DEFAULT_WINDOW, "discretize", "none", "repository");
-    json_object_update_new(
-        settings, json_pack("{ss si si}", "order", "risk", "opening_cost", 0, "period_days", 0));
+    json_object_update_new(settings, json_pack("{ss si si si}", "order", "risk", "opening_cost", 0,
+                                               "period_days", 0, "wait_seconds", 0));
     return settings;
 }
 

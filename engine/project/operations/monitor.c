@@ -1,5 +1,6 @@
 /* The operations `status`, `report` and `events`, and the events that tell of the models. */
 #include "engine/project/operations/forecast_list.h"
+#include "engine/project/operations/incidents.h"
 #include "engine/project/operations/operations.h"
 
 enum { EVENTS_IN_A_PAGE = 1000, EVENT_BYTES_IN_A_PAGE = 8 << 20 };
@@ -46,19 +47,6 @@ void rf_announce(rf_turn *turn) {
     rf_record_announced(ledger, rf_judge_switch_count(rf_trainer_judge(trainer)));
 }
 
-static json_t *describe_feeds(const rf_ledger *ledger) {
-    json_t *feeds = json_object();
-    for (size_t i = 0; i < ledger->feeds->len; i++) {
-        const rf_feed *feed = &g_array_index(ledger->feeds, rf_feed, i);
-        json_object_set_new(feeds, rf_names_get(ledger->feed_names, i),
-                            json_pack("{sI sI sI sI sI}", "next_seq", (json_int_t)feed->next_seq,
-                                      "gaps", (json_int_t)feed->gaps, "lost",
-                                      (json_int_t)feed->lost, "rows", (json_int_t)feed->rows,
-                                      "time", (json_int_t)feed->time_ms));
-    }
-    return feeds;
-}
-
 bool rf_handle_status(rf_turn *turn, G_GNUC_UNUSED GError **error) {
     const rf_ledger *ledger = turn->ledger;
     const rf_schema *schema = ledger->schema;
@@ -77,7 +65,7 @@ bool rf_handle_status(rf_turn *turn, G_GNUC_UNUSED GError **error) {
     rf_turn_reply(turn, "{so ss si si so}", "classes", classes, "target",
                   rf_names_get(schema->classes, schema->target), "eras",
                   (int)ledger->timeline->eras, "open_era", (int)ledger->timeline->open_rows,
-                  "feeds", describe_feeds(ledger));
+                  "feeds", rf_describe_feeds(ledger, rf_turn_flag(turn, "gauges")));
     rf_turn_reply(turn, "{ss ss sI}", "learner", rf_trainer_learner(trainer)->name, "strategy",
                   rf_string_at(ledger->settings, "strategy"), "last_event",
                   (json_int_t)rf_last_event(ledger));

@@ -2,7 +2,7 @@
 #include "engine/learning/selection/strategy.h"
 #include "engine/project/operations/operations.h"
 
-enum { LONGEST_LEASE_SECONDS = 366 * 24 * 3600 };
+enum { LONGEST_SECONDS = 366 * 24 * 3600 };
 
 static bool check_learners(const rf_schema *schema, const json_t *settings, GError **error) {
     const json_t *learners = json_object_get(settings, "learners");
@@ -18,9 +18,13 @@ static bool check_settings(const rf_schema *schema, const json_t *settings, GErr
     if (rf_integer_at(settings, "era") < 1)
         return rf_fail(error, RF_ERROR_INVALID, "era: must be 1 or more");
     double lease_seconds = rf_number_at(settings, "lease_seconds");
-    if (!(lease_seconds > 0 && lease_seconds <= LONGEST_LEASE_SECONDS))
+    if (!(lease_seconds > 0 && lease_seconds <= LONGEST_SECONDS))
         return rf_fail(error, RF_ERROR_INVALID, "lease_seconds: must be above 0, and at most %d",
-                       LONGEST_LEASE_SECONDS);
+                       LONGEST_SECONDS);
+    double wait_seconds = rf_number_at(settings, "wait_seconds");
+    if (wait_seconds < 0 || wait_seconds > LONGEST_SECONDS)
+        return rf_fail(error, RF_ERROR_INVALID, "wait_seconds: must be from 0, for no bound, to %d",
+                       LONGEST_SECONDS);
     if (rf_number_at(settings, "opening_cost") < 0 || rf_number_at(settings, "period_days") < 0)
         return rf_fail(error, RF_ERROR_INVALID, "opening_cost and period_days must be 0 or more");
     return rf_order_named(rf_string_at(settings, "order"), &(rf_order){0}, error) &&

@@ -35,14 +35,17 @@ bool rf_access_check(rf_caller caller, const rf_request *request, GError **error
            rf_fail(error, RF_ERROR_FORBIDDEN, "a key with the role `feed` may not %s", excess);
 }
 
-/* Each of these would give a label away: a feed could send a guess and see it overruled, or remove
- * one module and see which class has one fewer. */
-static const char *const HIDDEN_FROM_FEEDS[RF_OP_COUNT] = {
-    [RF_OP_PUT] = "overruled",
-    [RF_OP_STATUS] = "classes",
-};
-
+/* Each of these would give a label away. A feed could send a guess and see it overruled, remove one
+ * module and see which class has one fewer, or read another's put where a refusal quotes it. */
 void rf_access_withhold(rf_access role, const rf_request *request, json_t *reply) {
-    if (role == RF_ACCESS_FEED && request && HIDDEN_FROM_FEEDS[request->op])
-        json_object_del(reply, HIDDEN_FROM_FEEDS[request->op]);
+    if (role != RF_ACCESS_FEED || !request)
+        return;
+    json_object_del(reply, "overruled");
+    if (request->op != RF_OP_STATUS)
+        return;
+    json_object_del(reply, "classes");
+    const char *name;
+    json_t *feed;
+    json_object_foreach (json_object_get(reply, "feeds"), name, feed)
+        json_object_del(json_object_get(feed, "last_refusal"), "message");
 }

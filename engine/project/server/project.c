@@ -24,6 +24,8 @@ struct rf_project {
 
 void rf_exchange_admit(rf_exchange *self, rf_caller caller, bool lossy) {
     g_autoptr(GError) error = NULL;
+    self->feeds = caller.role & RF_OPERATIONS[RF_OP_PUT].access &&
+                  (lossy || rf_message_is_put(self->message));
     self->request = rf_message_request(self->message, caller.name, &error);
     if (self->request)
         self->request->lossy = lossy;
@@ -145,6 +147,8 @@ static int64_t now_ms(void) {
 }
 
 static void answer(rf_project *self, rf_exchange *exchange) {
+    if (rf_engine_is_overdue(self->engine, now_ms()))
+        take_response(self, rf_engine_settle(self->engine, now_ms()));
     json_decref(exchange->reply);
     exchange->reply =
         take_response(self, rf_engine_handle(self->engine, exchange->request, now_ms()));
@@ -154,10 +158,14 @@ static void answer(rf_project *self, rf_exchange *exchange) {
 }
 
 void rf_project_handle(rf_project *self, rf_exchange *exchange) {
-    if (!exchange->request)
-        return;
-    g_ptr_array_add(self->open.exchanges, exchange);
-    answer(self, exchange);
+    if (exchange->request) {
+        g_ptr_array_add(self->open.exchanges, exchange);
+        answer(self, exchange);
+    }
+    if (exchange->feeds && !rf_reply_check(exchange->reply, NULL)) {
+        g_autofree char *feed = rf_message_feed(exchange->message);
+        take_response(self, rf_engine_note_refusal(self->engine, feed, exchange->reply, now_ms()));
+    }
 }
 
 static void answer_anew(rf_project *self, const group *failed) {
@@ -225,6 +233,7 @@ json_t *rf_project_commit(rf_project *self) {
 
 json_t *rf_project_tidy(rf_project *self) {
     json_t *events = NULL;
+    self->untidy |= self->engine && rf_engine_is_overdue(self->engine, now_ms());
     if (self->untidy && rf_project_begin(self, NULL)) {
         json_decref(take_response(self, rf_engine_settle(self->engine, now_ms())));
         close_group(self);

@@ -12,6 +12,7 @@ typedef struct {
     rf_message *message;
     rf_request *request; /* NULL if it was refused before it reached the engine */
     json_t *reply;       /* final only when the group has been committed */
+    bool feeds;          /* it comes from a feed, whose refusals the project keeps */
 } rf_exchange;
 
 /* Decodes the exchange's message, and refuses what the caller may not ask. */

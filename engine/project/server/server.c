@@ -87,9 +87,10 @@ static bool gather(rf_server *self, GPtrArray *group, const GError *failure) {
         g_ptr_array_add(group, delivery);
         bytes += zmq_msg_size(&delivery->body);
         const rf_request *request = delivery->exchange.request;
-        if (request && failure)
+        if (!failure)
+            rf_project_handle(self->project, &delivery->exchange);
+        else if (request)
             rf_exchange_refuse(&delivery->exchange, failure);
-        rf_project_handle(self->project, &delivery->exchange);
         now = g_get_monotonic_time();
         if (request && request->op != RF_OP_PUT)
             allowed_us = PROMPT_GROUP_US;

@@ -40,7 +40,9 @@ def test_the_command_and_http_give_the_counts_and_no_ids_or_labels(riffle, servi
         values = samples(text)
         assert values["riffle_modules"] == 43 and values["riffle_labelled_modules"] == 30
         assert values['riffle_feed_rows_total{feed="feed"}'] == 42
+        assert values['riffle_feed_refusals_total{feed="feed"}'] == 1
         assert values['riffle_feed_gaps_total{feed="feed"}'] == 0
+        assert 0 <= values['riffle_feed_age_seconds{feed="feed"}'] < 600
         assert values[f'riffle_mode{{mode="{service.call("status")["mode"]}"}}'] == 1
         assert values["riffle_store_bytes"] >= (riffle.folder / ".riffle/data.mdb").stat().st_size
         assert not any(word in text for word in ("secret", "feed/1", "good", "bad", "\x1b"))

@@ -15,11 +15,18 @@ def service(riffle):
         yield service
 
 
+def contents(service):
+    """The status, without what it says of refusals."""
+    status = service.call("status")
+    feeds = {name: feed["next_seq"] for name, feed in status["feeds"].items() if feed["time"]}
+    return status | {"feeds": feeds, "last_event": None}
+
+
 def assert_past_limit(service, limit, op, **fields):
-    before = service.call("status")
+    before = contents(service)
     reply = service.request(op, **fields)
     assert reply["error"] == "limit" and str(limit) in reply["message"], reply
-    assert service.call("status") == before
+    assert contents(service) == before
 
 
 def put(**fields):
