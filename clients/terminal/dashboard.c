@@ -108,7 +108,9 @@ static void draw_feeds(rf_canvas *canvas, json_t *feeds) {
         g_autofree char *time = rf_local_time(rf_integer_at(feed, "time"));
         rf_canvas_cell(canvas, RF_PLAIN, FEED_WIDTH, name);
         rf_canvas_put(canvas, RF_PLAIN, "%9lld rows  ", rf_integer_at(feed, "rows"));
-        rf_canvas_put(canvas, RF_FAINT, "%s  ", time);
+        rf_canvas_put(canvas, RF_FAINT, "%s  ", rf_integer_at(feed, "time") ? time : "never");
+        if (rf_integer_at(feed, "refusals"))
+            rf_canvas_put(canvas, RF_BAD, "! refused %lld  ", rf_integer_at(feed, "refusals"));
         if (rf_integer_at(feed, "gaps"))
             rf_canvas_put(canvas, RF_BAD, "! gaps %lld, lost %lld", rf_integer_at(feed, "gaps"),
                           rf_integer_at(feed, "lost"));
