@@ -1,7 +1,9 @@
 #include "clients/feed/destination.h"
 
+#include "clients/connection/pages.h"
 #include "clients/connection/project_schema.h"
-#include "clients/connection/stale.h"
+
+enum { IDS_IN_A_PAGE = 100000 };
 
 static bool is_reference(const rf_destination *self) {
     return g_str_equal(self->role, "reference");
@@ -41,13 +43,27 @@ void rf_destination_clear(rf_destination *self) {
     rf_connection_free(self->connection);
 }
 
+static bool add_page(const json_t *page, void *ids, G_GNUC_UNUSED GError **error) {
+    size_t row;
+    const json_t *id;
+    json_array_foreach (json_object_get(page, "ids"), row, id)
+        rf_names_append(ids, rf_text_of(json_string_value(id)));
+    return true;
+}
+
+rf_names *rf_destination_ids_of(const rf_destination *self, const char *extractor, GError **error) {
+    g_autoptr(rf_names) ids = rf_names_new();
+    const char *role = extractor || is_reference(self) ? self->role : NULL;
+    if (self->has_modules && !rf_visit_rows(self->connection,
+                                            json_pack("{ss ss* ss* si}", "op", "rows", "as", role,
+                                                      "extractor", extractor, "n", IDS_IN_A_PAGE),
+                                            add_page, ids, error))
+        return NULL;
+    return g_steal_pointer(&ids);
+}
+
 const rf_names *rf_destination_ids(rf_destination *self, GError **error) {
-    g_autoptr(rf_names) none = rf_names_new();
-    size_t count;
-    if (!self->ids && self->has_modules)
-        self->ids = rf_find_stale_ids(self->connection, is_reference(self) ? self->role : NULL,
-                                      NULL, none, &count, error);
-    else if (!self->ids)
-        self->ids = g_steal_pointer(&none);
+    if (!self->ids)
+        self->ids = rf_destination_ids_of(self, NULL, error);
     return self->ids;
 }

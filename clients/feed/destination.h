@@ -21,3 +21,6 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(rf_destination, rf_destination_clear)
 
 /* The ids of the project's modules, or of its reference rows, which it keeps in `ids`. */
 const rf_names *rf_destination_ids(rf_destination *self, GError **error);
+
+/* A list of the caller's own: with an extractor, only the ids of the role that it reported on. */
+rf_names *rf_destination_ids_of(const rf_destination *self, const char *extractor, GError **error);

@@ -2,7 +2,6 @@
 
 #include "clients/cli/output.h"
 #include "clients/connection/feeder.h"
-#include "clients/connection/stale.h"
 #include "clients/feed/delivery.h"
 #include "clients/feed/destination.h"
 #include "engine/project/server/directory.h"
@@ -122,29 +121,47 @@ static bool match_modules(feeding *self, GError **error) {
                                        : "");
 }
 
+static bool check_owners(const feeding *self, GError **error) {
+    const rf_schema *own = rf_source_schema(self->source);
+    bool guarded =
+        self->project.is_scanned && !self->options->extractor && !rf_source_is_export(self->source);
+    for (size_t c = 0; guarded && c < own->column_count; c++)
+        if (g_str_equal(rf_names_get(own->extractors, own->columns[c].extractor),
+                        RF_SCAN_EXTRACTOR))
+            return rf_fail(
+                error, RF_ERROR_CONFLICT,
+                "`scan` measures \"%s\" itself; rename that column, or leave it out with "
+                "--ignore",
+                own->columns[c].name);
+    return true;
+}
+
 static const char *extractor_name(const feeding *self) {
     const rf_names *extractors = rf_source_schema(self->source)->extractors;
     return rf_names_count(extractors) && !self->only_labels ? rf_names_get(extractors, 0)
                                                             : RF_DEFAULT_EXTRACTOR;
 }
 
+static bool brings_columns(const feeding *self) {
+    const rf_schema *own = rf_source_schema(self->source);
+    return count_shared(own->column_names, self->project.schema->column_names) < own->column_count;
+}
+
 /* The engine refuses such a replacement, but only after its new columns have been defined. */
 static bool check_replacement(const feeding *self, GError **error) {
-    const rf_schema *own = rf_source_schema(self->source);
     const rf_schema *known = self->project.schema;
     if (!self->options->replace || self->options->force || !known || self->functions ||
-        count_shared(own->column_names, known->column_names) == own->column_count ||
+        !brings_columns(self) ||
         rf_names_find(known->extractors, rf_text_of(extractor_name(self))) == RF_NONE)
         return true;
-    size_t held;
-    g_autoptr(rf_names) stale =
-        rf_find_stale_ids(self->project.connection, self->project.role, extractor_name(self),
-                          rf_source_ids(self->source), &held, error);
-    return stale && (rf_names_count(stale) * 2 <= held ||
-                     rf_fail(error, RF_ERROR_CONFLICT,
-                             "--replace would remove %zu of %zu modules, which is over half; "
-                             "--force allows it",
-                             rf_names_count(stale), held));
+    g_autoptr(rf_names) held = rf_destination_ids_of(&self->project, extractor_name(self), error);
+    if (!held)
+        return false;
+    size_t absent = rf_names_count(held) - count_shared(held, rf_source_ids(self->source));
+    return absent * 2 <= rf_names_count(held) ||
+           rf_fail(error, RF_ERROR_CONFLICT,
+                   "this would remove %zu of %zu modules, which is over half; --force allows it",
+                   absent, rf_names_count(held));
 }
 
 /* An empty goal that has only the default classes would needlessly rule out any other. */
@@ -187,16 +204,28 @@ static json_t *add_note(GError **error, const char *note) {
     return NULL;
 }
 
-static json_t *remove_the_rest(const feeding *self, const json_t *totals, GError **error) {
-    size_t held;
-    g_autoptr(rf_names) stale =
-        rf_find_stale_ids(self->project.connection, self->project.role, extractor_name(self),
-                          rf_source_ids(self->source), &held, error);
-    if (!stale || !rf_remove_ids(self->project.connection, self->project.role, stale, error))
-        return NULL;
-    json_t *result = json_deep_copy(totals);
-    json_object_set_new(result, "removed", json_integer((json_int_t)rf_names_count(stale)));
-    return result;
+/* Applies all the puts of a replacement in one step, or drops them if not all were `sent`. */
+static json_t *conclude_replacement(const feeding *self, const char *name, const json_t *totals,
+                                    bool sent, GError **error) {
+    json_t *request = json_pack("{ss ss}", "op", "replace", "replacement", name);
+    json_object_update_new(request, sent ? json_pack("{sI ss ss sb}", "rows",
+                                                     rf_integer_at(totals, "accepted"), "extractor",
+                                                     extractor_name(self), "as", self->project.role,
+                                                     "force", self->options->force)
+                                         : json_pack("{sb}", "discard", true));
+    json_t *reply =
+        rf_connection_call(self->project.connection, request, NULL, sent ? error : NULL);
+    if (reply && sent)
+        return reply;
+    json_decref(reply);
+    if (!sent)
+        return add_note(error, "No row was stored.");
+    /* The engine names its field, and people type an option. */
+    GString *message = g_string_new((*error)->message);
+    g_string_replace(message, "`force`", "--force", 1);
+    g_free((*error)->message);
+    (*error)->message = g_string_free(message, false);
+    return NULL;
 }
 
 static json_t *send_rows(feeding *self, GError **error) {
@@ -206,16 +235,22 @@ static json_t *send_rows(feeding *self, GError **error) {
     if (!feeder)
         return NULL;
     bool replaces = self->options->replace && !self->only_labels;
+    g_autofree char *replacement = replaces ? g_uuid_string_random() : NULL;
+    if (replaces)
+        rf_feeder_set_field(feeder, "replacement", json_string(replacement));
+    if (self->only_labels)
+        rf_feeder_set_field(feeder, "only_labels", json_true());
+    /* With labels alone, the measures say which version a label without a digest is about. */
     rf_delivery delivery = {self->source,
                             self->rows,
                             self->functions,
                             .only_ids =
                                 project->is_scanned && !self->only_labels ? project->ids : NULL,
                             .only_labelled = self->only_labels,
-                            .without_measures = self->only_labels};
+                            .without_measures = self->only_labels && brings_columns(self)};
     bool sent = rf_deliver(&delivery, feeder, error);
-    if (replaces && sent && !self->functions)
-        return remove_the_rest(self, rf_feeder_totals(feeder), error);
+    if (replaces)
+        return conclude_replacement(self, replacement, rf_feeder_totals(feeder), sent, error);
     if (sent)
         return json_deep_copy(rf_feeder_totals(feeder));
     g_autofree char *note =
@@ -230,7 +265,8 @@ json_t *rf_feed(const rf_call *call, const rf_feed_options *options, GError **er
     if (!rf_destination_find(project, &call->address, options->role ? options->role : "bulk",
                              error) ||
         !open_source(&self, call, error) || !check_input(&self, error) ||
-        !match_modules(&self, error) || !check_replacement(&self, error))
+        !match_modules(&self, error) || !check_owners(&self, error) ||
+        !check_replacement(&self, error))
         return add_note(error, "Nothing was stored.");
     rf_address address = call->address;
     address.creates = true;

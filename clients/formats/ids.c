@@ -63,9 +63,10 @@ static rf_text numbered(rf_ids *self, rf_text start, char joint, size_t number) 
 
 /* A file's name follows its folder after a slash, and is not repeated after a path that has it. */
 static void join(GString *id, const rf_file_column *column, rf_text part) {
-    const char *tail = id->len >= part.length ? id->str + id->len - part.length : NULL;
-    bool repeated = tail && memcmp(tail, part.bytes, part.length) == 0 &&
-                    (tail == id->str || strchr("/\\", tail[-1]));
+    size_t rest = id->len - part.length;
+    bool repeated = id->len >= part.length &&
+                    memcmp(id->str + rest, part.bytes, part.length) == 0 &&
+                    (!rest || strchr("/\\", id->str[rest - 1]));
     if (!part.length || (repeated && (column->names_files || g_str_equal(column->key, "name"))))
         return;
     if (id->len)

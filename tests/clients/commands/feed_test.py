@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from support.tables import Fed, cells, exported, refusal
 
 FIRST = "file,loc,depth,bug\na.c,10,4,0\nb.c,20,5,3\n"
@@ -95,3 +96,66 @@ def test_withheld_labels_still_name_the_classes(riffle):
     status = riffle.json("status")
     assert (status["pool"], status["target"], status["classes"]) == (2, "Y", {"N": 0, "Y": 0})
     assert riffle.json("label", "b", "Y")["labelled"] == 1
+
+
+def numbered(first, count, age=0, digest=False):
+    rows = (f"m{n},{n + 1},{age}" + f",d{n}" * digest + "\n" for n in range(first, first + count))
+    return "id,loc,age_days" + ",digest" * digest + "\n" + "".join(rows)
+
+
+@pytest.mark.parametrize("column", ["age_days", "typo"])
+def test_replace_refuses_whole_to_remove_over_half(riffle, column):
+    riffle.run("feed", input=numbered(0, 10))
+    before = exported(riffle)
+    short = numbered(0, 4, age=1).replace("age_days", column)
+    assert "--force" in refusal(riffle, short, "--replace")
+    assert exported(riffle) == before
+    assert riffle.json("feed", "--replace", "--force", input=short)["removed"] == 6
+
+
+def test_two_replacements_at_once_leave_the_rows_of_one(riffle):
+    paths = [riffle.write(f"{first}.csv", numbered(first, 3000)) for first in (0, 5000)]
+    riffle.run("feed", paths[0])
+    for _ in range(3):
+        feeds = [riffle.start("feed", path, "--replace", "--force") for path in paths]
+        assert [feed.wait() for feed in feeds] == [0, 0]
+        held = {int(row["id"][1:]) for row in exported(riffle)}
+        assert held in (set(range(3000)), set(range(5000, 8000)))
+
+
+def test_labels_that_new_values_outdate_are_counted_and_kept_in_view(riffle):
+    riffle.run("feed", input=numbered(0, 5))
+    riffle.run("label", "m1", "bad")
+    assert "values changed: 1." in riffle.run("feed", input=numbered(0, 5, age=1)).stdout
+    assert [exported(riffle)[1][name] for name in ("label", "last_label")] == [None, "bad"]
+
+
+def test_a_label_holds_while_its_digest_does(riffle):
+    riffle.run("feed", input=numbered(0, 5, digest=True))
+    riffle.run("label", "m1", "bad")
+    assert riffle.json("feed", input=numbered(0, 5, age=1, digest=True))["outdated"] == 0
+    assert exported(riffle)[1]["label"] == "bad"
+
+
+def test_labels_alone_go_to_known_modules_and_add_none(riffle):
+    riffle.run("feed", input=numbered(0, 3))
+    assert "no id matches" in refusal(riffle, "id,bug\nx,1\ny,0\n")
+    fed = riffle.json("feed", input="id,bug,note\nm0,1,leaks\nm1,,\nx,0,\n")
+    assert (fed["labelled"], fed["unmatched"]) == (1, 1)
+    rows = exported(riffle)
+    assert [row["id"] for row in rows] == ["m0", "m1", "m2"]
+    assert (cells(rows)[0], rows[0]["note"]) == (["m0", 1, 0, "bad"], "leaks")
+
+
+def test_a_teammates_export_changes_no_measure_and_no_label_of_a_person(riffle):
+    riffle.run("feed", "--dir", "theirs", input=numbered(0, 4, age=9, digest=True))
+    for name in ("m0", "m1"):
+        riffle.run(
+            "label", "--dir", "theirs", "--labeler", "second", name, "bad", "--note", "=a\nb"
+        )
+    riffle.run("feed", input=numbered(0, 3, digest=True))
+    riffle.run("label", "m1", "good")
+    riffle.run("feed", input=riffle.run("export", "--dir", "theirs").stdout)
+    rows = exported(riffle)
+    assert cells(rows) == [["m0", 1, 0, "bad"], ["m1", 2, 0, "good"], ["m2", 3, 0, None]]
+    assert (rows[0]["labeler"], rows[0]["note"]) == ("second", "=a\nb")
