@@ -65,6 +65,20 @@ static void say_forecast(GString *words, const json_t *event) {
                                rf_integer_at(event, "rows"));
 }
 
+static void say_schema(GString *words, const json_t *event) {
+    const char *action = rf_string_at(event, "action");
+    if (g_strcmp0(action, "rename") == 0) {
+        g_string_append_printf(words, "%s is renamed to %s", rf_string_at(event, "from"),
+                               rf_string_at(event, "to"));
+        return;
+    }
+    const json_t *columns = json_object_get(event, "columns");
+    g_string_append(words, g_strcmp0(action, "retire") == 0 ? "retired" : "restored");
+    for (size_t c = 0; c < json_array_size(columns); c++)
+        g_string_append_printf(words, "%s %s", c ? "," : "",
+                               json_string_value(json_array_get(columns, c)));
+}
+
 /* For a topic that has no words here, as from a newer server. */
 static void say_fields(GString *words, const json_t *event) {
     static const char *const COMMON[] = {"topic", "number", "time", NULL};
@@ -100,7 +114,7 @@ char *rf_event_words(const json_t *event) {
         void (*say)(GString *words, const json_t *event);
     } TOPICS[] = {{"era", say_era},   {"query", say_query},       {"label", say_label},
                   {"mode", say_mode}, {"forecast", say_forecast}, {"refusal", say_refusal},
-                  {"gap", say_gap},   {"timeout", say_timeout}};
+                  {"gap", say_gap},   {"timeout", say_timeout},   {"schema", say_schema}};
     const char *topic = rf_string_at(event, "topic");
     GString *words = g_string_new(NULL);
     g_string_append_printf(words, "%-6s ", topic);

@@ -15,6 +15,8 @@ const DEPTH = 2;
 const DENSITY_STEPS = [0, 1, 2, 4, 8];
 /** An opened folder's frame, in pixels. */
 const [TITLE, RIM] = [21, 3];
+/** A narrower one would have no room for its name. */
+const LEAST_OPENED_WIDTH = 110;
 
 /** @type {ByName<number>} */
 const STEPS = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 };
@@ -137,7 +139,7 @@ function layOut(entries, frame, total = 0) {
       width: width - 2 * RIM,
       height: height - TITLE - RIM,
     };
-    const inner = Math.min(inside.width, inside.height) > 2 * TITLE ? entry.inner : undefined;
+    const inner = width > LEAST_OPENED_WIDTH && inside.height > 2 * TITLE ? entry.inner : undefined;
     return [
       tile(entry, { x, y, width, height }, inner != null),
       ...layOut(inner?.entries ?? [], inside, weightOf(entry)),

@@ -55,12 +55,22 @@ function drawStatus(status) {
   fill(mode, panel(`Mode: ${status.mode}`, scanned, title, progress(status), link));
   drawFigures(status);
   const rows = Object.entries(status.feeds).map(([name, feed]) => [
-    h("span", { class: "name", title: name }, name),
+    h(
+      "span",
+      "about",
+      h("span", { class: "name", title: name }, name),
+      feed.last_refusal &&
+        h(
+          "small",
+          "warning",
+          `⚠ ${counted(feed.refusals, "refusal")}: ${feed.last_refusal.message}`,
+        ),
+    ),
     number(feed.rows),
     feed.gaps
       ? h("strong", "warning", `⚠ ${counted(feed.gaps, "gap")}, ${number(feed.lost)} lost`)
       : "none",
-    moment(feed.time),
+    feed.time == null ? "never" : moment(feed.time),
   ]);
   fill(feeds, panel("Feeds", null, table(["Feed", ">Rows", ">Gaps", ">Last heard"], rows)));
 }
@@ -85,6 +95,7 @@ const AGAINST_SIZE = {
   "no proven lead": ["commissioning", "≈ no proven lead over size"],
   worse: ["open", "✗ worse than size"],
   "no sizes": ["", "no size column to compare with"],
+  "per line": ["", "its forecasts compare it with size"],
   "too early": ["", "too early to compare with size"],
 };
 
@@ -93,7 +104,7 @@ function drawVerdict(found) {
   const [look, words] = AGAINST_SIZE[found.against_size];
   const rivals = [
     ...rival("Model", found.auc, found.auc_interval),
-    ...(project.size ? rival("Size alone", found.size_auc, found.size_auc_interval) : []),
+    ...(found.size_auc != null ? rival("Size alone", found.size_auc, found.size_auc_interval) : []),
     ...rival("Random", 0.5, null),
   ];
   fill(

@@ -37,7 +37,16 @@ interface Status {
   classes: ByName<number>;
   target: string;
   eras: number;
-  feeds: ByName<{ next_seq: number; gaps: number; lost: number; rows: number; time: number }>;
+  feeds: ByName<Feed>;
+}
+
+interface Feed {
+  gaps: number;
+  lost: number;
+  rows: number;
+  time: number | null;
+  refusals: number;
+  last_refusal: { message: string } | null;
 }
 
 type Scores = Record<"a" | "b" | "c" | "d", number> & Record<ScoreName, Ratio>;
@@ -79,7 +88,7 @@ interface Pooled {
 interface Verdict {
   summary: string;
   compared_rows: number;
-  against_size: "beats" | "no proven lead" | "worse" | "no sizes" | "too early";
+  against_size: "beats" | "no proven lead" | "worse" | "no sizes" | "per line" | "too early";
   auc: Ratio;
   auc_interval: [number, number] | null;
   size_auc: Ratio;

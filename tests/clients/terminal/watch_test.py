@@ -88,3 +88,20 @@ def test_a_terminal_gets_a_live_view(serve, terminal):
     screen.wait_for("first labelled src/m3.c as bad")
     screen.press("q")
     screen.finish()
+
+
+def test_forecasts_notes_and_changes_of_the_columns_are_worded(riffle, serve, watch):
+    server = project(serve())
+    label(server, "src/m0.c")
+    process = watch()
+    server.call("label", labeler="first", ids=["src/m0.c"], labels=["bad"], notes=["off by one"])
+    server.call("forecast", name="v1")
+    riffle.run("rename", "branches", "paths")
+    riffle.run("retire", "paths")
+    for ending in [
+        "first changed the note of src/m0.c as bad",
+        "v1 is recorded, of 8 rows",
+        "branches is renamed to paths",
+        "retired paths",
+    ]:
+        assert process.stdout.readline().endswith(f"{ending}\n")
