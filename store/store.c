@@ -29,6 +29,7 @@ typedef struct __attribute__((packed)) {
 /* One call's inputs and results. */
 typedef struct {
     uint32_t format;
+    rf_store_beginning beginning;
     rf_store_mark place;
     uint64_t failed_record; /* or 0 */
     size_t enough_bytes;
@@ -88,6 +89,19 @@ static int put_format_and_head(const rf_transaction *in, rf_store_mark end) {
     return code ? code : put_head(in, end);
 }
 
+/* A store that has dropped no record has no such key. */
+static int get_beginning(const rf_transaction *in, rf_store_beginning *beginning) {
+    MDB_val value;
+    *beginning = (rf_store_beginning){0};
+    int code = mdb_get(in->handle, in->table, NAMED("beginning"), &value);
+    if (code)
+        return code == MDB_NOTFOUND ? 0 : code;
+    if (value.mv_size != sizeof(uint64_t) + sizeof *beginning || unseal(&value, &(uint64_t){0}))
+        return MDB_CORRUPTED;
+    memcpy(beginning, value.mv_data, sizeof *beginning);
+    return 0;
+}
+
 static int get_end(const rf_transaction *in, bool writing, errand *task, rf_store_mark *end) {
     MDB_val value;
     head latest;
@@ -101,7 +115,8 @@ static int get_end(const rf_transaction *in, bool writing, errand *task, rf_stor
         return MDB_CORRUPTED;
     memcpy(&latest, value.mv_data, sizeof latest);
     *end = latest.end;
-    return latest.commit + writing == mdb_txn_id(in->handle) ? 0 : MDB_CORRUPTED;
+    return latest.commit + writing == mdb_txn_id(in->handle) ? get_beginning(in, &task->beginning)
+                                                             : MDB_CORRUPTED;
 }
 
 static bool same_place(rf_store_mark one, rf_store_mark other) {
@@ -150,12 +165,19 @@ bool rf_store_exists(const rf_store *self) {
     return access(self->records_path, F_OK) == 0 || errno != ENOENT;
 }
 
-static int put_nothing(const rf_transaction *in, G_GNUC_UNUSED void *data) {
-    return put_format_and_head(in, (rf_store_mark){0});
+static int put_beginning(const rf_transaction *in, void *data) {
+    errand *task = data;
+    int code = task->beginning.start.count
+                   ? put_sealed(in, NAMED("beginning"), VALUE(task->beginning), &(uint64_t){0}, 0)
+                   : 0;
+    return code ? code : put_format_and_head(in, task->beginning.start);
 }
 
-bool rf_store_create(rf_store *self, GError **error) {
-    return rf_database_create(self->records_path, 0, put_nothing, NULL, error);
+bool rf_store_create(rf_store *self, const rf_store_beginning *beginning, GError **error) {
+    errand task = {0};
+    if (beginning)
+        task.beginning = *beginning;
+    return rf_database_create(self->records_path, 0, put_beginning, &task, error);
 }
 
 static int find_end(const rf_transaction *in, void *data) {
@@ -163,10 +185,10 @@ static int find_end(const rf_transaction *in, void *data) {
     return get_end(in, false, task, &task->place);
 }
 
-bool rf_store_end(rf_store *self, rf_store_mark *end, GError **error) {
+bool rf_store_find_bounds(rf_store *self, rf_store_bounds *bounds, GError **error) {
     errand task = {0};
     bool found = read_records_file(self, find_end, &task, error);
-    *end = task.place;
+    *bounds = (rf_store_bounds){task.format, task.beginning, task.place};
     return found;
 }
 
@@ -186,6 +208,10 @@ static int visit_records(const rf_transaction *in, void *data) {
     int code = get_end(in, false, task, &end);
     if (code || (code = mdb_cursor_open(in->handle, in->table, &task->cursor)))
         return code;
+    if (task->place.count == 0)
+        task->place = task->beginning.start;
+    if (task->place.count < task->beginning.start.count)
+        return EAGAIN;
     rf_footprint resident = {0};
     size_t bytes = 0;
     for (MDB_cursor_op move = MDB_SET; task->place.count < end.count; move = MDB_NEXT) {
@@ -276,7 +302,9 @@ static int get_snapshot(const rf_transaction *in, void *data) {
 }
 
 static int find_place(const rf_transaction *in, void *data) {
-    const errand *task = data;
+    errand *task = data;
+    if (!get_beginning(in, &task->beginning) && same_place(task->place, task->beginning.snapshot))
+        return 0;
     record_key key = key_of(task->place.count);
     MDB_val value;
     int code = mdb_get(in->handle, in->table, VALUE(key), &value);
@@ -299,4 +327,39 @@ GBytes *rf_store_load_snapshot(rf_store *self, uint64_t after, rf_store_mark *pl
     }
     *place = task.place;
     return task.snapshot;
+}
+
+/* The mark of the snapshot, if there is one that belongs to the records; else all zeros. */
+static rf_store_mark snapshot_mark(rf_store *self) {
+    g_autoptr(rf_database) file = rf_database_new(self->snapshot_path);
+    errand task = {0};
+    bool belongs = rf_database_read(file, find_end, &task, NULL) &&
+                   rf_database_read(self->records, find_place, &task, NULL);
+    return belongs ? task.place : (rf_store_mark){0};
+}
+
+static int put_only_record(const rf_transaction *in, void *data) {
+    errand *task = data;
+    task->new_end = task->beginning.start;
+    record_key key = key_of(++task->new_end.count);
+    int code = put_beginning(in, task);
+    if (!code)
+        code = put_sealed(in, VALUE(key), &task->content, &task->new_end.checksum, MDB_APPEND);
+    return code ? code : put_head(in, task->new_end);
+}
+
+bool rf_store_compact(rf_store *self, rf_store_mark *end, GBytes *record, GError **error) {
+    rf_store_bounds bounds;
+    if (!rf_store_find_bounds(self, &bounds, error))
+        return false;
+    if (!same_place(bounds.end, *end)) {
+        g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_AGAIN, "%s has changed", self->records_path);
+        return false;
+    }
+    errand task = {.beginning = {*end, snapshot_mark(self)}, .content = value_of(record)};
+    if (!rf_database_create(self->records_path, task.content.mv_size, put_only_record, &task,
+                            error))
+        return false;
+    *end = task.new_end;
+    return true;
 }

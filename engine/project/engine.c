@@ -1,5 +1,6 @@
 #include "engine/project/engine.h"
 
+#include "engine/project/ledger/image.h"
 #include "engine/project/ledger/recall.h"
 #include "engine/project/ledger/record.h"
 #include "engine/project/operations/incidents.h"
@@ -111,6 +112,18 @@ rf_response rf_engine_settle(rf_engine *self, int64_t now_ms) {
 
 bool rf_engine_recall(rf_engine *self, const void *record, size_t length, GError **error) {
     return rf_ledger_recall(self->ledger, record, length, error);
+}
+
+double rf_engine_wear(const rf_engine *self) {
+    return rf_ledger_wear(self->ledger);
+}
+
+GBytes *rf_engine_compact(rf_engine *self, int64_t now_ms) {
+    self->ledger->now_ms = now_ms;
+    g_autoptr(GBytes) image = rf_ledger_image(self->ledger, now_ms);
+    bool is_sound =
+        rf_engine_recall(self, g_bytes_get_data(image, NULL), g_bytes_get_size(image), NULL);
+    return is_sound ? g_steal_pointer(&image) : NULL;
 }
 
 GBytes *rf_engine_snapshot(rf_engine *self) {

@@ -42,6 +42,14 @@ rf_response rf_engine_note_refusal(rf_engine *self, const char *feed, const json
  */
 bool rf_engine_recall(rf_engine *self, const void *record, size_t length, GError **error);
 
+/* How many times more its records cost than an image would; 0 while they are too few to matter. */
+double rf_engine_wear(const rf_engine *self);
+
+/* Drops what no longer matters, and returns the image: the next record, which makes all earlier
+ * ones needless. No risk, score, label or mode changes, and snapshots stay good. After NULL, or if
+ * the image cannot be stored, free the engine. */
+GBytes *rf_engine_compact(rf_engine *self, int64_t now_ms);
+
 /* A snapshot of the models, if enough has been learned since the last to be worth storing; else
  * NULL. It is only a cache. Store it after the records made so far, and in place of the last. */
 GBytes *rf_engine_snapshot(rf_engine *self);

@@ -20,7 +20,7 @@ static void set_up(void) {
     snapshot_path = g_build_filename(folder, RF_STORE_SNAPSHOT_FILE, NULL);
     store = rf_store_new(folder);
     cr_assert_not(rf_store_exists(store));
-    cr_assert(rf_store_create(store, NULL));
+    cr_assert(rf_store_create(store, NULL, NULL));
 }
 
 static void tear_down(void) {
@@ -210,7 +210,7 @@ STORE_TEST(gives_its_snapshot_only_if_it_is_sound_and_of_these_records) {
     cr_assert(!rf_store_load_snapshot(store, 2, &place, &error) && !error);
 
     end = (rf_store_mark){0};
-    cr_assert(rf_store_create(store, NULL) && append(store, &end, 3, 11, NULL));
+    cr_assert(rf_store_create(store, NULL, NULL) && append(store, &end, 3, 11, NULL));
     cr_assert(!rf_store_load_snapshot(store, 0, &place, &error) && error);
     g_clear_error(&error);
 

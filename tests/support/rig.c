@@ -115,6 +115,13 @@ void rf_rig_snapshot(rf_rig *self) {
     }
 }
 
+void rf_rig_compact(rf_rig *self) {
+    GBytes *image = rf_engine_compact(self->engine, self->now_ms);
+    cr_assert(image);
+    g_ptr_array_set_size(self->records, 0);
+    g_ptr_array_add(self->records, image);
+}
+
 void rf_rig_restart(rf_rig *self) {
     rf_engine_free(self->engine);
     self->engine = rf_engine_new();

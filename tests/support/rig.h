@@ -38,6 +38,9 @@ void rf_rig_expect(rf_rig *self, const char *request, const char *expected);
 /* Keeps a snapshot, if the engine offers one. */
 void rf_rig_snapshot(rf_rig *self);
 
+/* Leaves the image as the only record. */
+void rf_rig_compact(rf_rig *self);
+
 /* Replaces the engine with one that has recalled the records and been offered the snapshot. */
 void rf_rig_restart(rf_rig *self);
 

@@ -140,10 +140,9 @@ void rf_sheet_write(rf_sheet *self, size_t column, const uint32_t *rows, size_t 
 
 size_t rf_sheet_row_bytes(const rf_sheet *self) {
     size_t bytes = 0;
-    for (size_t c = 0; c < self->columns->len; c++)
-        for (size_t p = 0; p < self->page_count; p++)
-            bytes += pages_of(self, c)[p].width;
-    return bytes / MAX(self->page_count, 1);
+    for (size_t c = 0; c < self->columns->len && self->page_count > 0; c++)
+        bytes += pages_of(self, c)[(self->page_count - 1) / 2].width;
+    return bytes;
 }
 
 void rf_sheet_copy_row(const rf_sheet *self, uint32_t from, rf_sheet *into, uint32_t to) {

@@ -17,7 +17,7 @@ double rf_sheet_cell(const rf_sheet *self, uint32_t row, size_t column);
 /* Copies a row into a new one, of this sheet or of another with as many columns. */
 void rf_sheet_copy_row(const rf_sheet *self, uint32_t from, rf_sheet *into, uint32_t to);
 
-/* The memory that a row takes, on average. */
+/* The memory that a row in the middle takes. */
 size_t rf_sheet_row_bytes(const rf_sheet *self);
 
 /* Sets one column of the listed rows. */

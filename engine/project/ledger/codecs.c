@@ -20,12 +20,21 @@ GBytes *rf_read_bytes(rf_reader *in) {
     return g_bytes_new(text.bytes, text.length);
 }
 
+size_t rf_count_kept(const uint32_t *map, size_t count) {
+    while (count > 0 && map[count - 1] == RF_NONE)
+        count--;
+    return count > 0 ? map[count - 1] + 1 : 0;
+}
+
+void rf_write_mapped(rf_writer *out, const GArray *numbers, const uint32_t *map) {
+    rf_write_count(out, numbers->len);
+    for (size_t i = 0; i < numbers->len; i++)
+        RF_WRITE(out, map[g_array_index(numbers, uint32_t, i)]);
+}
+
 void rf_write_names(rf_writer *out, const rf_names *names, const uint32_t *map) {
     size_t count = rf_names_count(names);
-    size_t kept = 0;
-    for (size_t i = 0; i < count; i++)
-        kept += !map || map[i] != RF_NONE;
-    rf_write_count(out, kept);
+    rf_write_count(out, map ? rf_count_kept(map, count) : count);
     for (size_t i = 0; i < count; i++)
         if (!map || map[i] != RF_NONE)
             rf_write_text(out, rf_names_text(names, i));

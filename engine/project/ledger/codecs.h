@@ -17,3 +17,14 @@ void rf_read_names(rf_reader *in, rf_names *names);
 
 void rf_write_items(rf_writer *out, GArray *array);
 void rf_read_items(rf_reader *in, GArray *array);
+
+/* A map gives each item's new number, or RF_NONE if it goes. This passes RF_NONE through. */
+static inline uint32_t rf_mapped(const uint32_t *map, uint32_t number) {
+    return number == RF_NONE ? RF_NONE : map[number];
+}
+
+/* How many of the first `count` items stay. */
+size_t rf_count_kept(const uint32_t *map, size_t count);
+
+/* Writes an array of numbers as the map changes them, for rf_read_items. */
+void rf_write_mapped(rf_writer *out, const GArray *numbers, const uint32_t *map);

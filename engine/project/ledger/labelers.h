@@ -1,7 +1,7 @@
 /* The labelers: what each has been shown, holds a lease on, has skipped and has done. */
 #pragma once
 
-#include "proto/names.h"
+#include "engine/learning/codecs/bytes.h"
 
 /* A query that its labeler has not answered. It outlasts its expiry, as the answer may come late.
  */
@@ -50,3 +50,11 @@ void rf_labelers_expire(rf_labelers *self, int64_t now_ms);
 void rf_labeler_end_lease(rf_labelers *self, uint32_t labeler, uint32_t module);
 void rf_labeler_did(rf_labelers *self, uint32_t labeler, rf_deed deed);
 void rf_labeler_unskip(rf_labelers *self, uint32_t labeler, uint32_t module);
+
+/* Sets to 1 the marks of the modules and versions that its leases and deeds speak of. */
+void rf_labelers_mark(const rf_labelers *self, uint32_t *modules, uint32_t *versions);
+
+/* The maps give the new numbers of those, and of the labels. `load` fills a new one. */
+void rf_labelers_save(const rf_labelers *self, const uint32_t *modules, const uint32_t *versions,
+                      const uint32_t *labels, rf_writer *out);
+void rf_labelers_load(rf_labelers *self, rf_reader *in);

@@ -81,6 +81,13 @@ void rf_ledger_free(rf_ledger *self) {
     g_free(self);
 }
 
+json_t *rf_definition_of(const rf_schema *schema) {
+    json_t *definition = rf_schema_document(schema);
+    if (!schema->goal)
+        json_object_del(definition, "goal");
+    return definition;
+}
+
 uint32_t rf_live_extractors(const rf_schema *schema) {
     uint32_t live = 0;
     for (size_t c = 0; c < schema->column_count; c++)

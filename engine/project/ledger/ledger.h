@@ -67,6 +67,9 @@ void rf_ledger_free(rf_ledger *self);
 
 void rf_give_default_classes(rf_schema *schema);
 
+/* The schema as a `define` that would make it, which has no goal while that is the default. */
+json_t *rf_definition_of(const rf_schema *schema);
+
 static inline uint64_t rf_last_event(const rf_ledger *self) {
     return self->dropped_events + rf_names_count(self->events);
 }

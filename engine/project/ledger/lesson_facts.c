@@ -42,9 +42,13 @@ static void teach(rf_ledger *self, rf_touched touched) {
         (teaches ? rf_timeline_retire : rf_timeline_withdraw)(self->timeline, version->lesson);
         version->lesson = RF_NONE;
     } else if (version->lesson == RF_NONE && teaches && version->complete && !version->retired) {
-        rf_lesson example = {touched.version,       .weight = label->weight,
-                             .class = class,        .is_reference = touched.is_reference,
-                             .fair = version->fair, .repeated = version->repeated};
+        rf_lesson example = {touched.version,
+                             .weight = label->weight,
+                             .class = class,
+                             .is_reference = touched.is_reference,
+                             .fair = version->fair,
+                             .repeated = version->repeated,
+                             .queried = version->queried};
         version->lesson = rf_timeline_add_example(self->timeline, example);
         version->pinned = true;
     }

@@ -1,5 +1,7 @@
 #include "engine/project/ledger/numbering.h"
 
+#include "engine/project/ledger/codecs.h"
+
 /* This is also its stored form. */
 typedef struct {
     uint64_t index, number;
@@ -34,8 +36,9 @@ size_t rf_index_from(const rf_numbering *self, uint64_t number, size_t count) {
     return first;
 }
 
-rf_numbering *rf_numbering_without(const rf_numbering *self, const uint32_t *map, size_t count) {
-    rf_numbering *after = rf_numbering_new();
+void rf_numbering_save(const rf_numbering *self, const uint32_t *map, size_t count,
+                       rf_writer *out) {
+    g_autoptr(GArray) after = rf_numbering_new();
     jump next = {0, 0};
     for (size_t index = 0; index <= count; index++) {
         if (index < count && map[index] == RF_NONE)
@@ -45,5 +48,5 @@ rf_numbering *rf_numbering_without(const rf_numbering *self, const uint32_t *map
             g_array_append_vals(after, &(jump){next.index, number}, 1);
         next = (jump){next.index + 1, number + 1};
     }
-    return after;
+    rf_write_items(out, after);
 }

@@ -1,6 +1,7 @@
 #include "engine/project/ledger/recall.h"
 
 #include "engine/project/ledger/appliers.h"
+#include "engine/project/ledger/image.h"
 
 static rf_applier *const APPLIERS[RF_FACT_END] = {
     [RF_FACT_SCHEMA] = rf_apply_schema,
@@ -32,6 +33,7 @@ static rf_applier *const APPLIERS[RF_FACT_END] = {
     [RF_FACT_REPLACEMENT_END] = rf_apply_replacement_end,
     [RF_FACT_RETIREMENT] = rf_apply_retirement,
     [RF_FACT_TEACH_FIRST] = rf_apply_teach_first,
+    [RF_FACT_IMAGE] = rf_apply_image,
     [RF_FACT_DATE] = rf_apply_date,
     [RF_FACT_RELEARNING] = rf_apply_relearning,
 };
@@ -55,6 +57,7 @@ bool rf_ledger_recall(rf_ledger *self, const void *record, size_t length, GError
     /* Format 1 had no fact for this. */
     if (rf_timeline_is_outdated(self->timeline))
         rf_apply_relearning(self, &in);
-    rf_ledger_count_record(self, length);
+    bool is_image = ((const uint8_t *)record)[sizeof self->now_ms] == RF_FACT_IMAGE;
+    rf_ledger_count_record(self, is_image ? 0 : length);
     return true;
 }

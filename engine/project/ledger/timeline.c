@@ -1,11 +1,19 @@
 #include "engine/project/ledger/timeline.h"
 
 #include "engine/learning/training/sampling.h"
+#include "engine/project/ledger/codecs.h"
+
+G_STATIC_ASSERT(sizeof(rf_lesson) == 16);
+
+static void free_sample(void *versions) {
+    if (versions)
+        g_array_unref(versions);
+}
 
 rf_timeline *rf_timeline_new(void) {
     rf_timeline *self = g_new0(rf_timeline, 1);
     self->lessons = g_array_new(false, false, sizeof(rf_lesson));
-    self->samples = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    self->samples = g_ptr_array_new_with_free_func(free_sample);
     self->revised = g_array_new(false, false, sizeof(rf_bookmark));
     self->last_sample = self->last_relearning = self->unannounced = RF_NONE;
     self->era_rows = 1;
@@ -58,7 +66,7 @@ uint32_t rf_timeline_add_sample(rf_timeline *self, GArray *versions, bool is_ref
     if (is_unused(self, self->last_sample) && !was_relearned) {
         rf_lesson *unused = rf_lesson_at(self, self->last_sample);
         unused->kind = RF_LESSON_NOTHING;
-        g_array_set_size(self->samples->pdata[unused->subject], 0);
+        free_sample(g_steal_pointer(&self->samples->pdata[unused->subject]));
     }
     rf_lesson lesson = {self->samples->len, .kind = RF_LESSON_SAMPLE, .is_reference = is_reference};
     g_ptr_array_add(self->samples, versions);
@@ -146,4 +154,54 @@ bool rf_timeline_holds(const rf_timeline *self, rf_bookmark bookmark) {
             return false;
     }
     return true;
+}
+
+void rf_timeline_save(const rf_timeline *self, const uint32_t *const versions[2], rf_writer *out) {
+    rf_write_count(out, self->lessons->len);
+    for (size_t position = 0; position < self->lessons->len; position++) {
+        rf_lesson lesson = *rf_lesson_at(self, position);
+        if (lesson.kind == RF_LESSON_EXAMPLE)
+            lesson.subject = versions[lesson.is_reference][lesson.subject];
+        RF_WRITE(out, lesson);
+    }
+    for (size_t position = 0; position < self->lessons->len; position++) {
+        const rf_lesson *lesson = rf_lesson_at(self, position);
+        if (lesson->kind == RF_LESSON_SAMPLE)
+            rf_write_mapped(out, self->samples->pdata[lesson->subject],
+                            versions[lesson->is_reference]);
+    }
+    rf_write_items(out, self->revised);
+    const uint64_t counts[] = {self->last_sample, self->last_relearning, self->taught_until,
+                               self->day,         self->outdated,        self->examples,
+                               self->eras,        self->era_rows,        self->open_rows,
+                               self->open_start,  self->restarts,        self->revisions,
+                               self->unannounced};
+    RF_WRITE(out, counts);
+}
+
+void rf_timeline_load(rf_timeline *self, rf_reader *in) {
+    rf_read_items(in, self->lessons);
+    for (size_t position = 0; position < self->lessons->len && !in->failed; position++) {
+        const rf_lesson *lesson = rf_lesson_at(self, position);
+        if (lesson->kind != RF_LESSON_SAMPLE)
+            continue;
+        in->failed = lesson->subject > position || lesson->subject < self->samples->len;
+        GArray *versions = g_array_new(false, false, sizeof(uint32_t));
+        rf_read_items(in, versions);
+        if (!in->failed)
+            g_ptr_array_set_size(self->samples, (int)lesson->subject);
+        g_ptr_array_add(self->samples, versions);
+    }
+    rf_read_items(in, self->revised);
+    uint32_t *const narrow[] = {&self->last_sample, &self->last_relearning, &self->taught_until,
+                                &self->day};
+    for (size_t i = 0; i < G_N_ELEMENTS(narrow); i++)
+        *narrow[i] = rf_read_count(in, 0);
+    size_t *const wide[] = {&self->outdated, &self->examples,  &self->eras,
+                            &self->era_rows, &self->open_rows, &self->open_start};
+    for (size_t i = 0; i < G_N_ELEMENTS(wide); i++)
+        *wide[i] = rf_read_count(in, 0);
+    RF_READ(in, self->restarts);
+    RF_READ(in, self->revisions);
+    self->unannounced = rf_read_count(in, 0);
 }

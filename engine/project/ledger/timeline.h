@@ -6,6 +6,7 @@
  * never change. */
 #pragma once
 
+#include "engine/learning/codecs/bytes.h"
 #include "proto/schema.h"
 
 typedef enum {
@@ -28,8 +29,8 @@ typedef struct {
     float weight;
     rf_class class;
     uint8_t kind;
-    bool is_reference : 1, closes_era : 1, fair : 1, repeated : 1;
-    uint8_t unused : 4;
+    bool is_reference : 1, closes_era : 1, fair : 1, repeated : 1, queried : 1;
+    uint8_t unused : 3;
 } rf_lesson;
 
 /* A point in the timeline, as it stood at some moment. */
@@ -40,7 +41,7 @@ typedef struct {
 /* Read the fields freely. Only facts change them. */
 typedef struct {
     GArray *lessons;
-    GPtrArray *samples; /* each a GArray of versions, which is empty once it leaves no trace */
+    GPtrArray *samples; /* each a GArray of versions, or NULL once it leaves no trace */
     uint32_t last_sample, last_relearning; /* positions, or RF_NONE */
     uint32_t taught_until;                 /* the position after the last example, outcome or era */
     uint32_t day;                          /* of the last date */
@@ -92,3 +93,8 @@ rf_bookmark rf_timeline_bookmark(const rf_timeline *self, size_t position);
 
 /* Whether all lessons before the bookmark are as they were when it was made. */
 bool rf_timeline_holds(const rf_timeline *self, rf_bookmark bookmark);
+
+/* The maps give the new numbers of the local and of the reference versions. `load` fills a new one.
+ */
+void rf_timeline_save(const rf_timeline *self, const uint32_t *const versions[2], rf_writer *out);
+void rf_timeline_load(rf_timeline *self, rf_reader *in);

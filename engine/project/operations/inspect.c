@@ -35,6 +35,7 @@ static json_t *describe_skips(const rf_ledger *ledger, uint32_t labeler, size_t 
     for (; count > 0 && json_array_size(skips) < most; count--) {
         uint32_t module = deeds[count - 1].module;
         if (deeds[count - 1].label == RF_NONE &&
+            rf_module_at(ledger->local, module)->pool_place != RF_NONE &&
             rf_labeler_has_skipped(ledger->labelers, labeler, module) &&
             g_hash_table_add(told, GUINT_TO_POINTER(module)))
             json_array_append_new(

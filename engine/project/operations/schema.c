@@ -2,14 +2,6 @@
 #include "engine/project/operations/operations.h"
 #include "engine/project/operations/sample.h"
 
-/* The schema as a `define` that would make it, which has no goal while that is the default. */
-static json_t *definition_of(const rf_schema *schema) {
-    json_t *definition = rf_schema_document(schema);
-    if (!schema->goal)
-        json_object_del(definition, "goal");
-    return definition;
-}
-
 static json_t *column_in(const json_t *definition, size_t column) {
     return json_array_get(json_object_get(definition, "columns"), column);
 }
@@ -38,7 +30,7 @@ static void free_name(const rf_schema *schema, json_t *definition, const char *n
 /* A retired column that is defined just as it was stays retired, as its extractor may never learn
  * of the retirement. With another type or extractor it is a new column. */
 static json_t *definition_for(const rf_schema *schema, const json_t *fields) {
-    json_t *definition = definition_of(schema);
+    json_t *definition = rf_definition_of(schema);
     for (size_t c = 0; column_in(fields, c); c++) {
         const json_t *entry = column_in(fields, c);
         const json_t *known =
@@ -64,8 +56,8 @@ static bool change_schema(rf_ledger *ledger, const json_t *definition, const jso
         rf_give_default_classes(trial);
     if (!rf_schema_define(trial, fields, error))
         return false;
-    g_autoptr(json_t) before = definition_of(ledger->schema);
-    g_autoptr(json_t) after = definition_of(trial);
+    g_autoptr(json_t) before = rf_definition_of(ledger->schema);
+    g_autoptr(json_t) after = rf_definition_of(trial);
     if (!json_equal(before, after)) {
         rf_record_schema(ledger, after);
         rf_record_teach(ledger, false);
@@ -227,7 +219,7 @@ bool rf_handle_rename(rf_turn *turn, GError **error) {
     bool is_column = rf_turn_text(turn, "column", NULL);
     if (is_column == (rf_turn_text(turn, "extractor", NULL) != NULL))
         return rf_fail(error, RF_ERROR_INVALID, "name either a column or an extractor");
-    g_autoptr(json_t) definition = definition_of(turn->ledger->schema);
+    g_autoptr(json_t) definition = rf_definition_of(turn->ledger->schema);
     const char *name = rf_turn_text(turn, "to", "");
     if (!(is_column ? rename_named_column : rename_extractor)(turn, definition, name, error) ||
         !change_schema(turn->ledger, definition, NULL, error))

@@ -29,7 +29,7 @@ bool rf_directory_require(const char *directory, bool creates, GError **error) {
     if (!rf_directory_prepare(directory, error))
         return false;
     g_autoptr(rf_lock) lock = rf_directory_lock(directory, error);
-    return lock && (rf_store_exists(store) || rf_store_create(store, error));
+    return lock && (rf_store_exists(store) || rf_store_create(store, NULL, error));
 }
 
 int64_t rf_directory_store_bytes(const char *directory) {

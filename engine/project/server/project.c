@@ -4,6 +4,9 @@
 #include "engine/project/server/directory.h"
 #include "store/store.h"
 
+/* The store is compacted when there is time, or at once if it has grown much further. */
+enum { WEAR_WHEN_IDLE = 2, WEAR_WHEN_BUSY = 5, WAIT_AFTER_FAILURE_SECONDS = 60 };
+
 /* Requests that share a commit. */
 typedef struct {
     GPtrArray *exchanges, *records;
@@ -16,6 +19,8 @@ struct rf_project {
     rf_engine *engine;   /* NULL until it is next recalled */
     rf_store_mark place; /* of the last stored record that the engine knows */
     bool untidy;
+    bool has_written; /* a process that only reads leaves the records as they are */
+    gint64 next_compaction_us;
     rf_lock *lock;
     group open, closed; /* the second is empty unless it is being written */
     GThread *writer; /* or NULL; while it runs, the store, the place and the failure are its own */
@@ -127,7 +132,7 @@ bool rf_project_begin(rf_project *self, GError **error) {
     g_autoptr(rf_lock) lock = rf_directory_lock(self->directory, error);
     if (!lock)
         return false;
-    /* If the store no longer goes on from what the engine knows, it may have been restored. */
+    /* If the store no longer goes on from what the engine knows, it was compacted or restored. */
     if (!(self->engine && catch_up(self, NULL)) && !catch_up(self, error))
         return false;
     self->lock = g_steal_pointer(&lock);
@@ -221,12 +226,27 @@ json_t *rf_project_finish_commit(rf_project *self) {
         return NULL;
     }
     self->untidy |= self->closed.records->len > 0;
+    self->has_written |= self->closed.records->len > 0;
     return end_group(&self->closed);
+}
+
+/* Nothing is lost if it fails, as on a full disk: the old file stays until the new one is whole. */
+static void compact_if_worn(rf_project *self, double wear) {
+    if (!self->has_written || !self->engine || g_get_monotonic_time() < self->next_compaction_us ||
+        rf_engine_wear(self->engine) < wear)
+        return;
+    g_autoptr(GBytes) image = rf_engine_compact(self->engine, now_ms());
+    if (image && rf_store_compact(self->store, &self->place, image, NULL))
+        return;
+    forget(self);
+    self->next_compaction_us =
+        g_get_monotonic_time() + WAIT_AFTER_FAILURE_SECONDS * G_TIME_SPAN_SECOND;
 }
 
 json_t *rf_project_commit(rf_project *self) {
     close_group(self);
     json_t *events = rf_project_finish_commit(self);
+    compact_if_worn(self, WEAR_WHEN_BUSY);
     g_clear_pointer(&self->lock, rf_lock_free);
     return events;
 }
@@ -241,6 +261,7 @@ json_t *rf_project_tidy(rf_project *self) {
         g_autoptr(GBytes) snapshot = events ? rf_engine_snapshot(self->engine) : NULL;
         if (snapshot)
             rf_store_save_snapshot(self->store, self->place, snapshot, NULL);
+        compact_if_worn(self, WEAR_WHEN_IDLE);
         g_clear_pointer(&self->lock, rf_lock_free);
     }
     self->untidy = false;

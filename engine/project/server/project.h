@@ -42,8 +42,9 @@ json_t *rf_project_commit(rf_project *self);
 void rf_project_start_commit(rf_project *self);
 json_t *rf_project_finish_commit(rf_project *self);
 
-/* For when idle, or closing: does the learning that was put off, and saves a snapshot if one is
- * due. Returns an array of events, or NULL. Nothing is lost if it fails. */
+/* For when idle, or closing: does the learning that was put off, and saves a snapshot and
+ * compacts the store if those are due. Returns an array of events, or NULL. Nothing is lost if it
+ * fails. */
 json_t *rf_project_tidy(rf_project *self);
 
 /* Gives an error of the store its code in RF_ERROR, and says what to do about it. Returns false. */

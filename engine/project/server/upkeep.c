@@ -12,11 +12,13 @@
 enum { SLICE_BYTES = 8 << 20 };
 
 /* A pass over the records that a store held when it began. They never change, so each slice of
- * them can be read under a lock of its own. */
+ * them can be read under a lock of its own, unless a compaction drops them meanwhile. */
 typedef struct {
     const char *directory;
     rf_store *store;
-    rf_store_mark place, end;
+    rf_lock *lock; /* if it is held throughout */
+    rf_store_bounds bounds;
+    rf_store_mark place;
     uint64_t bytes;
     GPtrArray *slice;
     GBytes *snapshot; /* or NULL */
@@ -25,6 +27,7 @@ typedef struct {
 } pass;
 
 static void pass_clear(pass *self) {
+    rf_lock_free(self->lock);
     rf_store_free(self->store);
     g_ptr_array_unref(self->slice);
     g_bytes_unref(self->snapshot);
@@ -37,11 +40,27 @@ static pass pass_over(const char *directory) {
                   .slice = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref)};
 }
 
+/* Runs the job. If a compaction overtakes it, it runs again, and writers wait for it. */
+static bool run_pass(pass *self, bool (*job)(pass *, void *, GError **), void *data,
+                     GError **error) {
+    g_autoptr(GError) cause = NULL;
+    if (job(self, data, &cause))
+        return true;
+    if (!g_error_matches(cause, G_FILE_ERROR, G_FILE_ERROR_AGAIN)) {
+        g_propagate_error(error, g_steal_pointer(&cause));
+        return false;
+    }
+    pass_clear(self);
+    *self = pass_over(self->directory);
+    return (self->lock = rf_directory_lock(self->directory, error)) && job(self, data, error);
+}
+
 static bool begin_pass(pass *self, bool audits, GError **error) {
-    g_autoptr(rf_lock) lock = rf_directory_lock(self->directory, error);
-    if (!lock || !rf_store_end(self->store, &self->end, error) ||
+    g_autoptr(rf_lock) lock = self->lock ? NULL : rf_directory_lock(self->directory, error);
+    if (!(lock || self->lock) || !rf_store_find_bounds(self->store, &self->bounds, error) ||
         (audits && !rf_store_audit(self->store, error)))
         return false;
+    self->place = self->bounds.beginning.start;
     self->snapshot =
         rf_store_load_snapshot(self->store, 0, &self->snapshot_place, &self->snapshot_fault);
     return true;
@@ -56,15 +75,25 @@ static bool collect(void *data, const void *record, size_t length, G_GNUC_UNUSED
 
 /* After a failure the slice holds the records that came before it. */
 static bool next_slice(pass *self, GError **error) {
+    uint64_t expected = self->place.count;
     g_ptr_array_set_size(self->slice, 0);
-    g_autoptr(rf_lock) lock = rf_directory_lock(self->directory, error);
-    return lock && rf_store_read(self->store, &self->place, SLICE_BYTES, collect, self, error);
+    g_autoptr(rf_lock) lock = self->lock ? NULL : rf_directory_lock(self->directory, error);
+    if (!(lock || self->lock) ||
+        !rf_store_read(self->store, &self->place, SLICE_BYTES, collect, self, error))
+        return false;
+    /* A read from the very start goes to wherever the records begin now. */
+    if (self->place.count == expected + self->slice->len)
+        return true;
+    g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_AGAIN, "the store was compacted");
+    return false;
 }
 
 static bool copy_store(pass *self, const char *draft, bool salvage, GError **error) {
     g_autoptr(rf_store) copy = rf_store_new(draft);
-    rf_store_mark copied = {0};
-    for (bool sound = true; sound && copied.count < self->end.count;) {
+    rf_store_mark copied = self->place;
+    if (!rf_store_create(copy, &self->bounds.beginning, error))
+        return false;
+    for (bool sound = true; sound && copied.count < self->bounds.end.count;) {
         g_autoptr(GError) cause = NULL;
         sound = next_slice(self, &cause);
         if (!sound && !(salvage && cause->domain == RF_DAMAGE)) {
@@ -99,7 +128,14 @@ static void remove_draft(const char *draft) {
     g_rmdir(draft);
 }
 
-static bool back_up(pass *self, const char *destination, bool salvage, GError **error) {
+typedef struct {
+    const char *destination;
+    bool salvage;
+} backup;
+
+static bool back_up(pass *self, void *data, GError **error) {
+    const char *destination = ((const backup *)data)->destination;
+    bool salvage = ((const backup *)data)->salvage;
     g_autoptr(GDir) listing = g_dir_open(destination, 0, NULL);
     if (listing ? g_dir_read_name(listing) != NULL : g_file_test(destination, G_FILE_TEST_EXISTS))
         return rf_fail(error, RF_ERROR_CONFLICT, "%s exists, and is not an empty directory",
@@ -121,26 +157,27 @@ static bool back_up(pass *self, const char *destination, bool salvage, GError **
 }
 
 static json_t *summary(const pass *self) {
-    return json_pack("{sb si sI sI}", "ok", true, "format", RF_STORE_FORMAT, "records",
-                     (json_int_t)self->place.count, "bytes", (json_int_t)self->bytes);
+    return json_pack("{sb si sI sI}", "ok", true, "format", (int)self->bounds.format, "records",
+                     (json_int_t)(self->place.count - self->bounds.beginning.start.count), "bytes",
+                     (json_int_t)self->bytes);
 }
 
 json_t *rf_upkeep_backup(const char *directory, const char *destination, bool salvage,
                          GError **error) {
     g_auto(pass) source = pass_over(directory);
     g_autofree char *path = g_canonicalize_filename(destination, NULL);
-    if (!back_up(&source, path, salvage, error)) {
+    if (!run_pass(&source, back_up, &(backup){path, salvage}, error)) {
         rf_project_explain(error);
         return NULL;
     }
     json_t *result = summary(&source);
-    uint64_t lost = source.end.count - MIN(source.end.count, source.place.count);
+    uint64_t lost = source.bounds.end.count - MIN(source.bounds.end.count, source.place.count);
     json_object_set_new(result, "lost", json_integer(lost));
     return result;
 }
 
 static bool recall_all(pass *self, rf_engine *engine, GError **error) {
-    while (self->place.count < self->end.count) {
+    while (self->place.count < self->bounds.end.count) {
         if (!next_slice(self, error))
             return false;
         for (size_t i = 0; i < self->slice->len; i++) {
@@ -153,7 +190,7 @@ static bool recall_all(pass *self, rf_engine *engine, GError **error) {
     return true;
 }
 
-static bool verify(pass *self, GError **error) {
+static bool verify(pass *self, G_GNUC_UNUSED void *data, GError **error) {
     g_autoptr(rf_engine) engine = rf_engine_new();
     if (!begin_pass(self, true, error) || !recall_all(self, engine, error))
         return false;
@@ -165,7 +202,8 @@ static bool verify(pass *self, GError **error) {
     return true;
 }
 
-static bool rebuild_snapshot(const pass *self, GError **error) {
+static bool rebuild_snapshot(pass *self, GError **error) {
+    g_clear_pointer(&self->lock, rf_lock_free);
     rf_store_drop_snapshot(self->store);
     g_autoptr(rf_project) project = rf_project_new(self->directory);
     if (!rf_project_begin(project, error))
@@ -178,7 +216,7 @@ static bool rebuild_snapshot(const pass *self, GError **error) {
 json_t *rf_upkeep_check(const char *directory, GError **error) {
     g_auto(pass) source = pass_over(directory);
     bool writable = g_access(directory, W_OK) == 0;
-    if (!verify(&source, error) ||
+    if (!run_pass(&source, verify, NULL, error) ||
         (source.snapshot_fault && writable && !rebuild_snapshot(&source, error))) {
         rf_project_explain(error);
         return NULL;

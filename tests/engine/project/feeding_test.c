@@ -97,7 +97,8 @@ Test(feeding, makes_a_version_only_when_the_digest_changes) {
     rf_rig_expect(rig, TABLE, "{'columns': {'x': [2]}, 'versions': [1]}");
     rf_rig_call(rig, "{'op': 'label', 'labeler': 'first', 'ids': ['m'], 'labels': ['bad']}");
     rf_rig_call(rig, PUT("f", 3, "'ids': ['m'], 'columns': {'x': [3]}, 'digests': ['p']"));
-    rf_rig_expect(rig, TABLE, "{'columns': {'x': [2]}, 'labels': ['bad']}");
+    rf_rig_expect(rig, TABLE, "{'columns': {'x': [3]}, 'labels': ['bad']}");
+    rf_rig_expect(rig, EXAMPLES, "{'columns': {'x': [2]}, 'labels': ['bad']}");
     rf_rig_call(rig, PUT("f", 4, "'ids': ['m'], 'columns': {'x': [2]}, 'digests': ['q']"));
     rf_rig_expect(rig, TABLE, "{'labels': [null], 'versions': [2]}");
 }
@@ -122,7 +123,8 @@ Test(feeding, learns_from_reference_rows_of_the_goals_classes_alone) {
     rf_rig_call(rig, "{'op': 'define', 'goal': {'name': 'bug', 'classes': ['tangled']}}");
     rf_rig_expect(rig, "{'op': 'report'}", "{'rows': 3}");
     rf_rig_call(rig, "{'op': 'remove', 'as': 'reference', 'ids': ['m0']}");
-    rf_rig_expect(rig, "{'op': 'report'}", "{'rows': 2}");
+    rf_rig_expect(rig, "{'op': 'rows', 'as': 'reference', 'examples': true}",
+                  "{'ids': ['r', 's']}");
     rf_rig_expect(rig, STATUS, "{'rows': 1, 'reference': 2}");
 }
 

@@ -33,6 +33,8 @@ static json_t *send(simulation *self, json_t *taken) {
     cr_assert(rf_reply_check(reply, NULL) || !troubled->wrote);
     if (below(self, 10) == 0)
         rf_rig_snapshot(troubled);
+    if (below(self, 30) == 0)
+        rf_rig_compact(troubled);
     if (below(self, 20) == 0)
         rf_rig_restart(troubled);
     /* The reply is lost. An undo steps back through a label and then a skip, so it is left out. */
