@@ -1,55 +1,18 @@
-/* Drives two engines with the same random requests. One is never disturbed. The other is read from,
- * restarted, loses commits and replies, and is sent things twice. They must answer alike, and as
- * the rules do on paper. RIFFLE_SEEDS=FIRST-LAST chooses the runs. */
-#include "engine/learning/numeric/random.h"
+/* Drives twin engines with random feeding and labelling, and holds them to the rules on paper. */
 #include "tests/support/paper.h"
-#include "tests/support/rig.h"
+#include "tests/support/twins.h"
 
 enum { STEPS = 500, DEFAULT_RUNS = 12 };
 
 typedef struct {
-    rf_random random;
-    rf_rig *calm, *troubled;
+    rf_twins twins;
     rf_paper paper;
     int next_seq[RF_PAPER_EXTRACTORS];
     int last_labeler, last_module; /* of the latest label, which is the likeliest to be undone */
 } simulation;
 
 static int below(simulation *self, size_t bound) {
-    return (int)rf_random_below(&self->random, bound);
-}
-
-/* Takes the request, and returns the reply that both engines gave. */
-static json_t *send(simulation *self, json_t *taken) {
-    g_autoptr(json_t) request = taken;
-    rf_rig *troubled = self->troubled;
-    if (below(self, 20) == 0) { /* it dies before the commit */
-        rf_rig_send(troubled, request);
-        g_ptr_array_set_size(troubled->records, (int)troubled->records->len - troubled->wrote);
-        rf_rig_restart(troubled);
-    }
-    json_t *reply = rf_rig_send(self->calm, request);
-    rf_assert_holds(rf_rig_send(troubled, request), reply);
-    cr_assert(rf_reply_check(reply, NULL) || !troubled->wrote);
-    if (below(self, 10) == 0)
-        rf_rig_snapshot(troubled);
-    if (below(self, 30) == 0)
-        rf_rig_compact(troubled);
-    if (below(self, 20) == 0)
-        rf_rig_restart(troubled);
-    /* The reply is lost. An undo steps back through a label and then a skip, so it is left out. */
-    if (below(self, 5) == 0 && !g_str_equal(rf_string_at(request, "op"), "undo")) {
-        cr_assert_eq(rf_reply_check(rf_rig_send(troubled, request), NULL),
-                     rf_reply_check(reply, NULL));
-        cr_assert_not(troubled->wrote, "a resent %s wrote", rf_string_at(request, "op"));
-    }
-    return reply;
-}
-
-static json_t *grant(simulation *self, json_t *request) {
-    json_t *reply = send(self, request);
-    cr_assert(rf_reply_check(reply, NULL), "%s", rf_string_at(reply, "message"));
-    return reply;
+    return (int)rf_random_below(&self->twins.random, bound);
 }
 
 /* A module that has been fed, or -1. */
@@ -67,16 +30,17 @@ static void put(simulation *self) {
         "{'op': 'put', 'feed': 'e%d', 'seq': %d, 'ids': ['m%d'], 'columns': {'x%d': [%g]}}",
         extractor, self->next_seq[extractor]++, module, extractor, cell);
     json_object_set_new(request, "labels", json_pack("[s?]", RF_PAPER_CLASSES[class]));
-    grant(self, request);
+    rf_twins_grant(&self->twins, request);
     rf_paper_report(&self->paper, extractor, module, cell, class);
 }
 
 static void put_wrongly(simulation *self) {
     int shift = below(self, 3) - 1;
-    const json_t *reply = send(
-        self, rf_parse("{'op': 'put', 'feed': 'e0', 'seq': %d, 'ids': ['m0', 'new'], 'columns': "
-                       "{'x0': [-1, -2]}, 'labels': ['bad', '%s']}",
-                       self->next_seq[0] + shift, shift ? "bad" : "bda"));
+    const json_t *reply = rf_twins_send(
+        &self->twins,
+        rf_parse("{'op': 'put', 'feed': 'e0', 'seq': %d, 'ids': ['m0', 'new'], 'columns': "
+                 "{'x0': [-1, -2]}, 'labels': ['bad', '%s']}",
+                 self->next_seq[0] + shift, shift ? "bad" : "bda"));
     cr_assert_not(rf_reply_check(reply, NULL));
 }
 
@@ -84,14 +48,17 @@ static void remove_module(simulation *self) {
     int module = known_module(self);
     if (module < 0)
         return;
-    grant(self, rf_parse("{'op': 'remove', 'ids': ['m%d']}", module));
+    /* A skip keeps compaction from forgetting the module, which the paper never does. */
+    rf_twins_grant(&self->twins,
+                   rf_parse("{'op': 'skip', 'labeler': 'keeper', 'ids': ['m%d']}", module));
+    rf_twins_grant(&self->twins, rf_parse("{'op': 'remove', 'ids': ['m%d']}", module));
     self->paper.modules[module].removed = true;
 }
 
 static void flush_or_resize_eras(simulation *self) {
     int rows = below(self, 6);
-    grant(self,
-          rows ? rf_parse("{'op': 'configure', 'era': %d}", rows) : rf_parse("{'op': 'flush'}"));
+    rf_twins_grant(&self->twins, rows ? rf_parse("{'op': 'configure', 'era': %d}", rows)
+                                      : rf_parse("{'op': 'flush'}"));
     if (rows)
         rf_paper_set_era(&self->paper, rows);
     else
@@ -111,8 +78,10 @@ static void ask(simulation *self) {
                      !paper->modules[module].skipped[labeler];
     }
     const json_t *queries = json_object_get(
-        grant(self, rf_parse("{'op': 'ask', 'labeler': 'l%d', 'n': %d, 'strategy': '%s'}", labeler,
-                             wanted, STRATEGIES[below(self, G_N_ELEMENTS(STRATEGIES))])),
+        rf_twins_grant(&self->twins,
+                       rf_parse("{'op': 'ask', 'labeler': 'l%d', 'n': %d, 'strategy': '%s'}",
+                                labeler, wanted,
+                                STRATEGIES[below(self, G_N_ELEMENTS(STRATEGIES))])),
         "queries");
     cr_assert_eq((int)json_array_size(queries), MIN(wanted, held + available));
     for (int q = 0; q < (int)json_array_size(queries); q++) {
@@ -146,7 +115,7 @@ static void label(simulation *self) {
     if (!shown)
         json_object_set_new(request, "versions",
                             json_pack("[i]", paper->versions[version].ordinal));
-    grant(self, request);
+    rf_twins_grant(&self->twins, request);
     rf_paper_label(paper, labeler, version, class);
     self->last_labeler = labeler;
     self->last_module = module;
@@ -157,7 +126,8 @@ static void skip(simulation *self) {
     int module = known_module(self);
     if (module < 0)
         return;
-    grant(self, rf_parse("{'op': 'skip', 'labeler': 'l%d', 'ids': ['m%d']}", labeler, module));
+    rf_twins_grant(&self->twins,
+                   rf_parse("{'op': 'skip', 'labeler': 'l%d', 'ids': ['m%d']}", labeler, module));
     self->paper.modules[module].skipped[labeler] = true;
     self->paper.modules[module].shown[labeler] = (rf_paper_query){0};
 }
@@ -173,29 +143,30 @@ static void undo(simulation *self) {
                        !rf_paper_last_answered(paper, labeler, module) &&
                        !paper->modules[module].skipped[labeler];
     const json_t *reply =
-        send(self, rf_parse("{'op': 'undo', 'labeler': 'l%d', 'ids': ['m%d']}", labeler, module));
+        rf_twins_send(&self->twins, rf_parse("{'op': 'undo', 'labeler': 'l%d', 'ids': ['m%d']}",
+                                             labeler, module));
     cr_assert_eq(rf_reply_check(reply, NULL), !is_anothers);
     rf_paper_undo(paper, labeler, module);
 }
 
 static void wait_a_while(simulation *self) {
     self->paper.now_ms += below(self, RF_PAPER_LEASE_MS);
-    self->calm->now_ms = self->troubled->now_ms = self->paper.now_ms;
+    self->twins.calm->now_ms = self->twins.troubled->now_ms = self->paper.now_ms;
 }
 
 static void hold_to_paper(simulation *self, const char *request, json_t *taken) {
     g_autoptr(json_t) expected = taken;
-    rf_assert_holds(rf_rig_call(self->troubled, "%s", request), expected);
-    cr_assert_not(self->troubled->wrote);
+    rf_assert_holds(rf_rig_call(self->twins.troubled, "%s", request), expected);
+    cr_assert_not(self->twins.troubled->wrote);
 }
 
 static void read_all(simulation *self) {
     hold_to_paper(self, "{'op': 'report'}", rf_paper_scores(&self->paper));
     hold_to_paper(self, "{'op': 'rows', 'cells': true, 'examples': true}",
                   rf_paper_examples(&self->paper));
-    rf_rig_call(self->troubled, "{'op': 'predict', 'columns': {'x0': [3, null]}}");
+    rf_rig_call(self->twins.troubled, "{'op': 'predict', 'columns': {'x0': [3, null]}}");
     const json_t *modules =
-        json_object_get(rf_rig_call(self->troubled, "{'op': 'next'}"), "modules");
+        json_object_get(rf_rig_call(self->twins.troubled, "{'op': 'next'}"), "modules");
     for (size_t i = 0; i < json_array_size(modules); i++)
         cr_assert(rf_paper_in_pool(
             &self->paper,
@@ -209,44 +180,27 @@ static void (*const ACTIONS[])(simulation *) = {
 };
 
 static void simulate(uint64_t seed) {
-    g_autoptr(rf_rig) calm = rf_rig_new();
-    g_autoptr(rf_rig) troubled = rf_rig_new();
     g_autofree simulation *self = g_new0(simulation, 1);
-    *self = (simulation){{seed, 0, 0}, calm, troubled, .next_seq = {1, 1}, .last_module = -1};
+    *self = (simulation){rf_twins_start(seed), .next_seq = {1, 1}, .last_module = -1};
     self->paper.era_rows = 1;
-    self->paper.now_ms = calm->now_ms;
-    grant(self,
-          rf_parse("{'op': 'define', 'columns': [{'name': 'x0', 'type': 'numeric', 'extractor':"
-                   " 'e0'}, {'name': 'x1', 'type': 'numeric', 'extractor': 'e1'}]}"));
-    grant(self, rf_parse("{'op': 'configure', 'lease_seconds': %d}", RF_PAPER_LEASE_MS / 1000));
+    self->paper.now_ms = self->twins.calm->now_ms;
+    rf_twins_grant(
+        &self->twins,
+        rf_parse("{'op': 'define', 'columns': [{'name': 'x0', 'type': 'numeric', 'extractor':"
+                 " 'e0'}, {'name': 'x1', 'type': 'numeric', 'extractor': 'e1'}]}"));
+    rf_twins_grant(&self->twins,
+                   rf_parse("{'op': 'configure', 'lease_seconds': %d}", RF_PAPER_LEASE_MS / 1000));
     for (int step = 0; step < STEPS; step++) {
         ACTIONS[below(self, G_N_ELEMENTS(ACTIONS))](self);
         hold_to_paper(self, "{'op': 'status'}", rf_paper_status(&self->paper));
     }
     read_all(self);
-    cr_assert(rf_engine_snapshot_matches(troubled->engine));
-    const char *const reads[] = {"report", "status", "next", "events", "labels"};
-    for (size_t i = 0; i < G_N_ELEMENTS(reads); i++)
-        grant(self, rf_parse("{'op': '%s'}", reads[i]));
+    rf_twins_compare(&self->twins);
+    rf_twins_clear(&self->twins);
 }
 
-static uint64_t running_seed;
-
-static void tell_failed_seed(void) {
-    if (running_seed)
-        fprintf(stderr, "The simulation failed. Run it again with RIFFLE_SEEDS=%lu-%lu\n",
-                running_seed, running_seed);
-}
-
-TestSuite(simulation, .timeout = 3600, .fini = tell_failed_seed);
+TestSuite(simulation, .timeout = 3600, .fini = rf_tell_failed_seed);
 
 Test(simulation, keeps_the_rules_through_faults) {
-    const char *seeds = g_getenv("RIFFLE_SEEDS");
-    char *rest = NULL;
-    uint64_t first = seeds ? strtoull(seeds, &rest, 10) : 1;
-    uint64_t last = seeds ? strtoull(rest + (*rest == '-'), NULL, 10) : DEFAULT_RUNS;
-    cr_assert(first > 0 && first <= last, "RIFFLE_SEEDS is FIRST-LAST, from 1");
-    for (running_seed = first; running_seed <= last; running_seed++)
-        simulate(running_seed);
-    running_seed = 0;
+    rf_run_seeds(simulate, DEFAULT_RUNS);
 }
