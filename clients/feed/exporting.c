@@ -6,6 +6,9 @@
 #include "clients/formats/reading/exported.h"
 #include "clients/formats/text/spelling.h"
 
+/* A page is written row by row, so it should stay in the cache. */
+enum { ROWS_IN_A_PAGE = 1000 };
+
 /* A column of the table: a measure, or one of the export's own. */
 typedef struct {
     const char *measure;
@@ -174,8 +177,8 @@ bool rf_export(rf_connection *connection, const rf_export_options *options, cons
         (options->syntax == RF_ARFF ? !(self.spool = rf_input_new_temporary("the rows", error))
                                     : !write_header(&self, error)))
         return false;
-    json_t *request = json_pack("{ss ss* sb sb}", "op", "rows", "as", options->role, "cells", true,
-                                "examples", options->examples);
+    json_t *request = json_pack("{ss ss* sb sb si}", "op", "rows", "as", options->role, "cells",
+                                true, "examples", options->examples, "n", ROWS_IN_A_PAGE);
     bool written = rf_visit_rows(connection, request, add_page, &self, error) &&
                    (!self.spool || (write_header(&self, error) && empty_spool(&self, error)));
     *rows = self.rows;

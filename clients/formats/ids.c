@@ -126,6 +126,9 @@ static bool match_project(rf_ids *self, const rf_names *known, GError **error) {
     const recipe *best = all;
     for (const recipe *how = all; how < all + recipes->len; how++)
         best = how->matches > best->matches ? how : best;
+    if (best != all)
+        g_string_append(reader->remarks, "ids: made as the project's were; --id A,B --replace "
+                                         "--force makes them anew\n");
     self->recipe = *best;
     return true;
 }

@@ -136,14 +136,17 @@ static void follow_measures(rf_file *reader, const rf_schema *known) {
     }
 }
 
-/* The project's ids are made as before if the file has all the columns that they were made of. */
+/* The project's ids are made as before if the file has all the columns that they were made of, and
+ * those tell its rows apart at all. */
 static void follow_ids(rf_file *reader, char **names) {
+    bool vary = false;
     for (char **name = names; *name; name++) {
         const rf_file_column *column = column_called(reader, *name);
         if (!column || column->use != RF_USE_UNDECIDED)
             return;
+        vary |= column->seen.distinct > 1 || column->seen.filled == 1;
     }
-    for (uint32_t part = 0; names[part]; part++) {
+    for (uint32_t part = 0; vary && names[part]; part++) {
         column_called(reader, names[part])->id_place = part + 1;
         column_called(reader, names[part])->use = RF_USE_ID;
     }

@@ -211,6 +211,12 @@ def test_a_project_keeps_the_columns_that_its_ids_were_first_made_of(riffle):
     assert ids(riffle) == ["p.A", "p.B", "p.C"]
 
 
+def test_a_remembered_column_that_names_no_row_here_is_no_id(riffle):
+    riffle.run("feed", input="name,loc\np.A,1\np.B,2\n")
+    riffle.run("feed", riffle.write("in.csv", table("name loc", lambda n, r: ["app", r()])))
+    assert ids(riffle)[2:4] == ["in.csv:1", "in.csv:2"]
+
+
 @pytest.mark.parametrize(
     ("held", "content"),
     [
