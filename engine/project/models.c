@@ -80,7 +80,10 @@ static GPtrArray *caches_of(rf_models *self) {
 }
 
 rf_trainer *rf_models_trainer(rf_models *self) {
-    return rf_model_cache_trainer(caches_of(self)->pdata[0]);
+    rf_trainer *trainer = rf_model_cache_trainer(caches_of(self)->pdata[0]);
+    const char *order = rf_string_at(self->ledger->settings, "order");
+    rf_trainer_set_per_line(trainer, g_strcmp0(order, "density") == 0);
+    return trainer;
 }
 
 rf_learner *rf_models_learner(rf_models *self, const char *name) {
@@ -101,6 +104,7 @@ static GPtrArray *all_trainers(rf_models *self) {
 #pragma omp parallel for schedule(dynamic) if (left >= LESSONS_WORTH_THREADS)
     for (size_t place = 0; place < caches->len; place++)
         trainers->pdata[place] = rf_model_cache_trainer(caches->pdata[place]);
+    trainers->pdata[0] = rf_models_trainer(self);
     return trainers;
 }
 

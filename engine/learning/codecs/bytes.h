@@ -1,6 +1,8 @@
 /* Plain values to bytes and back, little-endian, for facts and snapshots. */
 #pragma once
 
+#include <math.h>
+
 #include "proto/names.h"
 
 G_STATIC_ASSERT(G_BYTE_ORDER == G_LITTLE_ENDIAN);
@@ -68,6 +70,15 @@ static inline void *rf_read_copy(rf_reader *in, size_t count, size_t item_bytes)
     in->failed |= count > in->left / item_bytes;
     const char *view = rf_read_view(in, count * item_bytes);
     return view ? g_memdup2(view, count * item_bytes) : NULL;
+}
+
+/* Numbers that must be finite. It fails, giving zeros for those that are not. */
+static inline void rf_read_finite(rf_reader *in, double *values, size_t count) {
+    RF_READ_ARRAY(in, values, count);
+    for (size_t i = 0; i < count; i++) {
+        in->failed |= !isfinite(values[i]);
+        values[i] = isfinite(values[i]) ? values[i] : 0;
+    }
 }
 
 static inline void rf_write_text(rf_writer *out, rf_text text) {

@@ -76,6 +76,10 @@ void rf_write_packed(rf_writer *out, const double *values, size_t count) {
     size_t start = out->len;
     rf_narrow_cells(values, count, width,
                     g_string_set_size(out, start + count * width)->str + start);
+    /* Equal cells must give equal bytes, and a NAN has many forms. */
+    for (size_t i = 0; width == sizeof(double) && i < count; i++)
+        if (isnan(values[i]))
+            memcpy(out->str + start + i * width, &(double){NAN}, width);
 }
 
 void rf_read_packed(rf_reader *in, double *values, size_t count) {
@@ -85,4 +89,6 @@ void rf_read_packed(rf_reader *in, double *values, size_t count) {
     const char *cells = rf_read_view(in, count * width);
     if (cells)
         rf_widen_cells(cells, count, width, values);
+    else if (count)
+        memset(values, 0, count * sizeof *values);
 }

@@ -2,7 +2,7 @@
  * over all modules. P(q) below is q for the target and 1 − q otherwise. As these tests compare
  * likelihoods, they may use the rows that a strategy chose.
  *
- * Among fair rows the share of the target may drift, as in a sorted file. For them π is moved to
+ * Along a feed the share of the target may drift, as in a sorted file. For its rows π is moved to
  * the share that the labels just before suggest, and the odds of q with it. Only the model's view
  * of how modules differ is then on trial. */
 #include "engine/learning/evaluation/competence.h"
@@ -78,7 +78,7 @@ static double risk_of(double odds) {
 }
 
 static rf_foreseen without_drift(rf_competence *self, rf_foreseen label) {
-    if (!label.is_fair)
+    if (!label.may_drift)
         return label;
     double share = rf_drift_follow(&self->drift, label.mean_risk, label.in_class);
     label.risk = risk_of(odds_of(label.risk) / odds_of(label.mean_risk) * odds_of(share));
@@ -129,11 +129,12 @@ bool rf_competence_alarms(rf_competence *self, rf_foreseen label) {
     if (isnan(label.risk + label.mean_risk))
         return false;
     label = without_drift(self, label);
-    double q = CLAMP(hedged(label.risk, label.mean_risk), 0.05, 0.9);
-    double rate = CLAMP(label.mean_risk, 0.05, 0.9);
-    /* On fair rows the order is reversed about their share, so that a drift alone sounds nothing.
+    double highest = label.may_drift ? 0.95 : 0.9;
+    double q = CLAMP(hedged(label.risk, label.mean_risk), 0.05, highest);
+    double rate = CLAMP(label.mean_risk, 0.05, highest);
+    /* Along a feed the order is reversed about the share, so that a drift alone sounds nothing.
      */
-    double reversed = label.is_fair ? risk_of(odds_of(rate) * odds_of(rate) / odds_of(q)) : 1 - q;
+    double reversed = label.may_drift ? risk_of(odds_of(rate) * odds_of(rate) / odds_of(q)) : 1 - q;
     double steps[ALARM_COUNT] = {
         [FLAGGED_CLEAN] = q > rate ? log_ratio(label.in_class, rate, q) : NAN,
         [REVERSED] = log_ratio(label.in_class, reversed, q),

@@ -6,7 +6,8 @@
 
 /* A label, and what the model said before it came. The risks are NAN if it had no answer. */
 typedef struct {
-    bool in_class, is_fair;
+    bool in_class;
+    bool may_drift;   /* it came in the order of a feed */
     double risk;      /* of its module */
     double mean_risk; /* of all modules */
 } rf_foreseen;

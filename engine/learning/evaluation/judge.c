@@ -113,6 +113,10 @@ static void note_evidence(rf_judge *self, int64_t time_ms) {
     self->state.furthest_ms = 0;
 }
 
+void rf_judge_set_per_line(rf_judge *self, bool is_per_line) {
+    rf_verdict_set_per_line(self->verdict, is_per_line);
+}
+
 void rf_judge_set_date(rf_judge *self, int64_t time_ms) {
     self->state.modules_ms = time_ms;
     self->state.furthest_ms = MAX(self->state.furthest_ms, time_ms);
@@ -175,14 +179,15 @@ void rf_judge_weigh(rf_judge *self, rf_learner *learner, const rf_examples *exam
         if (only_teaches || (examples->weights && examples->weights[r] == 0))
             continue;
         self->state.labels++;
-        rf_foreseen label = {examples->classes[r] == target, rf_is_fair(marks),
+        bool is_fair = rf_is_fair(marks);
+        rf_foreseen label = {examples->classes[r] == target, is_fair && !(marks & RF_MARK_AUDIT),
                              answers->chances[target * answers->stride + r], NAN};
-        if (label.is_fair && !isnan(label.risk))
+        if (is_fair && !isnan(label.risk))
             rf_verdict_count(self->verdict, label.in_class);
-        if (label.is_fair && !takes_fair_row(self))
+        if (is_fair && !takes_fair_row(self))
             continue;
         note_evidence(self, self->state.modules_ms);
-        if (label.is_fair && !isnan(label.risk)) {
+        if (is_fair && !isnan(label.risk)) {
             rf_examples row = rf_examples_slice(examples, r, 1);
             rf_verdict_add(self->verdict, &row, label.risk);
             rf_learner_learn(self->size_alone, &row);

@@ -17,6 +17,7 @@ rf_judge *rf_judge_new(const rf_schema *schema);
 void rf_judge_free(rf_judge *self);
 
 /* As the trainer's functions of these names. `era` is the number that a switch of mode gets. */
+void rf_judge_set_per_line(rf_judge *self, bool is_per_line);
 void rf_judge_set_date(rf_judge *self, int64_t time_ms);
 void rf_judge_see_sample(rf_judge *self, const rf_block *sample, uint64_t era);
 

@@ -55,8 +55,7 @@ static double share_reordered(const double *before, const double *after, size_t 
 
 void rf_sample_risks_refresh(rf_sample_risks *self, rf_learner *learner, uint64_t labels) {
     /* A look costs as much as testing SAMPLE_ROWS rows, so looks grow rare as the model settles. */
-    if (self->looked_at != UINT64_MAX &&
-        labels + self->unseen <= self->looked_at + MIN(labels / 32, 4096))
+    if (self->looked_at != UINT64_MAX && labels + self->unseen <= self->looked_at + labels / 32)
         return;
     rf_block block = rf_frame_block(self->sample);
     g_autoptr(rf_answers) answers = rf_answers_new(self->schema->class_count, block.rows);

@@ -18,12 +18,14 @@ static const double LEAST_LOSS = 0.01; /* of AUC, for size to take over */
 typedef struct {
     uint64_t rows[2]; /* outside the target class, and in it */
     uint64_t groups, doublings, open_rows;
+    uint64_t has_restarted;
     rf_pairs spans[MOST_SPANS];
     rf_ranked_row open_group[RF_GROUP_ROWS];
 } record;
 
 struct rf_verdict {
     const rf_schema *schema;
+    bool is_per_line;
     record record;
 };
 
@@ -37,8 +39,13 @@ void rf_verdict_free(rf_verdict *self) {
     g_free(self);
 }
 
+void rf_verdict_set_per_line(rf_verdict *self, bool is_per_line) {
+    self->is_per_line = is_per_line;
+}
+
 void rf_verdict_restart(rf_verdict *self) {
     memset(&self->record, 0, sizeof self->record);
+    self->record.has_restarted = true;
 }
 
 void rf_verdict_count(rf_verdict *self, bool in_class) {
@@ -132,6 +139,8 @@ static assessment assess(const rf_verdict *self) {
         latest.rows[0] + latest.rows[1], fewer_side(&latest) >= FEWEST_ROWS, {none, none, none}};
     if (found.is_known)
         found.figures = rf_pairs_figures(&latest);
+    if (self->is_per_line)
+        found.figures.size_auc = found.figures.gain = none;
     return found;
 }
 
@@ -162,18 +171,25 @@ bool rf_verdict_is_sorted(const rf_verdict *self) {
     return MIN(rows[0], rows[1]) >= FEWEST_ROWS && !assess(self).is_known;
 }
 
-typedef enum { TOO_EARLY, NO_SIZES, WORSE, LEVEL, BEATS } against_size;
+typedef enum { TOO_EARLY, NO_SIZES, PER_LINE, WORSE, LEVEL, BEATS } against_size;
 
 static const struct {
     const char *name, *words;
 } AGAINST_SIZE[] = {
-    [TOO_EARLY] = {"too early"},          [NO_SIZES] = {"no sizes"},
-    [WORSE] = {"worse", "is worse than"}, [LEVEL] = {"no proven lead", "is not yet shown to beat"},
+    [TOO_EARLY] = {"too early", NULL},
+    [NO_SIZES] = {"no sizes", "there are no sizes to compare it with"},
+    [PER_LINE] =
+        {"per line",
+         "modules are read per line, so it is the outcomes of forecasts that compare it with size"},
+    [WORSE] = {"worse", "is worse than"},
+    [LEVEL] = {"no proven lead", "is not yet shown to beat"},
     [BEATS] = {"beats", "beats"},
 };
 
 static against_size compare_with_size(const rf_verdict *self, const assessment *found,
                                       bool is_proven) {
+    if (self->is_per_line)
+        return PER_LINE;
     if (self->schema->size_column == RF_NONE ||
         (found->is_known && isnan(found->figures.gain.value)))
         return NO_SIZES;
@@ -209,16 +225,17 @@ static char *summary_of(const rf_verdict *self, const assessment *found, bool is
     bool beats = beats_random(found, is_proven);
     GString *line = g_string_new("On ");
     if (found->compared < rows)
-        g_string_append_printf(line, "%.0f recent ones of ", found->compared);
+        g_string_append_printf(line, "a recent %.0f of ", found->compared);
     const char *otherwise = of->auc.high < 0.5 ? "is worse than" : "is not yet shown to beat";
-    g_string_append_printf(line, "%.0f fair rows the model ", rows);
+    g_string_append_printf(line, "%.0f fair rows%s the model ", rows,
+                           self->record.has_restarted ? " since the evidence started afresh," : "");
     if (beats && of->auc.low <= 0.5)
         g_string_append(line, "is measured only roughly; all the evidence says that it ");
     g_string_append_printf(line, "%s random (AUC %.2f, 95%% interval %.2f to %.2f)",
                            beats ? "beats" : otherwise, of->auc.value, of->auc.low, of->auc.high);
     against_size result = compare_with_size(self, found, is_proven);
-    if (result == NO_SIZES)
-        g_string_append(line, "; there are no sizes to compare it with.");
+    if (result < WORSE)
+        g_string_append_printf(line, "; %s.", AGAINST_SIZE[result].words);
     else
         g_string_append_printf(line, " %s %s size alone (AUC %.2f; difference %+.2f to %+.2f)%s.",
                                beats == (result == BEATS) ? "and" : "but",

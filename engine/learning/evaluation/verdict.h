@@ -14,6 +14,10 @@ rf_verdict *rf_verdict_new(const rf_schema *schema);
 void rf_verdict_free(rf_verdict *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(rf_verdict, rf_verdict_free)
 
+/* Says whether the modules are read by risk per line. An AUC favours big modules, so it then cannot
+ * compare the model with size. This is not saved, and changes nothing that is. */
+void rf_verdict_set_per_line(rf_verdict *self, bool is_per_line);
+
 void rf_verdict_restart(rf_verdict *self);
 
 /* Every fair row that the model answered is counted. Those that are added too are compared. */

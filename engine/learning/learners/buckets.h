@@ -14,8 +14,9 @@ typedef struct rf_buckets rf_buckets;
 rf_buckets *rf_buckets_new(void);
 void rf_buckets_free(rf_buckets *self);
 
-/* Takes the rows whose cell is not missing. Those with a weight are of the first `class_count`. */
-void rf_buckets_learn(rf_buckets *self, const double *cells, const rf_examples *examples,
+/* Takes the rows that have a cell. Those with a weight are of the first `class_count`.
+ * Returns whether no cell was missing. */
+bool rf_buckets_learn(rf_buckets *self, const double *cells, const rf_examples *examples,
                       size_t class_count);
 
 /* The weight of the rows learned that the rule gets right. */

@@ -48,6 +48,8 @@ static inline void rf_class_weights_load(rf_class_weights *self, const rf_schema
     size_t count = rf_read_count(in, sizeof(double));
     in->failed |= count > schema->class_count;
     self->count = in->failed ? 0 : count;
-    RF_READ(in, self->total);
-    RF_READ_ARRAY(in, self->of, self->count);
+    rf_read_finite(in, &self->total, 1);
+    rf_read_finite(in, self->of, self->count);
+    for (size_t k = 0; k < self->count; k++)
+        in->failed |= self->of[k] < 0 || !(self->total > 0) || self->of[k] > 2 * self->total;
 }

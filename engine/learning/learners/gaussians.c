@@ -1,11 +1,12 @@
 #include "engine/learning/learners/gaussians.h"
 
 #include "engine/learning/learners/class_weights.h"
+#include "engine/learning/learners/wild_cells.h"
 #include "engine/learning/numeric/aligned.h"
 #include "engine/learning/numeric/elementary.h"
 #include "engine/learning/table/lanes.h"
 
-enum { TILE_ROWS = RF_DENSITY_ROWS };
+enum { TILE_ROWS = RF_DENSITY_ROWS, NONE_STALE = RF_MAX_CLASSES, ALL_STALE };
 
 /* A class with no variance of its own gets this share of the column's. */
 static const double VARIANCE_FLOOR = 1e-9;
@@ -32,10 +33,12 @@ struct rf_gaussians {
     const rf_schema *schema;
     rf_lanes lanes;
     size_t class_count;
-    moments *moments; /* at [class * lanes.vectors + vector], as are the bells */
-    /* The rest follows from the moments. */
-    bool stale;
-    bool mended; /* whether some bell rests on other classes' moments */
+    moments *moments;  /* at [class * lanes.vectors + vector], as are the bells */
+    rf_reach *reaches; /* for each lane */
+    /* The rest follows from those. */
+    rf_f64x4 *calm; /* for each vector, its lanes' rf_reach_calm */
+    size_t stale;   /* the one class whose bells are out of date, or one of the two constants */
+    bool mended;    /* whether some bell rests on other classes' moments */
     bell *bells;
     peak *peaks;
     rf_densities *densities;
@@ -47,6 +50,8 @@ rf_gaussians *rf_gaussians_new(const rf_schema *schema) {
     self->schema = schema;
     self->lanes = rf_lanes_of(schema, RF_NUMERIC);
     self->tile = rf_aligned_resize(NULL, 0, TILE_ROWS * self->lanes.vectors, sizeof(rf_f64x4));
+    self->reaches = g_new0(rf_reach, 4 * self->lanes.vectors + 1);
+    self->calm = g_new0(rf_f64x4, self->lanes.vectors + 1);
     return self;
 }
 
@@ -56,6 +61,8 @@ void rf_gaussians_free(rf_gaussians *self) {
     g_free(self->lanes.columns);
     g_aligned_free(self->moments);
     g_aligned_free(self->bells);
+    g_free(self->reaches);
+    g_free(self->calm);
     g_free(self->peaks);
     g_aligned_free(self->densities);
     g_aligned_free(self->tile);
@@ -71,7 +78,7 @@ static void add_classes(rf_gaussians *self, size_t count) {
     self->peaks = g_renew(peak, self->peaks, count);
     self->densities = rf_aligned_resize(self->densities, 0, count, sizeof(rf_densities));
     self->class_count = count;
-    self->stale = true;
+    self->stale = ALL_STALE;
 }
 
 /* West's weighted form of Welford's update. */
@@ -88,6 +95,36 @@ RF_INLINE void add_row(moments *own, const rf_f64x4 *cells, size_t vectors, doub
     }
 }
 
+static void empty_lane(rf_gaussians *self, size_t lane) {
+    for (size_t k = 0; k < self->class_count; k++) {
+        moments *own = &self->moments[k * self->lanes.vectors + lane / 4];
+        own->weight[lane % 4] = own->mean[lane % 4] = own->squares[lane % 4] = 0;
+    }
+    self->stale = ALL_STALE;
+}
+
+/* Makes a row's wild cells missing. */
+static void tame(rf_gaussians *self, rf_f64x4 *cells) {
+    for (size_t lane = 0; lane < 4 * self->lanes.vectors; lane++) {
+        double magnitude = fabs(cells[lane / 4][lane % 4]);
+        if (!(magnitude > self->calm[lane / 4][lane % 4] && magnitude <= RF_GREATEST_CELL))
+            continue;
+        rf_wildness found = rf_reach_meet(&self->reaches[lane], magnitude);
+        self->calm[lane / 4][lane % 4] = rf_reach_calm(&self->reaches[lane]);
+        if (found != RF_NOT_WILD)
+            cells[lane / 4][lane % 4] = NAN;
+        if (found == RF_SOME_WAS_WILD)
+            empty_lane(self, lane);
+    }
+}
+
+RF_INLINE bool is_calm(const rf_gaussians *self, const rf_f64x4 *cells) {
+    rf_i64x4 beyond = {0};
+    for (size_t v = 0; v < self->lanes.vectors; v++)
+        beyond |= rf_magnitudes(cells[v]) > self->calm[v];
+    return !rf_any_lane(beyond);
+}
+
 RF_VECTORISED static void learn_rows(rf_gaussians *self, const rf_examples *examples) {
     size_t vectors = self->lanes.vectors;
     for (size_t first = 0; first < examples->block.rows; first += TILE_ROWS) {
@@ -100,14 +137,16 @@ RF_VECTORISED static void learn_rows(rf_gaussians *self, const rf_examples *exam
                 continue;
             if (class >= self->class_count)
                 add_classes(self, class + 1);
+            if (!is_calm(self, self->tile + r * vectors))
+                tame(self, self->tile + r * vectors);
             add_row(self->moments + class * vectors, self->tile + r * vectors, vectors, weight);
+            self->stale = self->stale == NONE_STALE ? class : ALL_STALE;
         }
     }
 }
 
 void rf_gaussians_learn(rf_gaussians *self, const rf_examples *examples) {
     learn_rows(self, examples);
-    self->stale = true;
 }
 
 RF_INLINE rf_i64x4 has_variance(const moments *own) {
@@ -185,7 +224,12 @@ RF_INLINE bool set_bells(rf_gaussians *self, size_t class) {
 }
 
 RF_INLINE void refresh(rf_gaussians *self) {
-    size_t vectors = self->lanes.vectors;
+    size_t vectors = self->lanes.vectors, stale = self->stale;
+    self->stale = NONE_STALE;
+    if (stale != ALL_STALE && !self->mended && set_bells(self, stale)) {
+        self->peaks[stale] = peak_of(self->bells + stale * vectors, vectors, NULL);
+        return;
+    }
     self->mended = false;
     for (size_t k = 0; k < self->class_count; k++)
         self->mended |= !set_bells(self, k);
@@ -198,16 +242,6 @@ RF_INLINE void refresh(rf_gaussians *self) {
     }
     for (size_t k = 0; k < self->class_count; k++)
         self->peaks[k] = peak_of(self->bells + k * vectors, vectors, NULL);
-    self->stale = false;
-}
-
-RF_INLINE void learn_at_once(rf_gaussians *self, const rf_f64x4 *cells, size_t class,
-                             double weight) {
-    size_t vectors = self->lanes.vectors;
-    add_row(self->moments + class * vectors, cells, vectors, weight);
-    self->stale = self->mended || !set_bells(self, class);
-    if (!self->stale)
-        self->peaks[class] = peak_of(self->bells + class * vectors, vectors, NULL);
 }
 
 RF_INLINE rf_f64x4 squared_scores(const bell *own, rf_f64x4 cells) {
@@ -252,31 +286,24 @@ RF_INLINE void weigh_incomplete(const rf_gaussians *self, size_t row) {
     }
 }
 
-RF_VECTORISED static void weigh_rows(rf_gaussians *self, const rf_examples *rows) {
-    const size_t vectors = self->lanes.vectors;
-    const size_t count = rows->block.rows;
-    rf_lanes_gather(&self->lanes, &rows->block, 0, count, self->tile, vectors);
-    for (size_t r = 0; r < count;) {
-        if (self->stale)
-            refresh(self);
+RF_VECTORISED static void weigh_rows(rf_gaussians *self, const rf_block *rows) {
+    const size_t count = rows->rows;
+    rf_lanes_gather(&self->lanes, rows, 0, count, self->tile, self->lanes.vectors);
+    if (self->stale != NONE_STALE)
+        refresh(self);
+    size_t r = 0;
+    for (; r + 4 <= count; r += 4) {
         if (r % 8 == 0 && count == TILE_ROWS)
-            rf_lanes_prefetch(&self->lanes, &rows->block, r + 2 * TILE_ROWS);
-        if (!rows->classes && r + 4 <= count) {
-            weigh_complete(self, r, 4);
-            for (size_t end = r + 4; r < end; r++)
-                weigh_incomplete(self, r);
-            continue;
-        }
-        weigh_complete(self, r, 1);
-        weigh_incomplete(self, r);
-        if (rows->classes && rf_weight_of_row(rows, r) > 0)
-            learn_at_once(self, self->tile + r * vectors, rows->classes[r],
-                          rf_weight_of_row(rows, r));
-        r++;
+            rf_lanes_prefetch(&self->lanes, rows, r + 2 * TILE_ROWS);
+        weigh_complete(self, r, 4);
     }
+    for (; r < count; r++)
+        weigh_complete(self, r, 1);
+    for (r = 0; r < count; r++)
+        weigh_incomplete(self, r);
 }
 
-rf_densities *rf_gaussians_weigh(rf_gaussians *self, const rf_examples *rows) {
+rf_densities *rf_gaussians_weigh(rf_gaussians *self, const rf_block *rows) {
     weigh_rows(self, rows);
     return self->densities;
 }
@@ -300,15 +327,25 @@ void rf_gaussians_describe(const rf_gaussians *self, GString *words) {
 }
 
 void rf_gaussians_save(const rf_gaussians *self, rf_writer *out) {
-    rf_write_count(out, self->class_count);
     RF_WRITE_ARRAY(out, self->moments, self->class_count * self->lanes.vectors);
+    RF_WRITE_ARRAY(out, self->reaches, 4 * self->lanes.vectors);
 }
 
-void rf_gaussians_load(rf_gaussians *self, rf_reader *in) {
-    size_t count = rf_read_count(in, self->lanes.vectors * sizeof(moments));
-    in->failed |= count > self->schema->class_count;
+static bool is_sound(const moments *own, size_t lane) {
+    return own->weight[lane] >= 0 && isfinite(own->weight[lane]) && own->squares[lane] >= 0 &&
+           isfinite(own->squares[lane]) && fabs(own->mean[lane]) <= 2 * RF_GREATEST_CELL;
+}
+
+void rf_gaussians_load(rf_gaussians *self, size_t class_count, rf_reader *in) {
+    size_t vectors = self->lanes.vectors;
+    in->failed |= class_count * vectors * sizeof(moments) > in->left;
     if (in->failed)
         return;
-    add_classes(self, count);
-    RF_READ_ARRAY(in, self->moments, count * self->lanes.vectors);
+    add_classes(self, class_count);
+    RF_READ_ARRAY(in, self->moments, class_count * vectors);
+    RF_READ_ARRAY(in, self->reaches, 4 * vectors);
+    for (size_t n = 0; n < 4 * class_count * vectors; n++)
+        in->failed |= !is_sound(&self->moments[n / 4], n % 4);
+    for (size_t lane = 0; lane < 4 * vectors; lane++)
+        self->calm[lane / 4][lane % 4] = rf_reach_calm(&self->reaches[lane]);
 }

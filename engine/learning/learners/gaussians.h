@@ -16,15 +16,15 @@ typedef struct rf_gaussians rf_gaussians;
 rf_gaussians *rf_gaussians_new(const rf_schema *schema);
 void rf_gaussians_free(rf_gaussians *self);
 
+/* A cell that dwarfs all others of its column is left out. */
 void rf_gaussians_learn(rf_gaussians *self, const rf_examples *examples);
 
 /* The densities of the numeric cells of up to RF_DENSITY_ROWS rows, for each class up to the last
- * one learned. They are the caller's to change until the next call. If `rows` has classes, which
- * must be among those, each row is learned after it is weighed. */
-rf_densities *rf_gaussians_weigh(rf_gaussians *self, const rf_examples *rows);
+ * one learned. They are the caller's to change until the next call. */
+rf_densities *rf_gaussians_weigh(rf_gaussians *self, const rf_block *rows);
 
 /* One line for each column: the mean and the deviation in each class. */
 void rf_gaussians_describe(const rf_gaussians *self, GString *words);
 
 void rf_gaussians_save(const rf_gaussians *self, rf_writer *out);
-void rf_gaussians_load(rf_gaussians *self, rf_reader *in);
+void rf_gaussians_load(rf_gaussians *self, size_t class_count, rf_reader *in);

@@ -84,7 +84,12 @@ static void save(const void *state, rf_writer *out) {
 
 static void load(void *state, rf_reader *in) {
     knn *self = state;
-    rf_window_load(self->window, in);
+    rf_window_load(self->window, self->schema, in);
+}
+
+static size_t rows_held(const void *state) {
+    const knn *self = state;
+    return self->window->end - self->window->first;
 }
 
 const rf_learner_kind rf_knn_kind = {
@@ -98,4 +103,5 @@ const rf_learner_kind rf_knn_kind = {
     .describe = describe,
     .save = save,
     .load = load,
+    .rows_held = rows_held,
 };

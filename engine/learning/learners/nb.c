@@ -34,13 +34,6 @@ static void destroy(void *state) {
     g_free(self);
 }
 
-static inline void count_cell(rf_value_counts *counts, const double *cells,
-                              const rf_examples *examples, size_t row) {
-    double weight = rf_weight_of_row(examples, row);
-    if (!isnan(cells[row]) && weight > 0)
-        rf_value_counts_add(counts, (uint32_t)cells[row], examples->classes[row], weight);
-}
-
 static void learn(void *state, const rf_examples *examples) {
     nb *self = state;
     rf_class_weights_add(&self->classes, examples);
@@ -51,23 +44,21 @@ static void learn(void *state, const rf_examples *examples) {
         if (counts->class_count < self->classes.count)
             rf_value_counts_grow(counts, self->classes.count, 0);
         for (size_t r = 0; r < examples->block.rows; r++)
-            count_cell(counts, cells, examples, r);
+            if (!isnan(cells[r]) && rf_weight_of_row(examples, r) > 0)
+                rf_value_counts_add(counts, (uint32_t)cells[r], examples->classes[r],
+                                    rf_weight_of_row(examples, r));
     }
 }
 
-/* The functions below weigh a tile. If it has classes, they learn each row after weighing it. */
-
 /* P(value | class) = (weight of both + 1) / (weight of the class + distinct values). A value that
  * no class has had is skipped, as is a missing one. */
-RF_INLINE void weigh_discrete(rf_value_counts *counts, const double *cells, const rf_examples *tile,
+RF_INLINE void weigh_discrete(const rf_value_counts *counts, const double *cells, size_t rows,
                               rf_densities *densities) {
-    for (size_t r = 0; r < tile->block.rows; r++) {
+    for (size_t r = 0; r < rows; r++) {
         const double *line = rf_value_counts_of(counts, cells[r]);
         for (size_t k = 0; line && k < counts->class_count; k++)
             densities[k].scales[r] *=
                 (line[k] + 1) / (counts->weights[k] + (double)(int64_t)counts->distinct);
-        if (tile->classes)
-            count_cell(counts, cells, tile, r);
     }
 }
 
@@ -80,21 +71,13 @@ RF_INLINE void move_scales_to_powers(rf_densities *densities, size_t class_count
     }
 }
 
-RF_INLINE void weigh_priors(rf_class_weights *classes, const rf_examples *tile,
-                            rf_densities *densities) {
-    size_t step = tile->classes ? 1 : tile->block.rows;
-    for (size_t first = 0; first < tile->block.rows; first += step) {
-        for (size_t k = 0; k < classes->count; k++) {
-            double prior = classes->of[k];
-            for (size_t r = first; r < first + step; r++) {
-                densities[k].scales[r] *= prior;
-                densities[k].powers[r] = prior > 0 ? densities[k].powers[r] : -INFINITY;
-            }
+RF_INLINE void weigh_priors(const rf_class_weights *classes, size_t rows, rf_densities *densities) {
+    for (size_t k = 0; k < classes->count; k++) {
+        double prior = classes->of[k];
+        for (size_t r = 0; r < rows; r++) {
+            densities[k].scales[r] *= prior;
+            densities[k].powers[r] = prior > 0 ? densities[k].powers[r] : -INFINITY;
         }
-        if (!tile->classes)
-            return;
-        rf_examples row = rf_examples_slice(tile, first, 1);
-        rf_class_weights_add(classes, &row);
     }
 }
 
@@ -103,16 +86,19 @@ RF_INLINE void normalise(rf_densities *densities, size_t class_count, size_t row
     double top[TILE_ROWS];
     double sums[TILE_ROWS];
     double most[TILE_ROWS];
-    int32_t best[TILE_ROWS] = {0};
-    memcpy(top, densities[0].powers, sizeof top);
+    int32_t best[TILE_ROWS];
+    for (size_t r = 0; r < rows; r++)
+        top[r] = densities[0].powers[r];
     for (size_t k = 1; k < class_count; k++)
         for (size_t r = 0; r < rows; r++)
             top[r] = MAX(top[r], densities[k].powers[r]);
     for (size_t k = 0; k < class_count; k++)
         for (size_t r = 0; r < rows; r++)
             densities[k].scales[r] *= rf_exp(densities[k].powers[r] - top[r]);
-    memcpy(sums, densities[0].scales, sizeof sums);
-    memcpy(most, densities[0].scales, sizeof most);
+    for (size_t r = 0; r < rows; r++) {
+        sums[r] = most[r] = densities[0].scales[r];
+        best[r] = 0;
+    }
     for (size_t k = 1; k < class_count; k++) {
         for (size_t r = 0; r < rows; r++) {
             double joint = densities[k].scales[r];
@@ -128,33 +114,39 @@ RF_INLINE void normalise(rf_densities *densities, size_t class_count, size_t row
         answers->classes[r] = sums[r] > 0 ? best[r] : RF_NO_CLASS;
 }
 
-RF_VECTORISED static void answer(nb *self, const rf_examples *rows, const rf_answers *answers) {
-    size_t class_count = self->classes.count;
-    for (size_t first = 0; first < rows->block.rows; first += TILE_ROWS) {
-        size_t count = MIN(rows->block.rows - first, TILE_ROWS);
-        rf_examples tile = {.block = rf_block_slice(&rows->block, first, count)};
-        if (rows->classes)
-            tile = rf_examples_slice(rows, first, count);
-        rf_densities *densities = rf_gaussians_weigh(self->gaussians, &tile);
-        for (size_t i = 0; i < self->discrete.count; i++) {
-            weigh_discrete(&self->counts[i],
-                           rf_block_column(&tile.block, self->discrete.columns[i]), &tile,
-                           densities);
-            if ((i + 1) % FACTORS_PER_LOG == 0)
-                move_scales_to_powers(densities, class_count, count);
-        }
-        weigh_priors(&self->classes, &tile, densities);
-        rf_answers own = rf_answers_from(answers, first);
-        normalise(densities, class_count, count, &own);
+RF_INLINE void answer_tile(nb *self, const rf_block *tile, size_t rows, const rf_answers *answers) {
+    size_t class_count = self->classes.count, factors = 0;
+    rf_densities *densities = rf_gaussians_weigh(self->gaussians, tile);
+    for (size_t i = 0; i < self->discrete.count; i++) {
+        if (!self->counts[i].distinct)
+            continue;
+        weigh_discrete(&self->counts[i], rf_block_column(tile, self->discrete.columns[i]), rows,
+                       densities);
+        if (++factors % FACTORS_PER_LOG == 0)
+            move_scales_to_powers(densities, class_count, rows);
     }
-    for (size_t k = class_count; k < self->schema->class_count; k++)
-        memset(answers->chances + k * answers->stride, 0, rows->block.rows * sizeof(double));
+    weigh_priors(&self->classes, rows, densities);
+    normalise(densities, class_count, rows, answers);
+}
+
+RF_VECTORISED static void answer(nb *self, const rf_block *block, const rf_answers *answers) {
+    for (size_t first = 0; first < block->rows; first += TILE_ROWS) {
+        rf_block tile = rf_block_slice(block, first, MIN(block->rows - first, TILE_ROWS));
+        rf_answers own = rf_answers_from(answers, first);
+        /* Told that there is one row, as in eras of one, the compiler leaves the loops out. */
+        if (tile.rows == 1)
+            answer_tile(self, &tile, 1, &own);
+        else
+            answer_tile(self, &tile, tile.rows, &own);
+    }
+    for (size_t k = self->classes.count; k < self->schema->class_count; k++)
+        memset(answers->chances + k * answers->stride, 0, block->rows * sizeof(double));
 }
 
 static void predict(void *state, const rf_block *block, const rf_answers *answers) {
     nb *self = state;
     if (self->classes.count)
-        answer(self, &(rf_examples){.block = *block}, answers);
+        answer(self, block, answers);
     else
         rf_answers_abstain(answers, self->schema->class_count, block->rows);
 }
@@ -214,9 +206,11 @@ static void save(const void *state, rf_writer *out) {
 static void load(void *state, rf_reader *in) {
     nb *self = state;
     rf_class_weights_load(&self->classes, self->schema, in);
-    rf_gaussians_load(self->gaussians, in);
+    rf_gaussians_load(self->gaussians, self->classes.count, in);
     for (size_t i = 0; i < self->discrete.count; i++)
-        rf_value_counts_load(&self->counts[i], self->classes.count, in);
+        rf_value_counts_load(
+            &self->counts[i], self->classes.count,
+            rf_names_count(self->schema->columns[self->discrete.columns[i]].values), in);
 }
 
 const rf_learner_kind rf_nb_kind = {

@@ -52,7 +52,7 @@ static bool is_candidate(const rule *own) {
            (own->buckets || own->values.rows >= least_rows_a_value * distinct);
 }
 
-static double weight_right(const rule *own) {
+static inline double weight_right(const rule *own) {
     return own->right_by_counts + (own->buckets ? rf_buckets_right(own->buckets) : 0);
 }
 
@@ -60,18 +60,16 @@ static void choose_column(oner *self) {
     double most = -1;
     self->best = RF_NONE;
     for (size_t c = 0; c < self->rule_count; c++) {
-        double right = is_candidate(&self->rules[c]) ? weight_right(&self->rules[c]) : -1;
-        self->best = right > most ? c : self->best;
-        most = MAX(most, right);
+        double right = weight_right(&self->rules[c]);
+        if (right > most && is_candidate(&self->rules[c])) {
+            self->best = c;
+            most = right;
+        }
     }
 }
 
 static void count_values(rule *own, const double *cells, const rf_examples *examples,
                          size_t class_count) {
-    if (class_count > own->values.class_count) {
-        rf_value_counts_grow(&own->values, class_count, 0);
-        rf_value_counts_grow(&own->missing, class_count, 0);
-    }
     for (size_t r = 0; r < examples->block.rows; r++) {
         bool missing = isnan(cells[r]);
         double weight = rf_weight_of_row(examples, r);
@@ -88,13 +86,18 @@ static void count_values(rule *own, const double *cells, const rf_examples *exam
 
 static void learn(void *state, const rf_examples *examples) {
     oner *self = state;
+    size_t known = self->classes.count;
     rf_class_weights_add(&self->classes, examples);
+    size_t class_count = self->classes.count;
     for (size_t c = 0; c < self->rule_count; c++) {
         rule *own = &self->rules[c];
         const double *cells = rf_block_column(&examples->block, c);
-        count_values(own, cells, examples, self->classes.count);
-        if (own->buckets)
-            rf_buckets_learn(own->buckets, cells, examples, self->classes.count);
+        if (class_count > known) {
+            rf_value_counts_grow(&own->values, class_count, 0);
+            rf_value_counts_grow(&own->missing, class_count, 0);
+        }
+        if (!own->buckets || !rf_buckets_learn(own->buckets, cells, examples, class_count))
+            count_values(own, cells, examples, class_count);
     }
     choose_column(self);
 }
@@ -196,10 +199,13 @@ static void save(const void *state, rf_writer *out) {
 static void load(void *state, rf_reader *in) {
     oner *self = state;
     rf_class_weights_load(&self->classes, self->schema, in);
-    for (rule *own = self->rules; own < self->rules + self->rule_count; own++) {
-        RF_READ(in, own->right_by_counts);
-        rf_value_counts_load(&own->values, self->classes.count, in);
-        rf_value_counts_load(&own->missing, self->classes.count, in);
+    for (size_t c = 0; c < self->rule_count && !in->failed; c++) {
+        rule *own = &self->rules[c];
+        const rf_names *values = self->schema->columns[c].values;
+        rf_read_finite(in, &own->right_by_counts, 1);
+        rf_value_counts_load(&own->values, self->classes.count, values ? rf_names_count(values) : 0,
+                             in);
+        rf_value_counts_load(&own->missing, self->classes.count, 1, in);
         if (own->buckets)
             rf_buckets_load(own->buckets, self->classes.count, in);
     }

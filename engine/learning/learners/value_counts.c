@@ -1,5 +1,7 @@
 #include "engine/learning/learners/value_counts.h"
 
+#include "engine/learning/codecs/packed_cells.h"
+
 void rf_value_counts_clear(rf_value_counts *self) {
     g_free(self->weights);
     *self = (rf_value_counts){0};
@@ -31,12 +33,17 @@ void rf_value_counts_save(const rf_value_counts *self, rf_writer *out) {
     rf_write_count(out, self->distinct);
     rf_write_count(out, self->rows);
     rf_write_count(out, self->value_count);
-    RF_WRITE_ARRAY(out, self->weights, weight_count(self));
+    rf_write_packed(out, self->weights, weight_count(self));
 }
 
-void rf_value_counts_load(rf_value_counts *self, size_t class_count, rf_reader *in) {
-    self->distinct = rf_read_count(in, 0);
+void rf_value_counts_load(rf_value_counts *self, size_t class_count, size_t most_values,
+                          rf_reader *in) {
+    self->distinct = rf_read_below(in, most_values + 1);
     self->rows = rf_read_count(in, 0);
-    rf_value_counts_grow(self, class_count, rf_read_count(in, (class_count + 1) * sizeof(double)));
-    RF_READ_ARRAY(in, self->weights, weight_count(self));
+    size_t value_count = rf_read_count(in, class_count + 1);
+    in->failed |= value_count > most_values || (value_count && !class_count);
+    rf_value_counts_grow(self, class_count, in->failed ? 0 : value_count);
+    rf_read_packed(in, self->weights, weight_count(self));
+    for (size_t i = 0; i < weight_count(self); i++)
+        in->failed |= !(self->weights[i] >= 0 && isfinite(self->weights[i]));
 }

@@ -44,4 +44,5 @@ static inline const double *rf_value_counts_of(const rf_value_counts *self, doub
 }
 
 void rf_value_counts_save(const rf_value_counts *self, rf_writer *out);
-void rf_value_counts_load(rf_value_counts *self, size_t class_count, rf_reader *in);
+void rf_value_counts_load(rf_value_counts *self, size_t class_count, size_t most_values,
+                          rf_reader *in);

@@ -1,6 +1,8 @@
 /* Rows as the core passes them around: a block of columns. */
 #pragma once
 
+#include <math.h>
+
 #include "proto/schema.h"
 
 /* The number of rows that callers aim for in one block. Callees accept any number. */
@@ -18,6 +20,13 @@ static inline const double *rf_block_column(const rf_block *self, size_t column)
     return self->cells + column * self->stride;
 }
 
+static inline bool rf_block_has_cell(const rf_block *self, size_t column) {
+    for (size_t r = 0; r < self->rows; r++)
+        if (!isnan(rf_block_column(self, column)[r]))
+            return true;
+    return false;
+}
+
 static inline rf_block rf_block_slice(const rf_block *self, size_t first, size_t rows) {
     return (rf_block){self->cells + first, self->stride, rows};
 }
@@ -28,6 +37,7 @@ typedef enum {
     RF_MARK_REFERENCE = 2,  /* it is from another system, or from this one's past */
     RF_MARK_CLOSES_ERA = 4, /* it is the last of its era */
     RF_MARK_REPEATED = 8,   /* its label was given before, on other measures: it is no evidence */
+    RF_MARK_AUDIT = 16, /* it is fair, and was drawn at random, not sent in an order of its own */
 } rf_mark;
 
 static inline bool rf_is_fair(uint8_t marks) {

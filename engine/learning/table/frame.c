@@ -1,5 +1,7 @@
 #include "engine/learning/table/frame.h"
 
+#include "engine/learning/codecs/packed_cells.h"
+
 static void reserve(rf_frame *self, size_t rows) {
     /* An odd number of cache lines, so that the cells of a row do not compete for one cache set. */
     size_t stride = ((MAX(rows, self->stride * 2) + 7) / 8 | 1) * 8;
@@ -65,17 +67,17 @@ void rf_frame_append(rf_frame *self, const rf_examples *from, const uint32_t *pi
 
 void rf_frame_save(const rf_frame *self, rf_writer *out) {
     rf_write_count(out, self->rows);
-    for (size_t c = 0; c < self->columns; c++)
-        RF_WRITE_ARRAY(out, rf_frame_column(self, c), self->rows);
+    for (size_t c = 0; c < self->columns && self->rows; c++)
+        rf_write_packed(out, rf_frame_column(self, c), self->rows);
     RF_WRITE_ARRAY(out, self->classes, self->rows);
     RF_WRITE_ARRAY(out, self->weights, self->rows);
     RF_WRITE_ARRAY(out, self->marks, self->rows);
 }
 
 void rf_frame_load(rf_frame *self, rf_reader *in) {
-    rf_frame_resize(self, rf_read_count(in, (self->columns + 1) * sizeof(double)));
-    for (size_t c = 0; c < self->columns; c++)
-        RF_READ_ARRAY(in, rf_frame_column(self, c), self->rows);
+    rf_frame_resize(self, rf_read_count(in, self->columns + sizeof(double)));
+    for (size_t c = 0; c < self->columns && self->rows; c++)
+        rf_read_packed(in, rf_frame_column(self, c), self->rows);
     RF_READ_ARRAY(in, self->classes, self->rows);
     RF_READ_ARRAY(in, self->weights, self->rows);
     RF_READ_ARRAY(in, self->marks, self->rows);

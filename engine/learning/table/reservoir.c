@@ -10,7 +10,7 @@ void rf_reservoir_clear(rf_reservoir *self) {
 
 /* A new example takes a random place, and its holder moves to the end if there is room. So the
  * examples are always in random order, which a one-pass fit needs when a file is sorted. */
-void rf_reservoir_offer(rf_reservoir *self, const rf_examples *examples, uint32_t row) {
+size_t rf_reservoir_offer(rf_reservoir *self, const rf_examples *examples, uint32_t row) {
     rf_frame *kept = self->kept;
     size_t place = rf_random_below(&self->random, ++self->offered);
     if (kept->rows < self->capacity) {
@@ -22,11 +22,12 @@ void rf_reservoir_offer(rf_reservoir *self, const rf_examples *examples, uint32_
         kept->weights[last] = kept->weights[place];
     }
     if (place >= kept->rows)
-        return;
+        return place;
     for (size_t c = 0; c < kept->columns; c++)
         rf_frame_column(kept, c)[place] = rf_block_column(&examples->block, c)[row];
     kept->classes[place] = examples->classes[row];
     kept->weights[place] = examples->weights ? examples->weights[row] : 1;
+    return place;
 }
 
 void rf_reservoir_empty(rf_reservoir *self) {
@@ -44,4 +45,5 @@ void rf_reservoir_load(rf_reservoir *self, rf_reader *in) {
     rf_frame_load(self->kept, in);
     RF_READ(in, self->offered);
     RF_READ(in, self->random.counter);
+    in->failed |= self->kept->rows != MIN(self->offered, self->capacity);
 }

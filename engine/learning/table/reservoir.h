@@ -14,7 +14,9 @@ typedef struct {
 rf_reservoir rf_reservoir_make(size_t columns, size_t capacity, rf_random random);
 void rf_reservoir_clear(rf_reservoir *self);
 
-void rf_reservoir_offer(rf_reservoir *self, const rf_examples *examples, uint32_t row);
+/* Returns the example's draw: a random number below the count of those offered. It is kept if that
+ * is below the capacity. */
+size_t rf_reservoir_offer(rf_reservoir *self, const rf_examples *examples, uint32_t row);
 void rf_reservoir_empty(rf_reservoir *self);
 
 void rf_reservoir_save(const rf_reservoir *self, rf_writer *out);

@@ -68,6 +68,11 @@ void rf_trainer_free(rf_trainer *self) {
     g_free(self);
 }
 
+void rf_trainer_set_per_line(rf_trainer *self, bool is_per_line) {
+    if (self->judge)
+        rf_judge_set_per_line(self->judge, is_per_line);
+}
+
 void rf_trainer_set_date(rf_trainer *self, int64_t time_ms) {
     if (self->judge)
         rf_judge_set_date(self->judge, time_ms);

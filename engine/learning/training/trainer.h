@@ -24,6 +24,10 @@ rf_trainer *rf_trainer_new(const rf_schema *schema, const rf_trainer_options *op
 void rf_trainer_free(rf_trainer *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(rf_trainer, rf_trainer_free)
 
+/* Says whether the modules are read by risk per line, where size never decides. This changes
+ * nothing that is learned or saved. */
+void rf_trainer_set_per_line(rf_trainer *self, bool is_per_line);
+
 /* Says when the measures that come from now on were true. */
 void rf_trainer_set_date(rf_trainer *self, int64_t time_ms);
 

@@ -82,8 +82,10 @@ void rf_record_date(rf_ledger *self, int64_t time_ms);
 /* Has the learners start afresh on the examples as they now are. */
 void rf_record_relearning(rf_ledger *self);
 
-/* A sample of the modules at hand, as versions. */
-void rf_record_sample(rf_ledger *self, bool is_reference, const uint32_t *versions, size_t count);
+/* A sample of the modules at hand, as versions. The last `later` of them count as coming after it.
+ */
+void rf_record_sample(rf_ledger *self, bool is_reference, const uint32_t *versions, size_t count,
+                      size_t later);
 
 void rf_record_labels(rf_ledger *self, const rf_label *labels, size_t count);
 

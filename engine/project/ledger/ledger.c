@@ -1,6 +1,6 @@
 #include "engine/project/ledger/ledger.h"
 
-#include "engine/learning/learners/learner.h"
+#include "engine/learning/training/lineup.h"
 
 enum { DEFAULT_LEASE_SECONDS = 3600, DEFAULT_AUDIT_EVERY = 5 };
 
@@ -9,12 +9,19 @@ void rf_give_default_classes(rf_schema *schema) {
     schema->target = rf_schema_add_class(schema, rf_text_of("bad"));
 }
 
+static json_t *default_learners(void) {
+    g_auto(GStrv) names = g_strsplit(RF_DEFAULT_LEARNERS, ",", -1);
+    json_t *learners = json_array();
+    for (char **name = names; *name; name++)
+        json_array_append_new(learners, json_string(*name));
+    return learners;
+}
+
 json_t *rf_default_settings(void) {
-    json_t *settings =
-        json_pack("{si s[sssss] ss si si si si ss sn}", "era", 1, "learners", "probit", "zeror",
-                  "nb", "knn", "oner", "strategy", "informed", "seed", 1, "lease_seconds",
-                  DEFAULT_LEASE_SECONDS, "audit_every", DEFAULT_AUDIT_EVERY, "window",
-                  RF_DEFAULT_WINDOW, "discretize", "none", "repository");
+    json_t *settings = json_pack(
+        "{si so ss si si si si ss sn}", "era", 1, "learners", default_learners(), "strategy",
+        "informed", "seed", 1, "lease_seconds", DEFAULT_LEASE_SECONDS, "audit_every",
+        DEFAULT_AUDIT_EVERY, "window", RF_DEFAULT_WINDOW, "discretize", "none", "repository");
     json_object_update_new(settings, json_pack("{ss si si si}", "order", "risk", "opening_cost", 0,
                                                "period_days", 0, "wait_seconds", 0));
     return settings;

@@ -1,16 +1,18 @@
 /* Facts that the models learn from: samples, examples, eras, dates and relearnings. */
 #include "engine/project/ledger/appliers.h"
 
-void rf_record_sample(rf_ledger *self, bool is_reference, const uint32_t *versions, size_t count) {
+void rf_record_sample(rf_ledger *self, bool is_reference, const uint32_t *versions, size_t count,
+                      size_t later) {
     rf_writer *out = rf_fact_begin(self, RF_FACT_SAMPLE);
-    rf_write_count(out, is_reference);
+    rf_write_count(out, 2 * later + is_reference);
     rf_write_count(out, count);
     RF_WRITE_ARRAY(out, versions, count);
     rf_fact_end(self, rf_apply_sample);
 }
 
 bool rf_apply_sample(rf_ledger *self, rf_reader *in) {
-    rf_modules *table = rf_ledger_table(self, rf_read_number(in));
+    uint64_t heading = rf_read_number(in);
+    rf_modules *table = rf_ledger_table(self, heading % 2);
     size_t count = rf_read_count(in, sizeof(uint32_t));
     GArray *versions = g_array_new(false, false, sizeof(uint32_t));
     g_array_append_vals(versions, rf_read_view(in, count * sizeof(uint32_t)), count);
@@ -21,8 +23,8 @@ bool rf_apply_sample(rf_ledger *self, rf_reader *in) {
             return false;
         rf_version_at(table, number)->pinned = true;
     }
-    table->sampled = table->current - table->incomplete;
-    table->changed = 0;
+    table->changed = MIN(heading / 2, table->current - table->incomplete);
+    table->sampled = table->current - table->incomplete - table->changed;
     return true;
 }
 

@@ -41,6 +41,7 @@ void rf_ledger_gather_examples(const rf_ledger *self, const uint32_t *positions,
         frame->classes[r] = lesson->class;
         frame->weights[r] = lesson->weight;
         frame->marks[r] = (lesson->fair ? RF_MARK_FAIR : 0) |
+                          (lesson->fair && lesson->queried ? RF_MARK_AUDIT : 0) |
                           (lesson->is_reference ? RF_MARK_REFERENCE : 0) |
                           (lesson->closes_era ? RF_MARK_CLOSES_ERA : 0) |
                           (lesson->repeated ? RF_MARK_REPEATED : 0);

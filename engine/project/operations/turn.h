@@ -15,7 +15,7 @@ typedef struct {
 } rf_turn;
 
 /* The streams of random numbers under the project's seed. */
-enum { RF_STREAM_QUERIES = 0x71756572, RF_STREAM_SAMPLES = 0x73757276 };
+enum { RF_STREAM_QUERIES = 0x71756572 };
 
 /* The request's field, or `otherwise`. */
 const char *rf_turn_text(const rf_turn *self, const char *field, const char *otherwise);

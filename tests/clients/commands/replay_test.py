@@ -44,7 +44,7 @@ def test_rows_with_no_label_are_left_out_and_counted(riffle):
     options = ["--era", 7, "--learners", ",".join(TEXTBOOK), "--json"]
     some = riffle.run("replay", "-", *options, input=text(rows))
     only = riffle.run("replay", "-", *options, input=text(r for r in rows if not r.endswith("?")))
-    assert some.stdout == only.stdout
+    assert json.loads(some.stdout)["learners"] == json.loads(only.stdout)["learners"]
     assert "not scored: 1000" in some.stderr
 
 
@@ -79,16 +79,27 @@ def test_the_window_and_the_discretizer_reach_the_learners(riffle):
     assert "loc: good most often" in binned["learners"]["nb"]["model"]
 
 
-@pytest.mark.parametrize("era", [1, 50])
-def test_the_scores_are_those_of_feed_and_report(riffle, era):
-    path = riffle.write("t.csv", text(lines(2145)))
+def widened(rows, columns):
+    draw = random.Random(2)
+    names = "".join(f"x{column}," for column in range(columns))
+    cells = ("".join(f"{draw.randrange(50)}," for _ in range(columns)) for _ in rows[1:])
+    return [row.replace(",", "," + more, 1) for row, more in zip(rows, [names, *cells])]
+
+
+def turning(row, size):
+    """Some rows have no label, and the rule turns round, so that the mode switches."""
+    return "?" if row % 7 == 3 else "bad" if (size > 70) != (row > 1500) else "good"
+
+
+@pytest.mark.parametrize(("era", "count", "columns"), [(1, 2145, 0), (50, 6000, 0), (1, 900, 400)])
+def test_the_figures_are_those_of_feed_and_report(riffle, era, count, columns):
+    path = riffle.write("t.csv", text(widened(lines(count, turning), columns)))
     riffle.run("configure", "--era", era)
     riffle.run("feed", path)
     riffle.run("flush")
     fed, replayed = riffle.json("report"), riffle.json("replay", path, "--era", era)
-    assert fed["tested"] == replayed["tested"]
-    for learner in TEXTBOOK:
-        assert fed["learners"][learner] == replayed["learners"][learner]
+    for field in ("tested", "learners", "fair", "history", "verdict", "switches"):
+        assert fed[field] == replayed[field], field
 
 
 def test_every_real_file_runs_with_no_options(riffle, data):
@@ -107,7 +118,6 @@ def test_every_real_file_runs_with_no_options(riffle, data):
         (["--window", -1], "--window"),
         (["--learners", "nb,bayes"], 'no learner "bayes"'),
         (["--learners", ""], "--learners"),
-        (["--learners", "c45"], "crossval"),
         (["--discretize", "sieve"], "sieve"),
     ],
 )

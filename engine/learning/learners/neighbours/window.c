@@ -1,5 +1,7 @@
 #include "engine/learning/learners/neighbours/window.h"
 
+#include "engine/learning/codecs/packed_cells.h"
+
 /* Rounding leaves a trace of about 1e-16 of the greatest sum so far, such as that of an outlier
  * that has left. When the spread falls below this share of it, the column is summed afresh. */
 static const double LEAST_SHARE_OF_PEAK = 1e-6;
@@ -137,28 +139,78 @@ void rf_window_measure(rf_window *self) {
     measure(self);
 }
 
+/* The schema's column for a lane of a row. */
+static uint32_t column_of(const rf_window *self, size_t lane) {
+    size_t numeric = 4 * self->numeric.vectors;
+    return lane < numeric ? self->numeric.columns[lane] : self->discrete.columns[lane - numeric];
+}
+
+/* Column by column, as most hold small counts, which pack well. */
 void rf_window_save(const rf_window *self, rf_writer *out) {
     size_t held = self->end - self->first;
     RF_WRITE(out, self->first);
     rf_write_count(out, held);
-    RF_WRITE_ARRAY(out, self->cells, held * self->vectors);
+    if (held == 0)
+        return;
+    g_autofree double *cells = g_new(double, held);
+    for (size_t lane = 0; lane < 4 * self->vectors; lane++) {
+        for (size_t slot = 0; slot < held; slot++)
+            cells[slot] = self->cells[slot * self->vectors + lane / 4][lane % 4];
+        rf_write_packed(out, cells, held);
+    }
     RF_WRITE_ARRAY(out, self->classes, held);
-    RF_WRITE_ARRAY(out, self->weights, held);
+    rf_write_packed(out, self->weights, held);
     RF_WRITE_ARRAY(out, self->sums, self->numeric.vectors);
 }
 
-void rf_window_load(rf_window *self, rf_reader *in) {
-    uint64_t first;
-    RF_READ(in, first);
-    size_t held = rf_read_count(in, self->vectors * sizeof(rf_f64x4) + sizeof(double));
+static bool cell_fits(double cell, const rf_names *values) {
+    if (isnan(cell))
+        return true;
+    return values ? cell >= 0 && cell < (double)rf_names_count(values) && cell == floor(cell)
+                  : fabs(cell) <= RF_GREATEST_CELL;
+}
+
+/* Whether the sums are those of the cells, but for rounding. */
+static bool sums_fit(const rf_window *self, size_t vector) {
+    const rf_window_sums *given = &self->sums[vector];
+    rf_f64x4 count = {0}, sum = {0}, squares = {0};
+    for (size_t slot = 0; slot < self->end - self->first; slot++) {
+        rf_f64x4 cells = self->cells[slot * self->vectors + vector];
+        rf_f64x4 offset = rf_or_zero(rf_numbers(cells), cells - given->shift);
+        count += rf_or_zero(rf_numbers(cells), (rf_f64x4){1, 1, 1, 1});
+        sum += offset;
+        squares += offset * offset;
+    }
+    rf_f64x4 slack = given->peak * 1e-6 + RF_LEAST_VARIANCE, error = sum - given->sum;
+    rf_i64x4 fits = (count == given->count) & rf_cells_present(given->shift) &
+                    (rf_magnitudes(squares - given->squares) <= slack) & (error * error <= slack) &
+                    (given->peak < INFINITY);
+    return !rf_any_lane(~fits);
+}
+
+void rf_window_load(rf_window *self, const rf_schema *schema, rf_reader *in) {
+    uint64_t first = rf_read_below(in, INT64_MAX);
+    size_t held = rf_read_count(in, 4 * self->vectors + sizeof(rf_class));
     in->failed |= held != MIN(first + held, self->most);
-    if (in->failed)
+    if (in->failed || held == 0)
         return;
     reserve(self, held);
     self->first = first;
     self->end = first + held;
-    RF_READ_ARRAY(in, self->cells, held * self->vectors);
+    g_autofree double *cells = g_new0(double, held);
+    for (size_t lane = 0; lane < 4 * self->vectors; lane++) {
+        rf_read_packed(in, cells, held);
+        for (size_t slot = 0; slot < held; slot++) {
+            in->failed |= !cell_fits(cells[slot], schema->columns[column_of(self, lane)].values);
+            self->cells[slot * self->vectors + lane / 4][lane % 4] = cells[slot];
+        }
+    }
     RF_READ_ARRAY(in, self->classes, held);
-    RF_READ_ARRAY(in, self->weights, held);
+    rf_read_packed(in, self->weights, held);
+    for (size_t slot = 0; slot < held && !in->failed; slot++)
+        in->failed = self->classes[slot] >= schema->class_count ||
+                     !(self->weights[slot] > 0 && isfinite(self->weights[slot]));
     RF_READ_ARRAY(in, self->sums, self->numeric.vectors);
+    for (size_t v = 0; v < self->numeric.vectors && !in->failed; v++)
+        in->failed = !sums_fit(self, v);
 }

@@ -36,7 +36,7 @@ void rf_window_add(rf_window *self, const rf_examples *examples);
 void rf_window_measure(rf_window *self);
 
 void rf_window_save(const rf_window *self, rf_writer *out);
-void rf_window_load(rf_window *self, rf_reader *in);
+void rf_window_load(rf_window *self, const rf_schema *schema, rf_reader *in);
 
 RF_INLINE size_t rf_window_slot(const rf_window *self, uint64_t row) {
     return row < self->most ? row : row % self->most;

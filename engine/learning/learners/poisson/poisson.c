@@ -11,7 +11,7 @@ enum { BASE, ANSWER_BASE, FIRST_SCORE };
 
 /* How far each weight is thought to be from where it starts, as variances. A slope that the prior
  * gives is held so tightly that it takes some hundreds of fixes to move it far. */
-static const double BASE_VARIANCE = 4, SLOPE_VARIANCE = 0.25, PRIOR_SLOPE_VARIANCE = 0.004,
+static const double BASE_VARIANCE = 4, SLOPE_VARIANCE = 0.05, PRIOR_SLOPE_VARIANCE = 0.004,
                     EXTRA_SLOPE_VARIANCE = 0.02;
 static const double BASE_DRIFT = 0.02; /* the variance that the base rate gains in a period */
 static const double ANSWER_WEIGHT = 0.1, GREATEST_WEIGHT = 1e6;
@@ -38,8 +38,7 @@ static void *create(const rf_schema *schema, const rf_learner_options *options, 
     self->width = FIRST_SCORE + scores;
     self->first_variances = g_new(double, self->width);
     for (size_t i = 0; i < self->width; i++)
-        self->first_variances[i] =
-            i < FIRST_SCORE ? BASE_VARIANCE : SLOPE_VARIANCE / sqrt((double)scores);
+        self->first_variances[i] = i < FIRST_SCORE ? BASE_VARIANCE : SLOPE_VARIANCE;
     return self;
 }
 

@@ -8,7 +8,7 @@
 enum { CHUNK_ROWS = 32, GAUGE_ROWS = 64, DESCRIBED_COORDINATES = 5 };
 
 const rf_tier *rf_probit_answering(const rf_probit *self) {
-    if (!self->class_count || !self->basis->rows)
+    if (!self->class_count || !self->has_basis)
         return NULL;
     bool only_reference = self->reference.examples.offered && !self->local.examples.offered;
     return only_reference && !self->doubtful ? &self->reference : &self->local;
@@ -57,8 +57,7 @@ void rf_probit_calibrate(rf_probit *self) {
     self->since_threshold = 0;
     if (!tier)
         return;
-    for (size_t i = 0; i < self->class_count; i++)
-        rf_probit_gauge(self, self->classes[i]);
+    rf_probit_gauge(self, self->classes[0]);
     g_autofree double *risks = g_new(double, self->typical_count);
     rf_posterior_chances(tier->beliefs[self->classes[0]], self->typical, self->typical_count,
                          risks);
@@ -83,21 +82,20 @@ static void decide_between_two(const rf_probit *self, const rf_answers *answers,
     }
 }
 
-/* The target keeps its risk, and the other classes share the rest. */
+/* The classes share the whole chance, and the likeliest is predicted. */
 static void decide_among_many(const rf_probit *self, const rf_answers *answers, size_t rows) {
     size_t stride = answers->stride;
     for (size_t r = 0; r < rows; r++) {
-        double *chances = answers->chances + r, risk = chances[self->classes[0] * stride], sum = 0;
-        rf_class best = self->classes[1];
-        for (size_t i = 1; i < self->class_count; i++) {
+        double *chances = answers->chances + r, sum = 0;
+        rf_class best = self->classes[0];
+        for (size_t i = 0; i < self->class_count; i++) {
             sum += chances[self->classes[i] * stride];
             if (chances[self->classes[i] * stride] > chances[best * stride])
                 best = self->classes[i];
         }
-        for (size_t i = 1; i < self->class_count; i++)
-            chances[self->classes[i] * stride] *= (1 - risk) / sum;
-        bool is_target = risk >= self->threshold || risk >= chances[best * stride];
-        answers->classes[r] = is_target ? self->classes[0] : best;
+        for (size_t i = 0; i < self->class_count; i++)
+            chances[self->classes[i] * stride] /= sum;
+        answers->classes[r] = best;
     }
 }
 
@@ -163,11 +161,16 @@ void rf_probit_describe(void *state, GString *words) {
         return;
     }
     bool earlier = self->doubtful && tier->prior == RF_PRIOR_REFERENCE;
-    g_string_append_printf(
-        words, "%s from a risk of %.2f; starts from %s, and has learned %" PRIu64 " %s",
-        rf_names_get(self->schema->classes, self->classes[0]), self->threshold,
-        earlier ? "the earlier labels" : rf_prior_words(tier->prior), tier->examples.offered,
-        tier == &self->local ? "local label" : "reference row");
+    const char *target = rf_names_get(self->schema->classes, self->classes[0]);
+    if (self->class_count == 1)
+        g_string_append_printf(words, "%s from a risk of %.2f;", target, self->threshold);
+    else
+        g_string_append_printf(words, "the likeliest of %zu classes; for %s it", self->class_count,
+                               target);
+    g_string_append_printf(words, " starts from %s, and has learned %" PRIu64 " %s",
+                           earlier ? "the earlier labels" : rf_prior_words(tier->prior),
+                           tier->examples.offered,
+                           tier == &self->local ? "local label" : "reference row");
     g_string_append(words, tier->examples.offered == 1 ? "" : "s");
     describe_slopes(self, tier->beliefs[self->classes[0]]->mean, words);
 }

@@ -7,21 +7,13 @@
  * many, so that a table of many discrete columns stays cheap. */
 enum { MOST_VALUES = 24, MOST_VALUES_IN_ALL = 4096 };
 
-/* In standard deviations: one wild cell cannot decide a fit. */
-static const double FURTHEST = 8;
+/* In standard deviations. */
+static const double FURTHEST = 8; /* one wild cell cannot decide a fit */
+static const double FAR_OFF = 0.3;
 
 RF_VECTORISED static void take_logs(double *restrict logs, const double *cells, size_t count) {
     for (size_t i = 0; i < count; i++)
         logs[i] = rf_signed_log(cells[i]);
-}
-
-RF_VECTORISED static void standardise(double *restrict z, const double *centres,
-                                      const double *scales, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        double score = (rf_signed_log(z[i]) - centres[i]) * scales[i];
-        score = score > FURTHEST ? FURTHEST : score;
-        z[i] = score < -FURTHEST ? -FURTHEST : score;
-    }
 }
 
 static void append(rf_coordinates *self, size_t column, double value, double centre, double scale) {
@@ -69,17 +61,20 @@ static void add_discrete(rf_coordinates *self, const rf_block *basis, size_t col
             append(self, column, values[order[i]], -rarities[order[i]] / present, M_SQRT2);
 }
 
+static rf_coordinates with_room(size_t room) {
+    return (rf_coordinates){.size = RF_NONE,
+                            .columns = g_new0(uint32_t, room + RF_COORDINATES_SLACK),
+                            .values = g_new0(double, room + RF_COORDINATES_SLACK),
+                            .centres = g_new0(double, room + RF_COORDINATES_SLACK),
+                            .scales = g_new0(double, room + RF_COORDINATES_SLACK)};
+}
+
 rf_coordinates rf_coordinates_of(const rf_schema *schema, const rf_block *basis) {
     size_t discrete_count = 0;
     for (size_t c = 0; c < schema->column_count; c++)
-        discrete_count += schema->columns[c].type == RF_DISCRETE;
+        discrete_count += schema->columns[c].type == RF_DISCRETE && rf_block_has_cell(basis, c);
     size_t most = CLAMP(MOST_VALUES_IN_ALL / MAX(discrete_count, 1U), 2, MOST_VALUES);
-    size_t room = schema->column_count + discrete_count * most + 1;
-    rf_coordinates self = {.size = RF_NONE,
-                           .columns = g_new(uint32_t, room),
-                           .values = g_new(double, room),
-                           .centres = g_new(double, room),
-                           .scales = g_new(double, room)};
+    rf_coordinates self = with_room(schema->column_count + discrete_count * most);
     g_autofree double *scratch = g_new(double, basis->rows + 1);
     for (size_t c = 0; c < schema->column_count; c++)
         if (schema->columns[c].type == RF_NUMERIC)
@@ -101,10 +96,85 @@ void rf_coordinates_clear(rf_coordinates *self) {
     g_free(self->scales);
 }
 
-void rf_coordinates_read(const rf_coordinates *self, const rf_block *block, size_t row, double *z) {
-    for (size_t i = 0; i < self->count; i++)
-        z[i] = rf_block_column(block, self->columns[i])[row];
-    standardise(z, self->centres, self->scales, self->numeric_count);
-    for (size_t i = self->numeric_count; i < self->count; i++)
-        z[i] = isnan(z[i]) ? 0 : ((z[i] == self->values[i]) - self->centres[i]) * self->scales[i];
+bool rf_coordinates_suit(const rf_coordinates *self, const rf_schema *schema,
+                         const rf_block *rows) {
+    rf_coordinates other = rf_coordinates_of(schema, rows);
+    g_autofree uint32_t *own = g_new0(uint32_t, schema->column_count + 1); /* its first, plus 1 */
+    for (size_t i = self->count; i > 0; i--)
+        own[self->columns[i - 1]] = i;
+    bool suit = true;
+    for (size_t o = 0; suit && o < other.count; o++) {
+        size_t column = other.columns[o];
+        double centre = 0, scale = other.scales[o];
+        for (size_t i = own[column]; i > 0 && i <= self->count && self->columns[i - 1] == column;
+             i++)
+            if (o < other.numeric_count || self->values[i - 1] == other.values[o]) {
+                centre = self->centres[i - 1];
+                scale = MIN(scale, self->scales[i - 1]);
+            }
+        suit = own[column] > 0 && fabs(other.centres[o] - centre) * scale < FAR_OFF;
+    }
+    rf_coordinates_clear(&other);
+    return suit;
+}
+
+/* In whole vectors, so it writes past the numeric ones. */
+RF_INLINE void standardise(const rf_coordinates *self, double *restrict z) {
+    const double *centres = self->centres, *scales = self->scales;
+    size_t count = (self->numeric_count + 7) / 8 * 8;
+    for (size_t i = 0; i < count; i++) {
+        double score = (rf_signed_log(z[i]) - centres[i]) * scales[i];
+        score = score > FURTHEST ? FURTHEST : score;
+        z[i] = score < -FURTHEST ? -FURTHEST : score;
+    }
+}
+
+RF_VECTORISED static void read_rows(const rf_coordinates *self, const rf_block *block, double *z) {
+    for (size_t r = 0; r < block->rows; r++, z += self->count) {
+        for (size_t i = 0; i < self->numeric_count; i++)
+            z[i] = rf_block_column(block, self->columns[i])[r];
+        memset(z + self->numeric_count, 0, RF_COORDINATES_SLACK * sizeof *z);
+        standardise(self, z);
+        for (size_t i = self->numeric_count; i < self->count; i++) {
+            double cell = rf_block_column(block, self->columns[i])[r];
+            z[i] =
+                isnan(cell) ? 0 : ((cell == self->values[i]) - self->centres[i]) * self->scales[i];
+        }
+    }
+}
+
+void rf_coordinates_read(const rf_coordinates *self, const rf_block *block, double *z) {
+    read_rows(self, block, z);
+}
+
+void rf_coordinates_freeze(const rf_coordinates *self, rf_writer *out) {
+    rf_write_count(out, self->count);
+    for (size_t i = 0; i < self->count; i++) {
+        rf_write_count(out, self->columns[i]);
+        if (i >= self->numeric_count)
+            rf_write_count(out, (uint64_t)self->values[i]);
+    }
+    RF_WRITE_ARRAY(out, self->centres, self->count);
+    RF_WRITE_ARRAY(out, self->scales, self->count);
+}
+
+rf_coordinates rf_coordinates_thaw(const rf_schema *schema, rf_reader *in) {
+    size_t count = rf_read_count(in, 3 * sizeof(double));
+    in->failed |= count > schema->column_count * MOST_VALUES;
+    rf_coordinates self = with_room(count);
+    while (self.count < count) {
+        size_t column = rf_read_below(in, schema->column_count);
+        const rf_names *values = in->failed ? NULL : schema->columns[column].values;
+        double value = values ? (double)rf_read_below(in, rf_names_count(values)) : NAN;
+        in->failed |= !values && self.numeric_count < self.count;
+        if (in->failed)
+            return self;
+        if (!values && column == schema->size_column)
+            self.size = self.count;
+        self.numeric_count += !values;
+        append(&self, column, value, 0, 0);
+    }
+    rf_read_finite(in, self.centres, count);
+    rf_read_finite(in, self.scales, count);
+    return self;
 }

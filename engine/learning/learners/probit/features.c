@@ -13,6 +13,7 @@ enum {
     BANDS = 6,
     LANDMARKS = RF_MOST_LANDMARKS - 4, /* twenty columns then fill a whole number of vectors */
     SCREENED_ROWS = 512,
+    TILE_ROWS = 16,
 };
 
 static const double BAND_SPACING = 0.6;
@@ -23,7 +24,7 @@ struct rf_features {
     size_t linear_count, favourite_count;
     size_t first_likeness, first_band, first_favourite, width;
     uint32_t favourites[FAVOURITES]; /* coordinates, or RF_NONE for a feature that is always 0 */
-    double *row;                     /* room for one row's residuals */
+    double *tile;                    /* room for the residuals of TILE_ROWS rows */
 };
 
 /* Residuals that share a feature enter it with signs that look random, so that on average they
@@ -32,16 +33,22 @@ static double fold_sign(size_t coordinate) {
     return coordinate >= MOST_LINEAR && (coordinate * 0x9e3779b97f4a7c15U) >> 63 ? -1 : 1;
 }
 
-/* Fills the features that come before the likenesses. */
-static void compute_linear(rf_features *self, const rf_block *block, size_t row, double *features) {
+/* Fills the features of a tile's rows that come before the likenesses. */
+static void compute_linear(rf_features *self, const rf_block *tile, double *features) {
     size_t count = self->residuals.coordinates.count;
-    features[RF_CONSTANT_FEATURE] = 1;
-    features[RF_BULK_FEATURE] = rf_residuals_read(&self->residuals, block, row, self->row);
-    double *linear = features + RF_FIRST_LINEAR_FEATURE;
-    memcpy(linear, self->row, self->linear_count * sizeof *linear);
-    for (size_t lap = MOST_LINEAR; lap < count; lap += MOST_LINEAR)
-        for (size_t i = 0; i < MIN(MOST_LINEAR, count - lap); i++)
-            linear[i] += fold_sign(lap + i) * self->row[lap + i];
+    double bulks[TILE_ROWS];
+    rf_residuals_read(&self->residuals, tile, self->tile, bulks);
+    for (size_t r = 0; r < tile->rows; r++, features += self->width) {
+        const double *residuals = self->tile + r * count;
+        double *linear = features + RF_FIRST_LINEAR_FEATURE;
+        memset(features + self->width - 8, 0, 8 * sizeof *features);
+        features[RF_CONSTANT_FEATURE] = 1;
+        features[RF_BULK_FEATURE] = bulks[r];
+        memcpy(linear, residuals, self->linear_count * sizeof *linear);
+        for (size_t lap = MOST_LINEAR; lap < count; lap += MOST_LINEAR)
+            for (size_t i = 0; i < MIN(MOST_LINEAR, count - lap); i++)
+                linear[i] += fold_sign(lap + i) * residuals[lap + i];
+    }
 }
 
 /* Overlapping triangles across the usual range of the bulk, for classes that lie between others. */
@@ -53,25 +60,38 @@ static void compute_bands(double bulk, double *bands) {
     }
 }
 
-rf_features *rf_features_new(const rf_schema *schema, const rf_block *basis) {
+static size_t linear_count_of(const rf_residuals *residuals) {
+    return MIN(residuals->coordinates.count, MOST_LINEAR);
+}
+
+/* All but the landmarks. Takes the residuals. */
+static rf_features *lay_out(rf_residuals residuals, size_t landmark_count) {
     rf_features *self = g_new0(rf_features, 1);
-    self->residuals = rf_residuals_of(schema, basis);
-    size_t count = self->residuals.coordinates.count;
-    size_t landmark_count = count ? MIN(basis->rows, LANDMARKS) : 0;
-    self->linear_count = MIN(count, MOST_LINEAR);
+    size_t count = residuals.coordinates.count;
+    self->residuals = residuals;
+    self->linear_count = linear_count_of(&residuals);
     self->favourite_count = count > FEW_COORDINATES ? FAVOURITES : 0;
     self->first_likeness = RF_FIRST_LINEAR_FEATURE + self->linear_count;
     self->first_band = self->first_likeness + landmark_count;
     self->first_favourite = self->first_band + BANDS;
     self->width = (self->first_favourite + self->favourite_count + 7) / 8 * 8;
     memset(self->favourites, 0xff, sizeof self->favourites);
-    self->row = g_new(double, count + 1);
+    self->tile = g_new(double, TILE_ROWS *count + RF_COORDINATES_SLACK);
+    return self;
+}
 
-    g_autofree double *points = g_new(double, (landmark_count + 1) * self->width);
-    for (size_t l = 0; l < landmark_count; l++)
-        compute_linear(self, basis, l, points + l * self->width);
-    self->landmarks = rf_landmarks_at(points + RF_BULK_FEATURE, landmark_count,
-                                      1 + self->linear_count, self->width);
+rf_features *rf_features_new(const rf_schema *schema, const rf_block *basis, bool for_many_labels) {
+    rf_residuals residuals = rf_residuals_of(schema, basis);
+    size_t landmark_count = residuals.coordinates.count ? MIN(basis->rows, LANDMARKS) : 0;
+    rf_features *self = lay_out(residuals, landmark_count);
+    size_t rows = for_many_labels ? basis->rows : landmark_count;
+    g_autofree double *linear = g_new(double, (rows + 1) * self->width);
+    for (size_t first = 0; first < rows; first += TILE_ROWS) {
+        rf_block tile = rf_block_slice(basis, first, MIN(rows - first, TILE_ROWS));
+        compute_linear(self, &tile, linear + first * self->width);
+    }
+    rf_point_list points = {linear + RF_BULK_FEATURE, rows, 1 + self->linear_count, self->width};
+    self->landmarks = rf_landmarks_among(&points, landmark_count, for_many_labels);
     return self;
 }
 
@@ -80,7 +100,7 @@ void rf_features_free(rf_features *self) {
         return;
     rf_residuals_clear(&self->residuals);
     rf_landmarks_clear(&self->landmarks);
-    g_free(self->row);
+    g_free(self->tile);
     g_free(self);
 }
 
@@ -92,16 +112,27 @@ const rf_coordinates *rf_features_coordinates(const rf_features *self) {
     return &self->residuals.coordinates;
 }
 
-void rf_features_compute(rf_features *self, const rf_block *block, double *features) {
-    for (size_t r = 0; r < block->rows; r++, features += self->width) {
-        memset(features + self->width - 8, 0, 8 * sizeof *features);
-        compute_linear(self, block, r, features);
-        rf_landmarks_liken(&self->landmarks, features + RF_BULK_FEATURE,
-                           features + self->first_likeness);
+size_t rf_features_landmark_count(const rf_features *self) {
+    return self->landmarks.count;
+}
+
+static void compute_tile(rf_features *self, const rf_block *tile, double *features) {
+    compute_linear(self, tile, features);
+    rf_landmarks_liken(&self->landmarks, features + RF_BULK_FEATURE, tile->rows, self->width,
+                       features + self->first_likeness);
+    for (size_t r = 0; r < tile->rows; r++, features += self->width) {
+        const double *residuals = self->tile + r * self->residuals.coordinates.count;
         compute_bands(features[RF_BULK_FEATURE], features + self->first_band);
         for (size_t f = 0; f < self->favourite_count; f++)
             features[self->first_favourite + f] =
-                self->favourites[f] == RF_NONE ? 0 : self->row[self->favourites[f]];
+                self->favourites[f] == RF_NONE ? 0 : residuals[self->favourites[f]];
+    }
+}
+
+void rf_features_compute(rf_features *self, const rf_block *block, double *features) {
+    for (size_t first = 0; first < block->rows; first += TILE_ROWS) {
+        rf_block tile = rf_block_slice(block, first, MIN(block->rows - first, TILE_ROWS));
+        compute_tile(self, &tile, features + first * self->width);
     }
 }
 
@@ -113,12 +144,13 @@ static double *weaknesses_of(rf_features *self, const rf_examples *examples, rf_
     g_autofree double *sums = g_new0(double, 3 * count);
     double *in_class = sums + count, *squares = sums + 2 * count, hits = 0;
     for (size_t r = 0; r < rows; r++) {
-        rf_residuals_read(&self->residuals, &examples->block, r, self->row);
+        rf_block row = rf_block_slice(&examples->block, r, 1);
+        rf_residuals_read(&self->residuals, &row, self->tile, &(double){0});
         hits += examples->classes[r] == target;
-        rf_add_scaled(sums, 1, self->row, count);
-        rf_add_scaled(in_class, examples->classes[r] == target, self->row, count);
+        rf_add_scaled(sums, 1, self->tile, count);
+        rf_add_scaled(in_class, examples->classes[r] == target, self->tile, count);
         for (size_t i = 0; i < count; i++)
-            squares[i] += self->row[i] * self->row[i];
+            squares[i] += self->tile[i] * self->tile[i];
     }
     double *weaknesses = g_new(double, count), rate = hits / rows;
     for (size_t i = 0; i < count; i++) {
@@ -154,8 +186,23 @@ void rf_features_save(const rf_features *self, rf_writer *out) {
 void rf_features_load(rf_features *self, rf_reader *in) {
     RF_READ(in, self->favourites);
     for (size_t f = 0; f < self->favourite_count; f++)
-        if (self->favourites[f] >= self->residuals.coordinates.count)
-            self->favourites[f] = RF_NONE;
+        in->failed |= self->favourites[f] != RF_NONE &&
+                      self->favourites[f] >= self->residuals.coordinates.count;
+}
+
+void rf_features_freeze(const rf_features *self, rf_writer *out) {
+    rf_residuals_freeze(&self->residuals, out);
+    rf_landmarks_freeze(&self->landmarks, out);
+    rf_features_save(self, out);
+}
+
+rf_features *rf_features_thaw(const rf_schema *schema, rf_reader *in) {
+    rf_residuals residuals = rf_residuals_thaw(schema, in);
+    rf_landmarks landmarks = rf_landmarks_thaw(1 + linear_count_of(&residuals), in);
+    rf_features *self = lay_out(residuals, landmarks.count);
+    self->landmarks = landmarks;
+    rf_features_load(self, in);
+    return self;
 }
 
 void rf_features_add_spread(const rf_features *self, const rf_spread *spread, double *covariance) {

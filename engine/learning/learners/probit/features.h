@@ -15,7 +15,7 @@ typedef struct {
 typedef struct rf_features rf_features;
 
 /* `basis` may be empty. Its first rows become the landmarks, so it should be in random order. */
-rf_features *rf_features_new(const rf_schema *schema, const rf_block *basis);
+rf_features *rf_features_new(const rf_schema *schema, const rf_block *basis, bool for_many_labels);
 void rf_features_free(rf_features *self);
 
 size_t rf_features_width(const rf_features *self);
@@ -29,6 +29,13 @@ bool rf_features_screen(rf_features *self, const rf_examples *examples, rf_class
 /* The outcome of the last screening. */
 void rf_features_save(const rf_features *self, rf_writer *out);
 void rf_features_load(rf_features *self, rf_reader *in);
+
+/* Only what gives the features. A thawed map cannot be screened, and has no spread. */
+void rf_features_freeze(const rf_features *self, rf_writer *out);
+rf_features *rf_features_thaw(const rf_schema *schema, rf_reader *in);
+
+/* The landmarks are rows of the basis. */
+size_t rf_features_landmark_count(const rf_features *self);
 
 /* Fills `features` with `width` values for each row. */
 void rf_features_compute(rf_features *self, const rf_block *block, double *features);

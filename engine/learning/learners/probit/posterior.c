@@ -73,6 +73,11 @@ double rf_posterior_update(rf_posterior *self, const double *features, bool in_c
     return rf_log(chance);
 }
 
+void rf_posterior_sharpen(rf_posterior *self, double times) {
+    for (size_t i = 0; i < self->width * self->width; i++)
+        self->covariance[i] /= times;
+}
+
 /* The median, as the mean would be ruled by a few odd rows. */
 void rf_posterior_gauge(rf_posterior *self, const double *features, size_t rows) {
     size_t width = self->width;
@@ -98,14 +103,32 @@ void rf_posterior_chances(const rf_posterior *self, const double *features, size
     scores_to_chances(chances, 1 / sqrt(NOISE + self->typical_variance), rows);
 }
 
-void rf_posterior_save(const rf_posterior *self, rf_writer *out) {
-    RF_WRITE_ARRAY(out, self->mean, number_count(self));
+void rf_posterior_freeze(const rf_posterior *self, rf_writer *out) {
+    RF_WRITE_ARRAY(out, self->mean, self->width);
     RF_WRITE(out, self->typical_variance);
 }
 
-rf_posterior *rf_posterior_load(size_t width, rf_reader *in) {
+rf_posterior *rf_posterior_thaw(size_t width, rf_reader *in) {
     rf_posterior *self = rf_posterior_new(width);
-    RF_READ_ARRAY(in, self->mean, number_count(self));
-    RF_READ(in, self->typical_variance);
+    rf_read_finite(in, self->mean, width);
+    rf_read_finite(in, &self->typical_variance, 1);
+    in->failed |= self->typical_variance < 0;
+    return self;
+}
+
+/* The covariance is symmetric, so half of it says all. */
+void rf_posterior_save(const rf_posterior *self, rf_writer *out) {
+    rf_posterior_freeze(self, out);
+    for (size_t i = 0; i < self->width; i++)
+        RF_WRITE_ARRAY(out, self->covariance + i * self->width, i + 1);
+}
+
+rf_posterior *rf_posterior_load(size_t width, rf_reader *in) {
+    rf_posterior *self = rf_posterior_thaw(width, in);
+    for (size_t i = 0; i < width; i++) {
+        rf_read_finite(in, self->covariance + i * width, i + 1);
+        for (size_t j = 0; j < i; j++)
+            self->covariance[j * width + i] = self->covariance[i * width + j];
+    }
     return self;
 }

@@ -20,6 +20,9 @@ rf_posterior *rf_posterior_copy(const rf_posterior *self);
 double rf_posterior_update(rf_posterior *self, const double *features, bool in_class,
                            double weight);
 
+/* Makes it as sure as if each of its labels had come so many times, which may be below 1. */
+void rf_posterior_sharpen(rf_posterior *self, double times);
+
 /* Sets the typical variance from the features of one or more modules. */
 void rf_posterior_gauge(rf_posterior *self, const double *features, size_t rows);
 
@@ -29,3 +32,7 @@ void rf_posterior_chances(const rf_posterior *self, const double *features, size
 
 void rf_posterior_save(const rf_posterior *self, rf_writer *out);
 rf_posterior *rf_posterior_load(size_t width, rf_reader *in);
+
+/* Only what gives the chances. */
+void rf_posterior_freeze(const rf_posterior *self, rf_writer *out);
+rf_posterior *rf_posterior_thaw(size_t width, rf_reader *in);

@@ -23,7 +23,7 @@ const char *rf_prior_words(rf_prior prior) {
     return PRIORS[prior].words;
 }
 
-static rf_posterior *start_from(const rf_lesson *self, rf_prior prior) {
+static rf_posterior *start_from(const rf_class_task *self, rf_prior prior) {
     rf_posterior *belief = prior == RF_PRIOR_REFERENCE
                                ? rf_posterior_copy(self->reference)
                                : rf_posterior_new(rf_features_width(self->map));
@@ -34,18 +34,23 @@ static rf_posterior *start_from(const rf_lesson *self, rf_prior prior) {
 }
 
 /* Returns the log likelihood of the rows, each predicted before it is learned. */
-static double learn_rows(const rf_lesson *self, rf_posterior *belief, size_t first, size_t end) {
+static double learn_rows(const rf_class_task *self, rf_posterior *belief, size_t first,
+                         size_t end) {
     double evidence = 0;
     for (size_t r = first; r < end; r++) {
+        bool in_class = self->examples.classes[r] == self->class;
         double weight = self->examples.weights[r];
-        evidence +=
-            MIN(weight, 1) * rf_posterior_update(belief, self->features + r * belief->width,
-                                                 self->examples.classes[r] == self->class, weight);
+        double share = rf_share_learned(in_class, r + self->class, self->rest_step);
+        if (share == 0)
+            continue;
+        evidence += MIN(weight, 1) * share *
+                    rf_posterior_update(belief, self->features + r * belief->width, in_class,
+                                        weight * share);
     }
     return evidence;
 }
 
-rf_posterior *rf_lesson_fit(const rf_lesson *self, rf_prior *chosen) {
+rf_posterior *rf_fit_class(const rf_class_task *self, rf_prior *chosen) {
     size_t rows = self->examples.block.rows, trial_rows = MIN(rows, TRIAL_ROWS);
     rf_posterior *best = NULL;
     double best_odds = NEVER;

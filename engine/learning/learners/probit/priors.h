@@ -31,7 +31,14 @@ typedef struct {
     rf_class class;
     rf_stance stance;
     const rf_posterior *reference; /* what the reference rows say of the class, or NULL */
-} rf_lesson;
+    size_t rest_step; /* of the rows outside the class, one in so many is learned, for them all */
+} rf_class_task;
 
-/* Learns the lesson from the prior that predicts it best, and says which that is. */
-rf_posterior *rf_lesson_fit(const rf_lesson *self, rf_prior *chosen);
+/* For how many rows one is learned, or 0 if it is left out. `turn` is any number that has nothing
+ * to do with the row's content. */
+static inline double rf_share_learned(bool in_class, size_t turn, size_t rest_step) {
+    return in_class ? 1 : turn % rest_step == 0 ? (double)rest_step : 0;
+}
+
+/* Learns the rows from the prior that predicts it best, and says which that is. */
+rf_posterior *rf_fit_class(const rf_class_task *self, rf_prior *chosen);

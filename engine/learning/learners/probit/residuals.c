@@ -10,13 +10,16 @@ static const double LEAST_SPREAD =
 
 /* The mean of the numeric coordinates that are present. */
 RF_INLINE double mean_of(const rf_residuals *self, const double *z) {
-    double sum = 0;
-    size_t present = 0;
-    for (size_t i = 0; i < self->coordinates.numeric_count; i++) {
-        sum += isnan(z[i]) ? 0 : z[i];
-        present += !isnan(z[i]);
+    size_t count = self->coordinates.numeric_count;
+    rf_f64x4 sums = {0}, counts = {0};
+    for (size_t i = 0; i < count; i += 4) {
+        rf_f64x4 four = *(const rf_f64x4 *)(z + i);
+        rf_i64x4 counted = rf_numbers(four) & ((rf_i64x4){0, 1, 2, 3} < (int64_t)(count - i));
+        sums += rf_or_zero(counted, four);
+        counts += rf_or_zero(counted, (rf_f64x4){1, 1, 1, 1});
     }
-    return present ? sum / present : 0;
+    double present = rf_sum_of_lanes(counts);
+    return present > 0 ? rf_sum_of_lanes(sums) / present : 0;
 }
 
 RF_INLINE double bulk_of(const rf_residuals *self, const double *z) {
@@ -25,14 +28,18 @@ RF_INLINE double bulk_of(const rf_residuals *self, const double *z) {
     return (mean + SIZE_SHARE * (isnan(size) ? mean : size) - self->bulk_centre) * self->bulk_scale;
 }
 
-/* Turns coordinates into residuals, and returns the bulk. */
-RF_VECTORISED static double take_out_bulk(const rf_residuals *self, double *restrict z) {
-    double bulk = bulk_of(self, z);
-    for (size_t i = 0; i < self->coordinates.numeric_count; i++) {
-        double residual = (z[i] - self->loadings[i] * bulk) * self->scales[i];
-        z[i] = isnan(residual) ? 0 : residual;
-    }
-    return bulk;
+/* Turns the rows' coordinates into residuals, and fills their bulks. */
+RF_VECTORISED static void take_out_bulks(const rf_residuals *self, double *restrict z, size_t rows,
+                                         double *restrict bulks) {
+    size_t stride = self->coordinates.count, count = self->coordinates.numeric_count;
+    const double *loadings = self->loadings, *scales = self->scales;
+    for (size_t r = 0; r < rows; r++)
+        bulks[r] = bulk_of(self, z + r * stride);
+    for (size_t r = 0; r < rows; r++, z += stride)
+        for (size_t i = 0; i < count; i++) {
+            double residual = (z[i] - loadings[i] * bulks[r]) * scales[i];
+            z[i] = isnan(residual) ? 0 : residual;
+        }
 }
 
 static double inverse_deviation(const double *values, size_t count) {
@@ -55,7 +62,7 @@ static void fit_bulk(rf_residuals *self, const double *z, size_t rows, double *b
 }
 
 /* Regresses each numeric coordinate on the bulk. */
-static void fit_residuals(rf_residuals *self, double *z, size_t rows, const double *bulks) {
+static void fit_residuals(rf_residuals *self, double *z, size_t rows, double *bulks) {
     size_t stride = self->coordinates.count, count = self->coordinates.numeric_count;
     struct {
         double rows, zz, zb, bb;
@@ -76,10 +83,9 @@ static void fit_residuals(rf_residuals *self, double *z, size_t rows, const doub
         self->scales[i] = 1 / sqrt(variance + LEAST_SPREAD);
     }
     g_free(sums);
-    for (size_t r = 0; r < rows; r++) {
-        take_out_bulk(self, z + r * stride);
+    take_out_bulks(self, z, rows, bulks);
+    for (size_t r = 0; r < rows; r++)
         self->variance += rf_dot(z + r * stride, z + r * stride, stride) / rows;
-    }
 }
 
 rf_residuals rf_residuals_of(const rf_schema *schema, const rf_block *basis) {
@@ -87,10 +93,9 @@ rf_residuals rf_residuals_of(const rf_schema *schema, const rf_block *basis) {
     size_t count = self.coordinates.count, rows = basis->rows;
     self.loadings = g_new0(double, count + 1);
     self.scales = g_new0(double, count + 1);
-    g_autofree double *z = g_new(double, count *rows + 1);
+    g_autofree double *z = g_new(double, count *rows + RF_COORDINATES_SLACK);
     g_autofree double *bulks = g_new(double, rows + 1);
-    for (size_t r = 0; r < rows; r++)
-        rf_coordinates_read(&self.coordinates, basis, r, z + r * count);
+    rf_coordinates_read(&self.coordinates, basis, z);
     fit_bulk(&self, z, rows, bulks);
     fit_residuals(&self, z, rows, bulks);
     return self;
@@ -102,10 +107,31 @@ void rf_residuals_clear(rf_residuals *self) {
     g_free(self->scales);
 }
 
-double rf_residuals_read(const rf_residuals *self, const rf_block *block, size_t row,
-                         double *residuals) {
-    rf_coordinates_read(&self->coordinates, block, row, residuals);
-    return take_out_bulk(self, residuals);
+void rf_residuals_read(const rf_residuals *self, const rf_block *block, double *residuals,
+                       double *bulks) {
+    rf_coordinates_read(&self->coordinates, block, residuals);
+    take_out_bulks(self, residuals, block->rows, bulks);
+}
+
+void rf_residuals_freeze(const rf_residuals *self, rf_writer *out) {
+    rf_coordinates_freeze(&self->coordinates, out);
+    RF_WRITE(out, self->mean_scale);
+    RF_WRITE(out, self->bulk_centre);
+    RF_WRITE(out, self->bulk_scale);
+    RF_WRITE_ARRAY(out, self->loadings, self->coordinates.numeric_count);
+    RF_WRITE_ARRAY(out, self->scales, self->coordinates.numeric_count);
+}
+
+rf_residuals rf_residuals_thaw(const rf_schema *schema, rf_reader *in) {
+    rf_residuals self = {.coordinates = rf_coordinates_thaw(schema, in)};
+    self.loadings = g_new0(double, self.coordinates.count + 1);
+    self.scales = g_new0(double, self.coordinates.count + 1);
+    rf_read_finite(in, &self.mean_scale, 1);
+    rf_read_finite(in, &self.bulk_centre, 1);
+    rf_read_finite(in, &self.bulk_scale, 1);
+    rf_read_finite(in, self.loadings, self.coordinates.numeric_count);
+    rf_read_finite(in, self.scales, self.coordinates.numeric_count);
+    return self;
 }
 
 void rf_residuals_to_slopes(const rf_residuals *self, double bulk_weight, double *weights) {

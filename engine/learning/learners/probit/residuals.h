@@ -17,9 +17,13 @@ typedef struct {
 rf_residuals rf_residuals_of(const rf_schema *schema, const rf_block *basis);
 void rf_residuals_clear(rf_residuals *self);
 
-/* Fills one residual for each coordinate, 0 for a missing cell, and returns the bulk. */
-double rf_residuals_read(const rf_residuals *self, const rf_block *block, size_t row,
-                         double *residuals);
+/* Fills each row's bulk, and its residuals as rf_coordinates_read does, but 0 for a missing cell.
+ */
+void rf_residuals_read(const rf_residuals *self, const rf_block *block, double *residuals,
+                       double *bulks);
+
+void rf_residuals_freeze(const rf_residuals *self, rf_writer *out);
+rf_residuals rf_residuals_thaw(const rf_schema *schema, rf_reader *in);
 
 /* Turns a score's weights on the residuals, and on the bulk, into its slopes along the coordinates.
  */

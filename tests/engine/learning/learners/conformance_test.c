@@ -151,6 +151,36 @@ Test(conformance, reading_and_reloading_change_no_answer_and_no_saved_byte) {
     }
 }
 
+/* So a column that is defined late changes nothing that came before it. */
+Test(conformance, a_column_with_no_cell_changes_no_answer) {
+    const rf_specimen_shape SHAPES[] = {{ROWS, 8, 7, .missing = 0.05}, {ROWS, 5, .classes = 3}};
+    for (size_t run = 0; run < 2 * G_N_ELEMENTS(SHAPES); run++) {
+        g_autoptr(rf_specimen) table = rf_specimen_drawn(SHAPES[run / 2]);
+        g_autoptr(rf_specimen) wider = rf_specimen_drawn(SHAPES[run / 2]);
+        size_t columns = table->rows->columns;
+        rf_schema_add_column(wider->schema, "late", run % 2 ? RF_DISCRETE : RF_NUMERIC, "other");
+        rf_frame_free(wider->rows);
+        wider->rows = rf_frame_new(columns + 1);
+        rf_frame_resize(wider->rows, ROWS);
+        for (size_t r = 0; r < ROWS; r++) {
+            for (size_t c = 0; c <= columns; c++)
+                rf_frame_column(wider->rows, c)[r] =
+                    c < columns ? rf_frame_column(table->rows, c)[r] : NAN;
+            wider->rows->classes[r] = table->rows->classes[r];
+        }
+        FOR_EACH_KIND {
+            if (!kind->incremental)
+                continue;
+            g_autoptr(rf_learner) before = rf_specimen_teach(table, kind->name, TAUGHT, 5);
+            g_autoptr(rf_learner) after = rf_specimen_teach(wider, kind->name, TAUGHT, 5);
+            g_autoptr(rf_answers) expected = rf_specimen_answers(table, before);
+            g_autoptr(rf_answers) found = rf_specimen_answers(wider, after);
+            cr_expect_lt(difference(table, expected, found), 1e-14, "%s: %g", kind->name,
+                         difference(table, expected, found));
+        }
+    }
+}
+
 Test(conformance, loading_what_was_cut_short_fails) {
     g_autoptr(rf_specimen) table = mixed_rows(2);
     FOR_EACH_KIND {

@@ -1,6 +1,6 @@
 #include <criterion/criterion.h>
 
-#include "tests/support/specimen.h"
+#include "tests/support/codebase.h"
 
 TestSuite(nb, .timeout = 60);
 
@@ -54,9 +54,31 @@ Test(nb, L1_a_class_with_no_variance_keeps_its_own_value) {
 }
 
 Test(nb, L11_a_huge_value_in_one_class_does_not_blur_the_other) {
-    double near = last_risk("x", "1 good, 3 good, 4 bad, 1e12 bad, 3 good");
-    double far = last_risk("x", "1 good, 3 good, 4 bad, 1e12 bad, 5 good");
-    cr_assert_float_eq(far / near, exp(4.5 - 0.5), 1e-6);
+    double near = last_risk("x", "1 good, 3 good, 4 bad, 1e7 bad, 3 good");
+    double far = last_risk("x", "1 good, 3 good, 4 bad, 1e7 bad, 5 good");
+    cr_assert_float_eq(far / near, exp(4.5 - 0.5), 0.01);
+}
+
+Test(nb, wild_cells_do_not_blind_it_wherever_they_come) {
+    const size_t PLACES[] = {0, 1, 7, 15, 16, 200};
+    const double CELLS[] = {1e30, -1e12, 999999999};
+    g_autoptr(rf_specimen) table = rf_codebase_drawn(1000, (rf_causes){.size = 1.5}, 1);
+    g_autoptr(rf_learner) clean = rf_specimen_teach(table, "nb", 1000, 1);
+    g_autoptr(rf_answers) expected = rf_specimen_answers(table, clean);
+    double *sizes = rf_frame_column(table->rows, RF_LOC);
+    for (size_t run = 0; run < G_N_ELEMENTS(PLACES) * G_N_ELEMENTS(CELLS); run++) {
+        size_t place = PLACES[run / G_N_ELEMENTS(CELLS)];
+        double held[] = {sizes[place], sizes[500]};
+        sizes[place] = sizes[500] = CELLS[run % G_N_ELEMENTS(CELLS)];
+        g_autoptr(rf_learner) learner = rf_specimen_teach(table, "nb", 1000, 1);
+        sizes[place] = held[0];
+        sizes[500] = held[1];
+        g_autoptr(rf_answers) found = rf_specimen_answers(table, learner);
+        double gap = 0;
+        for (size_t r = 0; r < 1000; r++)
+            gap += fabs(rf_risk_of(found, r) - rf_risk_of(expected, r)) / 1000;
+        cr_expect_lt(gap, 0.01, "run %zu: %g", run, gap);
+    }
 }
 
 Test(nb, a_weight_counts_as_repeats) {

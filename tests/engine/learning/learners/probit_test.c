@@ -2,6 +2,7 @@
 
 #include "engine/learning/learners/probit/posterior.h"
 #include "engine/learning/numeric/random.h"
+#include "engine/learning/numeric/statistics.h"
 #include "tests/support/codebase.h"
 
 TestSuite(probit, .timeout = 120);
@@ -152,19 +153,52 @@ Test(probit, a_sample_of_a_grown_table_keeps_what_the_labels_taught) {
     cr_assert_gt(rf_codebase_auc(table, learner), 0.87);
 }
 
+static double mean_risk(const rf_specimen *table, rf_learner *learner) {
+    g_autoptr(rf_answers) answers = rf_specimen_answers(table, learner);
+    return rf_mean(answers->chances + RF_BAD * answers->stride, table->rows->rows);
+}
+
+static double share_bad(const rf_specimen *table) {
+    double bad = 0;
+    for (size_t r = 0; r < table->rows->rows; r++)
+        bad += table->rows->classes[r] == RF_BAD;
+    return bad / (double)table->rows->rows;
+}
+
 Test(probit, a_file_sorted_by_class_is_learned_like_any_other) {
-    enum { ROWS = 7000 };
-    g_autoptr(rf_specimen) table = rf_codebase_drawn(ROWS, USUAL, 1);
-    g_autoptr(rf_frame) sorted = rf_frame_new(table->rows->columns);
-    rf_examples all = rf_frame_examples(table->rows);
-    for (size_t class = 0; class < 2; class ++)
-        for (uint32_t r = 0; r < ROWS; r++)
-            if (all.classes[r] == class)
-                rf_frame_append(sorted, &all, &r, 1);
-    g_autoptr(rf_learner) learner = rf_codebase_teach(table, "probit", 0);
-    rf_examples examples = rf_frame_examples(sorted);
-    rf_learner_learn(learner, &examples);
-    cr_assert_gt(rf_codebase_auc(table, learner), auc_after(table, ROWS) - 0.01);
+    const struct {
+        size_t rows, era, first_class;
+    } RUNS[] = {{250, 1, RF_GOOD}, {900, 1, RF_BAD}, {7000, 7000, RF_GOOD}, {24000, 50, RF_GOOD}};
+    for (size_t i = 0; i < G_N_ELEMENTS(RUNS); i++) {
+        size_t rows = RUNS[i].rows;
+        g_autoptr(rf_specimen) table = rf_codebase_drawn(rows, USUAL, 1);
+        g_autoptr(rf_frame) sorted = rf_frame_new(table->rows->columns);
+        rf_examples all = rf_frame_examples(table->rows);
+        for (size_t turn = 0; turn < 2; turn++)
+            for (uint32_t r = 0; r < rows; r++)
+                if (all.classes[r] == (RUNS[i].first_class ^ turn))
+                    rf_frame_append(sorted, &all, &r, 1);
+        g_autoptr(rf_learner) learner = rf_codebase_teach(table, "probit", 0);
+        rf_examples examples = rf_frame_examples(sorted);
+        for (size_t first = 0; first < rows; first += RUNS[i].era) {
+            rf_examples era = rf_examples_slice(&examples, first, RUNS[i].era);
+            rf_learner_learn(learner, &era);
+        }
+        cr_expect_float_eq(mean_risk(table, learner), share_bad(table), 0.03, "%zu rows", rows);
+        cr_expect_gt(rf_codebase_auc(table, learner), auc_after(table, MIN(rows, 4000U)) - 0.02);
+    }
+}
+
+Test(probit, a_settled_model_follows_modules_that_have_changed) {
+    g_autoptr(rf_specimen) old = rf_codebase_drawn(5000, (rf_causes){.size = 2}, 1);
+    g_autoptr(rf_specimen) later = rf_codebase_drawn(3000, (rf_causes){.churn = 2}, 2);
+    for (size_t r = 0; r < old->rows->rows; r++)
+        rf_frame_column(old->rows, RF_CHURN)[r] = NAN;
+    g_autoptr(rf_learner) learner = rf_codebase_teach(old, "probit", 5000);
+    rf_block sample = rf_specimen_slice(later, 0, 1000).block;
+    rf_learner_see_sample(learner, &sample);
+    learn(learner, later, 0, 3000, 0);
+    cr_assert_gt(rf_codebase_auc(later, learner), 0.75);
 }
 
 Test(probit, tells_several_classes_apart) {
@@ -196,8 +230,11 @@ Test(probit, a_new_class_does_not_have_the_others_fitted_again) {
         table->rows->classes[r] = MIN(table->rows->classes[r], OTHER);
     g_autoptr(rf_answers) known = answers_after_a_label_of(table, FIRST, OTHER);
     g_autoptr(rf_answers) novel = answers_after_a_label_of(table, FIRST, LATE);
-    cr_assert_arr_eq(known->chances + target * known->stride,
-                     novel->chances + target * novel->stride, ROWS * sizeof(double));
+    for (size_t r = 0; r < ROWS; r++) {
+        double known_odds = known->chances[target * ROWS + r] / known->chances[r];
+        double novel_odds = novel->chances[target * ROWS + r] / novel->chances[r];
+        cr_assert_float_eq(known_odds / novel_odds, 1, 1e-12);
+    }
     cr_assert_eq(known->chances[LATE * known->stride + FIRST], 0);
     cr_assert_gt(novel->chances[LATE * novel->stride + FIRST], 0);
 }
