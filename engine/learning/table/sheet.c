@@ -81,9 +81,13 @@ static void widen_page(rf_sheet *self, page *held, uint8_t width) {
         rf_narrow_cells(values, PAGE_ROWS, width, cells);
         memcpy(held->cells, &self->outgrown[held->width], sizeof(char *));
         self->outgrown[held->width] = held->cells;
+    } else if (width == sizeof(double)) {
+        /* It is the NAN of narrow pages, so that what learners save does not depend on the width.
+         */
+        for (size_t row = 0; row < PAGE_ROWS; row++)
+            ((double *)cells)[row] = NAN;
     } else {
-        /* All ones is a NAN, and a count of 0 is missing. */
-        memset(cells, width == sizeof(double) ? 0xff : 0, (size_t)PAGE_ROWS * width);
+        memset(cells, 0, (size_t)PAGE_ROWS * width);
     }
     *held = (page){cells, width};
 }
