@@ -18,12 +18,19 @@ import shutil
 from pathlib import Path
 
 import pytest
+from support.service import killed_at, ticking
+
+
+def copy_of(riffle, name):
+    shutil.rmtree(riffle.folder / ".riffle", ignore_errors=True)
+    project = shutil.copytree(Path(__file__).with_name(name), riffle.folder / ".riffle")
+    project.chmod(0o700)
+    return project
 
 
 @pytest.fixture(params=["with its snapshot", "from its facts"])
 def opened(request, riffle, serve):
-    project = shutil.copytree(Path(__file__).with_name("format-1"), riffle.folder / ".riffle")
-    project.chmod(0o700)
+    project = copy_of(riffle, "format-1")
     if request.param == "from its facts":
         (project / "snapshot.mdb").unlink()
     return serve()
@@ -67,3 +74,38 @@ def test_its_skips_and_queries_are_remembered_and_it_goes_on(opened):
     assert opened.call("label", labeler="second", ids=["a"], labels=["bad"])["outdated"] == ["a"]
     offered = opened.call("ask", labeler="first", n=9)["queries"]
     assert sorted(query["id"] for query in offered) == ["a", "d", "f"]
+
+
+def test_reading_it_leaves_its_records_as_they_are(riffle):
+    records = copy_of(riffle, "format-1") / "data.mdb"
+    before = records.read_bytes()
+    for command in ("status", "report", "next", "export"):
+        riffle.run(command)
+    assert riffle.json("check")["format"] == 1
+    assert records.read_bytes() == before
+
+
+@pytest.mark.parametrize("call", ["pwrite64", "fdatasync"])
+def test_a_migration_that_is_killed_leaves_it_whole_in_one_format_or_the_other(riffle, call):
+    seen = set()
+    for moment in range(1, 100):
+        copy_of(riffle, "format-1")
+        was_killed = killed_at(riffle, call, moment, "label", "d", "bad")
+        seen.add((riffle.json("check")["format"], riffle.json("status")["labelled"]))
+        if not was_killed:
+            break
+    assert seen == {(1, 2), (2, 3)}
+
+
+def test_it_is_the_same_after_its_first_compaction(opened, riffle):
+    def views():
+        labelled = opened.call("rows", cells=True, examples=True)
+        del labelled["risk"]
+        return labelled, opened.call("labels", by="first"), opened.call("report")["history"]
+
+    before = views()
+    for seq in range(1, 21):
+        put = ticking(seq, 4000)
+        opened.call("put", **{**put, "columns": {"loc": put["columns"]["cc"]}})
+    assert riffle.json("check")["records"] < 20
+    assert views() == before

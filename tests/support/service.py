@@ -116,3 +116,16 @@ def traced(riffle, strace_options, *arguments):
     return subprocess.run(
         command, cwd=riffle.folder, env=environment, capture_output=True, text=True, timeout=120
     )
+
+
+def killed_at(riffle, call, moment, *arguments):
+    """Whether the command was still running when it made this system call so many times."""
+    fault = ["-e", f"trace={call}", "-e", f"inject={call}:signal=KILL:when={moment}"]
+    return traced(riffle, fault, *arguments).returncode != 0
+
+
+def ticking(seq, count):
+    """The fields of a put in which the same modules all change, which wears a store."""
+    ids = [f"ticking/{row}" for row in range(count)]
+    columns = {"loc": list(range(count)), "cc": [seq] * count}
+    return {"feed": "ticking", "seq": seq, "ids": ids, "columns": columns}

@@ -32,7 +32,8 @@ static json_t *describe_finding(const rf_ledger *ledger, uint32_t number) {
     const char *state = state_of(table, label->version);
     json_t *finding = rf_describe_version(ledger, table, current);
     json_object_update_new(
-        finding, json_pack("{sI si ss? ss sI ss so?}", "number", (json_int_t)number + 1, "version",
+        finding, json_pack("{sI si ss? ss sI ss so?}", "number",
+                           (json_int_t)rf_number_of(ledger->label_numbers, number) + 1, "version",
                            (int)rf_version_ordinal(table, label->version), "note",
                            rf_label_note(ledger, number), "labeler",
                            rf_names_get(ledger->labelers->names, label->author), "time",
@@ -52,7 +53,8 @@ bool rf_handle_findings(rf_turn *turn, G_GNUC_UNUSED GError **error) {
         if (!is_finding(ledger, number))
             continue;
         total++;
-        if (number + 1 < before && json_array_size(findings) < most)
+        if (rf_number_of(ledger->label_numbers, number) + 1 < before &&
+            json_array_size(findings) < most)
             json_array_append_new(findings, describe_finding(ledger, number));
     }
     rf_turn_reply(turn, "{so sI}", "findings", findings, "total", (json_int_t)total);

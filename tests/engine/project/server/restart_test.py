@@ -10,11 +10,22 @@ import time
 
 import zmq
 from support.program import Riffle
-from support.service import DEFINITION, Service, connect, receive, rows, send, traced, truth
+from support.service import (
+    DEFINITION,
+    Service,
+    connect,
+    killed_at,
+    receive,
+    rows,
+    send,
+    ticking,
+    truth,
+)
 
 KILLS = int(os.environ.get("RIFFLE_KILLS", 20))
 KILLS_A_PROJECT = 20
 ROWS_A_PUT = 20
+TICKING_ROWS = 2000
 
 
 def dialogue():
@@ -65,17 +76,24 @@ def test_a_killed_server_gives_the_queries_and_scores_of_one_that_never_stopped(
     assert broken == unbroken
 
 
+def kill_on_sight(process, path):
+    while process.poll() is None and not path.exists():
+        time.sleep(0.0005)
+    process.kill()
+
+
 class Load:
-    """Two feeds with many puts in flight, and labelers, who remember what was acknowledged."""
+    """Feeds with many puts in flight, and labelers, who remember what was acknowledged. One feed
+    keeps changing its modules, so that the store is compacted again and again."""
 
     def __init__(self):
-        self.acknowledged = {"named": 0, "nameless": 0}
+        self.acknowledged = {"named": 0, "nameless": 0, "ticking": 0}
         self.labels = {}
 
     def put(self, socket, feed, seq):
-        fields = rows(seq, ROWS_A_PUT, feed)
+        fields = ticking(seq, TICKING_ROWS) if feed == "ticking" else rows(seq, ROWS_A_PUT, feed)
         # Rows without ids are each new, so a put that was applied twice would show.
-        ids = fields["ids"] if feed == "named" else None
+        ids = None if feed == "nameless" else fields["ids"]
         send(socket, "put", **{**fields, "ids": ids}, tag=[feed, seq])
 
     def take(self, socket, reply):
@@ -87,18 +105,23 @@ class Load:
             self.put(socket, kind, detail + 4)
         elif kind == "ask" and reply["queries"]:
             module = reply["queries"][0]["id"]
-            assert module not in self.labels
+            version = reply["queries"][0]["version"]
+            assert f"{module}@{version}" not in self.labels
             answer = {"labeler": detail, "ids": [module], "labels": [truth(module)]}
-            send(socket, "label", **answer, tag=[module, detail])
+            send(socket, "label", **answer, tag=[f"{module}@{version}", detail])
         else:
             if kind != "ask":
-                self.labels[kind] = truth(kind)
+                self.labels[kind] = truth(kind.split("@")[0])
             send(socket, "ask", labeler=detail, tag=["ask", detail])
 
-    def run_until_dead(self, service, chance):
-        """The kill comes a random while after a random number of replies."""
+    def run_until_dead(self, service, chance, draft):
+        """The kill comes a random while after a random number of replies, or in half of the runs
+        as soon as a compaction has begun to write its `draft`."""
         killer = threading.Timer(chance.random() / 200, service.process.kill)
         countdown = chance.randrange(1, 60)
+        if chance.random() < 0.5:
+            countdown = 600
+            threading.Thread(target=kill_on_sight, args=(service.process, draft)).start()
         with connect(zmq.DEALER, service.endpoint("bind")) as socket:
             for feed, last in self.acknowledged.items():
                 for seq in range(last + 1, last + 5):
@@ -116,16 +139,19 @@ class Load:
         status = service.call("status")
         stored = {feed: counts["next_seq"] - 1 for feed, counts in status["feeds"].items()}
         assert all(stored.get(feed, 0) >= last for feed, last in self.acknowledged.items())
-        assert status["rows"] == ROWS_A_PUT * sum(stored.values())
+        ticks = stored.pop("ticking", 0)
+        assert status["rows"] == ROWS_A_PUT * sum(stored.values()) + TICKING_ROWS * (ticks > 0)
+        assert not ticks or service.call("module", id="ticking/0")["version"] == ticks
         labels = service.call("labels", n=10_000)["labels"]
-        held = {label["id"]: label["label"] for label in labels}
-        assert len(held) == len(labels) == status["labelled"]
+        held = {f"{label['id']}@{label['version']}": label["label"] for label in labels}
+        assert len(held) == len(labels) == service.call("report")["rows"]
         assert self.labels.items() <= held.items()
 
 
 def test_kills_under_load_lose_and_double_nothing(riffle):
     chance = random.Random(2)
-    puts = labels = 0
+    draft = riffle.folder / ".riffle/data.mdb.new"
+    puts = labels = interrupted = 0
     for _ in range(0, KILLS, KILLS_A_PROJECT):
         shutil.rmtree(riffle.folder / ".riffle", ignore_errors=True)
         load = Load()
@@ -134,10 +160,12 @@ def test_kills_under_load_lose_and_double_nothing(riffle):
                 service.call("define", **DEFINITION)
                 load.verify(service)
                 if kill < KILLS_A_PROJECT:
-                    load.run_until_dead(service, chance)
+                    draft.unlink(missing_ok=True)
+                    load.run_until_dead(service, chance, draft)
+                    interrupted += draft.exists()
         riffle.run("check")
         puts, labels = puts + sum(load.acknowledged.values()), labels + len(load.labels)
-    print(f"{KILLS} kills, {puts} puts and {labels} labels acknowledged")
+    print(f"{KILLS} kills, {interrupted} while compacting; {puts} puts and {labels} labels")
     assert puts and labels
 
 
@@ -153,8 +181,3 @@ def test_a_command_that_is_killed_at_any_write_leaves_a_project_that_works(riffl
             riffle.run("feed", table)
             assert riffle.json("status")["rows"] == 30
         assert moment > 1
-
-
-def killed_at(riffle, call, moment, *arguments):
-    fault = ["-e", f"trace={call}", "-e", f"inject={call}:signal=KILL:when={moment}"]
-    return traced(riffle, fault, *arguments).returncode != 0
