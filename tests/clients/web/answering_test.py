@@ -4,9 +4,8 @@ import time
 
 import pytest
 from selenium.webdriver import ActionChains, Keys
+from support.browsers import in_both
 from support.modules import define, holding, project, put, suspended
-
-in_both = pytest.mark.parametrize("browser", ["chromium", "firefox"], indirect=True)
 
 
 def shown(browser):

@@ -4,12 +4,10 @@ import shlex
 
 import pytest
 from selenium.webdriver import Keys
+from support.browsers import in_both
 from support.modules import SOURCE, define, holding, project, put, put_labelled
 
 MARKUP = "<img src=x onerror=alert(1)>"
-
-
-in_both = pytest.mark.parametrize("browser", ["chromium", "firefox"], indirect=True)
 
 
 @in_both

@@ -2,10 +2,9 @@
 
 import pytest
 from selenium.webdriver import Keys
+from support.browsers import in_both
 from support.modules import scanned
 from support.repositories import function, simulated
-
-in_both = pytest.mark.parametrize("browser", ["chromium", "firefox"], indirect=True)
 
 
 @pytest.mark.parametrize("bare", [False, True])

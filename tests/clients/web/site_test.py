@@ -157,3 +157,12 @@ def test_an_undo_that_is_sent_again_is_done_once(serve, web):
         visitor.call("desk/undo", labeler="first", serial="same")
     assert holding(server) == {"src/m0.c": ("bad", "first")}
     assert server.call("status")["leased"] == 0
+
+
+def test_bringing_back_skips_leaves_a_later_label_alone(serve, web):
+    server = project(serve())
+    server.call("skip", labeler="first", ids=["src/m0.c", "src/m1.c"])
+    server.call("label", labeler="first", ids=["src/m0.c"], labels=["bad"])
+    Visitor(web()).call("desk/unskip", labeler="first")
+    assert holding(server) == {"src/m0.c": ("bad", "first")}
+    assert server.call("labels", by="first")["skips"] == []
