@@ -19,15 +19,17 @@ static json_t *ask(rf_connection *connection, const char *op, GError **error) {
 
 static void tell_changes(const json_t *summary, const json_t *status) {
     const json_t *periods = json_object_get(summary, "periods");
-    rf_tell("In the project: %lld modules added, %lld changed and %lld removed; %lld periods of "
-            "%lld month%s replayed",
-            rf_integer_at(summary, "added"), rf_integer_at(summary, "changed"),
-            rf_integer_at(summary, "removed"), rf_integer_at(periods, "replayed"),
-            rf_integer_at(periods, "months"), rf_integer_at(periods, "months") > 1 ? "s" : "");
+    rf_tell(
+        "In the project: %lld modules added and %lld removed; %lld-month periods: %lld replayed",
+        rf_integer_at(summary, "added"), rf_integer_at(summary, "removed"),
+        rf_integer_at(periods, "months"), rf_integer_at(periods, "replayed"));
     if (rf_integer_at(periods, "kept") || rf_integer_at(periods, "withdrawn"))
         rf_tell(", %lld kept and %lld withdrawn", rf_integer_at(periods, "kept"),
                 rf_integer_at(periods, "withdrawn"));
     rf_tell(".\n");
+    if (rf_integer_at(summary, "outdated"))
+        rf_tell("Labelled modules that have changed, and are back on the list: %lld.\n",
+                rf_integer_at(summary, "outdated"));
     if (rf_integer_at(status, "incomplete"))
         rf_tell("%lld modules wait for the project's other extractors; `riffle flush` ranks them "
                 "as they are.\n",

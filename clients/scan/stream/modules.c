@@ -61,8 +61,9 @@ json_t *rf_put_modules(rf_connection *connection, const rf_scan *scan, const rf_
     json_t *request = json_pack("{ss ss sI sb}", "op", "replace", "replacement", replacement,
                                 "rows", (json_int_t)table->rows, "force", true);
     g_autoptr(json_t) reply = rf_connection_call(connection, request, NULL, error);
-    return reply ? json_pack("{sI sI sI}", "added", rf_integer_at(reply, "added"), "changed",
-                             rf_integer_at(reply, "changed"), "removed",
-                             rf_integer_at(reply, "removed"))
-                 : NULL;
+    static const char *const COUNTS[] = {"added", "changed", "removed", "outdated"};
+    json_t *counts = reply ? json_object() : NULL;
+    for (size_t i = 0; reply && i < G_N_ELEMENTS(COUNTS); i++)
+        json_object_set_new(counts, COUNTS[i], json_integer(rf_integer_at(reply, COUNTS[i])));
+    return counts;
 }

@@ -4,7 +4,7 @@
 #include "clients/scan/stream/scan.h"
 
 /* The table is the replay's latest. Without `history`, the measures and reasons that come from it
- * stay as they are. Returns how many modules were `added`, `changed` and `removed`. */
+ * stay as they are. Returns how many modules were `added`, `changed`, `removed` and `outdated`. */
 json_t *rf_put_modules(rf_connection *connection, const rf_scan *scan, const rf_module_table *table,
                        bool history, GError **error);
 

@@ -101,6 +101,17 @@ def test_periods_older_than_a_first_scan_would_replay_are_kept(riffle, long):
     assert by_id(later, "why") == by_id(fresh, "why")
 
 
+def test_later_scans_take_trust_away_when_the_list_stops_being_right(riffle, repo):
+    """For two years the fixes keep to a few functions. Then each lands in code that was quiet."""
+    repo.commit("Start", {f"m{i}.c": code("f") for i in range(300)}, day=-2000)
+    for day in range(0, 730, 4):
+        repo.commit("Fix it", {f"m{day % 5}.c": code("f", f=[f"x += {day}"])}, day=day)
+    assert scan(riffle, repo)["mode"] == "management"
+    for i in range(5, 155):
+        repo.commit("Fix it", {f"m{i}.c": code("f", f=["x++"])}, day=710 + 4 * i)
+    assert scan(riffle, repo)["mode"] == "commissioning"
+
+
 def test_an_earlier_commit_knows_nothing_of_its_future(riffle, long):
     scan(riffle, long)
     check_out(long, "main~150")
@@ -167,6 +178,7 @@ def test_a_label_holds_until_its_function_changes(riffle, repo):
     repo.commit("Work", {"a.c": code("new", "f", "g", "h", g=["x++"]), "b.c": None})
     reply = scan(riffle, repo)
     assert ids(reply) == {"a.c:new", "a.c:g", "a.c:h"} and reply["scan"]["removed"] == 1
+    assert reply["scan"]["outdated"] == 1
 
 
 def test_a_damaged_cache_is_made_anew(riffle, long):
