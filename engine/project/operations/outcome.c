@@ -88,8 +88,10 @@ static bool is_repeated(size_t shared, size_t one, size_t other) {
 }
 
 /* Marks the hits that an earlier outcome told of, if the two speak of the same defects: their
- * periods mostly overlap, or one list is much the same as the other. */
-static void mark_told_by(const rf_forecast *earlier, rf_stretch period, GArray *hits) {
+ * periods mostly overlap, or one list is much the same as the other. A scan counts each commit in
+ * one period only, so its lists may be alike. */
+static void mark_told_by(const rf_forecast *earlier, rf_stretch period, bool is_from_scan,
+                         GArray *hits) {
     rf_stretch own = {(double)earlier->heading.time_ms, (double)earlier->outcome.time_ms};
     double overlap = MIN(own.to, period.to) - MAX(own.from, period.from);
     rf_hits told = rf_forecast_hits(earlier);
@@ -100,7 +102,7 @@ static void mark_told_by(const rf_forecast *earlier, rf_stretch period, GArray *
             g_ptr_array_add(shared, hit);
     }
     if (overlap > MIN(own.to - own.from, period.to - period.from) / 2 ||
-        is_repeated(shared->len, told.count, hits->len))
+        (!is_from_scan && is_repeated(shared->len, told.count, hits->len)))
         for (size_t i = 0; i < shared->len; i++)
             ((rf_hit *)shared->pdata[i])->is_repeat = true;
 }
@@ -118,14 +120,16 @@ static void mark_labelled(const rf_forecast *forecast, GArray *hits) {
         items[h].is_repeat |= known[items[h].row] > 0;
 }
 
-static void mark_repeats(const rf_forecasts *forecasts, const rf_forecast *forecast, int64_t end_ms,
+static void mark_repeats(const rf_turn *turn, const rf_forecast *forecast, int64_t end_ms,
                          GArray *hits) {
+    const rf_forecasts *forecasts = turn->ledger->forecasts;
+    bool is_from_scan = rf_turn_is_scanned(turn) && forecast->heading.flags & RF_FORECAST_DATED;
     rf_stretch period = {(double)forecast->heading.time_ms, (double)end_ms};
     size_t compared = 0;
     for (size_t number = forecasts->len; number > 0 && compared < MOST_OUTCOMES_COMPARED;) {
         const rf_forecast *other = rf_forecast_at(forecasts, --number);
         if (rf_forecast_is_resolved(other) && other->lesson < forecast->lesson) {
-            mark_told_by(other, period, hits);
+            mark_told_by(other, period, is_from_scan, hits);
             compared++;
         }
     }
@@ -219,7 +223,7 @@ bool rf_handle_outcome(rf_turn *turn, GError **error) {
         return refuse_unknown(batch, hits, forecast->name, error);
     size_t skipped = drop_all_but_hits(hits);
     rf_outcome_heading heading = {.time_ms = end_of_period(turn, forecast)};
-    mark_repeats(ledger->forecasts, forecast, heading.time_ms, hits);
+    mark_repeats(turn, forecast, heading.time_ms, hits);
     heading.aucs = place(forecast, hits);
     bool is_duplicate = is_as_held(forecast, heading.time_ms, hits);
     bool corrects = rf_forecast_is_resolved(forecast) && !is_duplicate;
