@@ -119,7 +119,8 @@ void rf_put_apply(rf_put *self, bool more_follow) {
         apply_rows(self, more_follow);
     else if (self->batch.ids)
         rf_put_labels_alone(self);
-    rf_sample_and_teach(self->ledger, false);
+    if (!more_follow || self->batch.notes[RF_LABELS].values)
+        rf_sample_and_teach(self->ledger, false);
 }
 
 rf_put_counts rf_put_counts_start(void) {

@@ -9,7 +9,8 @@ rf_put *rf_put_new(rf_ledger *ledger, const rf_batch *batch, rf_put_terms terms,
 void rf_put_free(rf_put *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(rf_put, rf_put_free)
 
-/* With `more_follow`, labels may be left to follow their content once all rows are there. */
+/* With `more_follow`, a put without labels leaves it to the caller to have labels follow their
+ * content, and to sample and teach, once all rows are there. */
 void rf_put_apply(rf_put *self, bool more_follow);
 
 rf_put_counts rf_put_counts_start(void);

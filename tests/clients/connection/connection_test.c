@@ -102,6 +102,34 @@ Test(connection, sees_what_another_has_written_meanwhile) {
     cr_assert_str_eq(rf_string_at(json_array_get(events, 0), "topic"), "query");
 }
 
+Test(connection, follows_a_store_that_another_compacts) {
+    g_autoptr(rf_scratch) folder = rf_scratch_new();
+    g_autoptr(rf_connection) watcher = open_project(folder);
+    g_autofree char *records = g_build_filename(folder, "data.mdb", NULL);
+    g_autofree char *long_text = g_strnfill(4000, 'p');
+    struct stat last;
+    /* The watcher is now one record behind the image, and now many. */
+    for (int round = 1, seq = 0; round <= 4; round++) {
+        rf_connection *writer = open_project(folder);
+        for (int left = 80; left > 0; left--) {
+            g_autofree char *request =
+                g_strdup_printf("{'op': 'put', 'feed': 'f', 'seq': %d, 'ids': ['m%d'], 'columns': "
+                                "{'x': [1]}, 'reasons': ['%s%d']}",
+                                ++seq, round, long_text, left + 100 * round);
+            json_decref(call(writer, request, NULL));
+        }
+        if (round % 2)
+            cr_assert_eq(count_rows(watcher), round);
+        rf_connection_free(writer);
+        cr_assert_eq(count_rows(watcher), round);
+        json_decref(call(watcher, "{'op': 'ask', 'labeler': 'first', 'n': 9}", NULL));
+    }
+    cr_assert(stat(records, &last) == 0 && last.st_size < 4 * 80 * 4000 / 2);
+    g_autoptr(rf_connection) fresh = open_project(folder);
+    g_autoptr(json_t) status = call(fresh, "{'op': 'status'}", NULL);
+    cr_assert_eq(rf_integer_at(status, "leased"), 4);
+}
+
 Test(connection, follows_a_project_that_is_removed_and_made_anew) {
     rf_scratch *removed = rf_scratch_new();
     g_autoptr(rf_scratch) folder = g_strdup(removed);
