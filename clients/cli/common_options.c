@@ -7,7 +7,8 @@
 
 static gboolean json;
 static char *seed, *directory, *endpoint, *key_file, *labeler;
-static char *located, *key_holder;
+/* They own text that lasts as long as the process, so the compiler must not drop them. */
+__attribute__((used)) static char *located, *key_holder;
 
 static const GOptionEntry FOR_ALL[] = {
     {"seed", 0, 0, G_OPTION_ARG_FILENAME, &seed, "Seed of the random draws, if there are any", "N"},
