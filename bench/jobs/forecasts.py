@@ -103,7 +103,7 @@ def through_the_command(bench: Bench, project: Path, fixed: list[str]) -> dict[s
     listing.write_text("\n".join(fixed))
     times = {f"`{' '.join(words)}`": time_of(*words, repeats=3) for words, _, _ in READINGS}
     times["`forecast`"] = time_of("forecast", "third")
-        times["`outcome`"] = time_of("outcome", "third", listing)
+    times["`outcome`"] = time_of("outcome", "third", listing)
     return times
 
 
