@@ -9,7 +9,7 @@ extern const rf_command rf_scan_command, rf_backtest_command, rf_feed_command, r
     rf_rank_command, rf_experiment_command, rf_train_command, rf_pipe_command;
 
 extern const rf_command rf_retire_command, rf_rename_command, rf_forecast_command,
-    rf_outcome_command;
+    rf_outcome_command, rf_review_command, rf_findings_command;
 
 #define COMMANDS(...) ((const rf_command *const[]){__VA_ARGS__, NULL})
 
@@ -18,8 +18,9 @@ const rf_command_group RF_COMMAND_GROUPS[] = {
                                   &rf_retire_command, &rf_rename_command)},
     {"Label them",
      COMMANDS(&rf_label_command, &rf_ask_command, &rf_skip_command, &rf_undo_command)},
-    {"Get results", COMMANDS(&rf_next_command, &rf_show_command, &rf_predict_command,
-                             &rf_compare_command, &rf_export_command)},
+    {"Get results",
+     COMMANDS(&rf_next_command, &rf_review_command, &rf_findings_command, &rf_show_command,
+              &rf_predict_command, &rf_compare_command, &rf_export_command)},
     {"Test them against what happens", COMMANDS(&rf_forecast_command, &rf_outcome_command)},
     {"Monitor",
      COMMANDS(&rf_status_command, &rf_report_command, &rf_watch_command, &rf_web_command)},

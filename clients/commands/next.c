@@ -1,6 +1,6 @@
 /* riffle next */
-#include "clients/cli/command.h"
 #include "clients/cli/output.h"
+#include "clients/cli/output_formats.h"
 #include "clients/formats/writing/ranked_list.h"
 #include "clients/views/next_view.h"
 
@@ -33,22 +33,17 @@ static void print_sarif(const json_t *reply) {
     rf_print_json(log);
 }
 
-static const struct {
-    const char *name;
-    rf_printer *print;
-} FORMATS[] = {{"table", rf_print_next}, {"lines", print_lines}, {"sarif", print_sarif}};
+static const rf_output_format FORMATS[] = {
+    {"table", rf_print_next}, {"lines", print_lines}, {"sarif", print_sarif}, {0}};
 
 static json_t *if_given(gint64 number) {
     return number > 0 ? json_integer(number) : NULL;
 }
 
 static bool run(const rf_call *call, GError **error) {
-    size_t chosen = 0;
-    while (format && chosen < G_N_ELEMENTS(FORMATS) && !g_str_equal(format, FORMATS[chosen].name))
-        chosen++;
-    if (chosen == G_N_ELEMENTS(FORMATS))
-        return rf_fail(error, RF_ERROR_USAGE, "--format is table, lines or sarif, not \"%s\"",
-                       format);
+    rf_printer *print = rf_printer_named(FORMATS, format, call->json, error);
+    if (!print)
+        return false;
     if (by && !g_str_equal(by, "risk") && !g_str_equal(by, "density"))
         return rf_fail(error, RF_ERROR_USAGE, "--by is risk or density, not \"%s\"", by);
     if (g_strcmp0(per, "function") == 0)
@@ -61,7 +56,7 @@ static bool run(const rf_call *call, GError **error) {
         json_pack("{ss so* so* ss* ss* ss* ss* so*}", "op", "next", "n", if_given(count), "budget",
                   if_given(budget), "by", by, "per", per, "search", search, "under", under,
                   "labelled", labelled ? json_true() : NULL);
-    return rf_call_and_print(call, request, FORMATS[chosen].print, error);
+    return rf_call_and_print(call, request, print, error);
 }
 
 const rf_command rf_next_command = {

@@ -82,8 +82,11 @@ bool rf_scanning_start(rf_scanning *self, const rf_address *address, const json_
     if (rf_option(options, "prior") && !read_prior(self, rf_option(options, "prior"), error))
         return false;
     self->cache_directory = rf_scan_cache_directory(address, self->repository->root);
-    rf_git_access access = {self->repository, self->cache_directory, rf_progress};
-    self->scan = rf_scan_new(&access, options, self->repository->head, months, error);
+    rf_git_access access = {self->at ? self->at->repository : self->repository,
+                            {self->cache_directory, self->at},
+                            rf_progress};
+    self->scan = rf_scan_new(&access, options, self->at ? self->at->tip : self->repository->head,
+                             months, error);
     return self->scan;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "clients/cli/command.h"
+#include "clients/scan/review/range.h"
 #include "clients/scan/stream/scan.h"
 
 typedef struct {
@@ -40,7 +41,8 @@ typedef struct {
     json_t *in_file;    /* those of the repository's file */
     json_t *remembered; /* those that the project is to remember */
     bool forgets;
-    GBytes *prior; /* or NULL */
+    const rf_range *at; /* if it is set, its tip is read, and no cache is written */
+    GBytes *prior;      /* or NULL */
     char *cache_directory;
     rf_scan *scan;
 } rf_scanning;

@@ -6,7 +6,6 @@
 #include "clients/scan/stream/summary.h"
 #include "engine/learning/evaluation/payoff.h"
 #include "engine/learning/numeric/statistics.h"
-#include "engine/project/call.h"
 
 static const struct {
     const char *name;
@@ -22,11 +21,6 @@ typedef struct {
     double fixes;
     double found[RANKING_COUNT][SHARE_COUNT];
 } scores;
-
-static json_t *call_engine(void *engine, rf_op op, json_t *fields, const rf_batch *batch,
-                           GError **error) {
-    return rf_engine_call(engine, op, fields, batch, error);
-}
 
 /* A forecast of all the modules, where a scan sends a sample, is scored and then withdrawn. */
 static bool score_riffle(const rf_recipient *engine, const rf_period *period,
@@ -108,7 +102,7 @@ static bool run_period(const rf_recipient *engine, const rf_scan *scan, size_t n
 
 json_t *rf_scan_backtest(const rf_scan *scan, const rf_backtest_options *options, GError **error) {
     g_autoptr(rf_engine) own = rf_engine_new();
-    rf_recipient engine = {call_engine, own};
+    rf_recipient engine = rf_engine_recipient(own);
     if (!rf_recipient_tell(&engine, RF_OP_CONFIGURE,
                            json_pack("{sI}", "seed", (json_int_t)options->seed), NULL, error) ||
         !rf_send_setup(&engine, scan, NULL, json_object(), options->prior, error))

@@ -54,15 +54,17 @@ static void load(rf_cache *self) {
     }
 }
 
-rf_cache *rf_cache_new(const char *directory, const char *name) {
+rf_cache *rf_cache_new(rf_cache_directory directory, const char *name) {
     rf_cache *self = g_new0(rf_cache, 1);
     self->added = g_ptr_array_new_with_free_func(g_free);
     self->keys = rf_names_new();
     self->entries = g_array_new(false, true, sizeof(entry));
-    if (directory) {
-        self->path = g_build_filename(directory, name, NULL);
+    if (directory.path) {
+        self->path = g_build_filename(directory.path, name, NULL);
         load(self);
     }
+    if (directory.is_read_only)
+        g_clear_pointer(&self->path, g_free);
     return self;
 }
 

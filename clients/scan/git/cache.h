@@ -6,9 +6,14 @@
 
 typedef struct rf_cache rf_cache;
 
+typedef struct {
+    const char *path; /* or NULL */
+    bool is_read_only;
+} rf_cache_directory;
+
 /* Loads the file `name` in `directory`. One that is absent, damaged or from another release of
  * riffle counts as empty. With no directory, nothing is loaded or saved. */
-rf_cache *rf_cache_new(const char *directory, const char *name);
+rf_cache *rf_cache_new(rf_cache_directory directory, const char *name);
 
 /* Saves it first, if it has changed and can be written. */
 void rf_cache_free(rf_cache *self);

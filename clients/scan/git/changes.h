@@ -8,7 +8,7 @@
 /* Where git's slow answers come from and go to. */
 typedef struct {
     const rf_repository *repository;
-    const char *cache_directory;    /* or NULL */
+    rf_cache_directory cache_directory;
     rf_progress_function *progress; /* or NULL */
 } rf_git_access;
 

@@ -61,6 +61,10 @@ void rf_objects_free(rf_objects *self) {
     g_free(self);
 }
 
+const char *rf_objects_folder(const rf_objects *self) {
+    return self->borrower.root;
+}
+
 GBytes *rf_objects_git(const rf_objects *self, const char *const *arguments, const GString *input,
                        GError **error) {
     return rf_git(&self->borrower, arguments, input, error);

@@ -17,6 +17,9 @@ rf_objects *rf_objects_new(const rf_repository *repository, GError **error);
 void rf_objects_free(rf_objects *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(rf_objects, rf_objects_free)
 
+/* The temporary repository's own. */
+const char *rf_objects_folder(const rf_objects *self);
+
 /* As rf_git. It knows objects by their ids only. Threads may call it side by side. */
 GBytes *rf_objects_git(const rf_objects *self, const char *const *arguments, const GString *input,
                        GError **error);

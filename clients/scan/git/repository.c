@@ -19,8 +19,7 @@ GBytes *rf_git(const rf_repository *self, const char *const *arguments, const GS
     return rf_process_run(&git, error);
 }
 
-/* A command's output less the line feed at its end. */
-static char *answer(const rf_repository *self, const char *const *arguments, GError **error) {
+char *rf_git_answer(const rf_repository *self, const char *const *arguments, GError **error) {
     g_autoptr(GBytes) output = rf_git(self, arguments, NULL, error);
     if (!output)
         return NULL;
@@ -31,8 +30,8 @@ static char *answer(const rf_repository *self, const char *const *arguments, GEr
 
 char *rf_repository_resolve(const rf_repository *self, const char *revision, GError **error) {
     g_autofree char *commit = g_strconcat(revision, "^{commit}", NULL);
-    char *id =
-        answer(self, RF_GIT_ARGUMENTS("rev-parse", "--verify", "--end-of-options", commit), NULL);
+    char *id = rf_git_answer(
+        self, RF_GIT_ARGUMENTS("rev-parse", "--verify", "--end-of-options", commit), NULL);
     if (!id)
         g_set_error(error, RF_ERROR, RF_ERROR_UNKNOWN, "%s has no commit \"%s\"", self->root,
                     revision);
@@ -41,10 +40,10 @@ char *rf_repository_resolve(const rf_repository *self, const char *revision, GEr
 
 static bool find_folders(rf_repository *self, GError **error) {
     g_autofree char *answers =
-        answer(self,
-               RF_GIT_ARGUMENTS("rev-parse", "--is-shallow-repository", "--is-inside-work-tree",
-                                "--git-path", "objects"),
-               error);
+        rf_git_answer(self,
+                      RF_GIT_ARGUMENTS("rev-parse", "--is-shallow-repository",
+                                       "--is-inside-work-tree", "--git-path", "objects"),
+                      error);
     if (!answers) {
         g_prefix_error(error, "cannot read %s as a git repository: ", self->root);
         return false;
@@ -57,7 +56,7 @@ static bool find_folders(rf_repository *self, GError **error) {
     g_autofree char *start = realpath(self->root, NULL);
     self->objects = g_canonicalize_filename(facts[2], start);
     const char *question = self->bare ? "--absolute-git-dir" : "--show-toplevel";
-    char *root = answer(self, RF_GIT_ARGUMENTS("rev-parse", question), error);
+    char *root = rf_git_answer(self, RF_GIT_ARGUMENTS("rev-parse", question), error);
     g_free(self->root);
     self->root = root;
     return root;
@@ -87,7 +86,7 @@ rf_repository *rf_repository_new(const char *path, GError **error) {
     }
     const char *names = "^(remote\\..*\\.(promisor|partialclonefilter)|extensions\\.partialclone)$";
     g_autofree char *settings =
-        answer(self, RF_GIT_ARGUMENTS("config", "--get-regexp", names, "!^false$"), NULL);
+        rf_git_answer(self, RF_GIT_ARGUMENTS("config", "--get-regexp", names, "!^false$"), NULL);
     self->partial = settings;
     self->treeless = settings && strstr(settings, "tree:");
     return g_steal_pointer(&self);

@@ -25,5 +25,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(rf_repository, rf_repository_free)
 GBytes *rf_git(const rf_repository *self, const char *const *arguments, const GString *input,
                GError **error);
 
+/* The same less the line feed at its end, as a string that the caller frees. */
+char *rf_git_answer(const rf_repository *self, const char *const *arguments, GError **error);
+
 /* The id of the commit that a user names, which the caller frees. */
 char *rf_repository_resolve(const rf_repository *self, const char *revision, GError **error);

@@ -5,7 +5,7 @@
 /* A file costs this much beside its bytes. */
 enum { FILE_COST = 500, LEAST_JOB_COST = 150000, MOST_JOB_COST = 8000000 };
 
-rf_cache *rf_contents_cache_new(const char *directory) {
+rf_cache *rf_contents_cache_new(rf_cache_directory directory) {
     g_autofree char *name = g_strdup_printf("outlines-%d", RF_OUTLINE_VERSION);
     return rf_cache_new(directory, name);
 }

@@ -14,7 +14,7 @@ typedef struct {
     const rf_outline *outline; /* of RF_CODE; it lasts as long as the cache */
 } rf_content;
 
-rf_cache *rf_contents_cache_new(const char *directory);
+rf_cache *rf_contents_cache_new(rf_cache_directory directory);
 
 /* Sets the kind and the outline of each, and counts the contents that were not in the cache. */
 bool rf_contents_find(const rf_git_access *access, rf_cache *cache, rf_content *contents,

@@ -4,7 +4,6 @@
 
 #include "clients/connection/feeder.h"
 #include "clients/scan/stream/reasons.h"
-#include "clients/scan/stream/requests.h"
 
 /* A file's is its blob, as in the projects of release 0.1.0. */
 char *rf_module_digest(const rf_scan *scan, const rf_module_table *table, size_t row) {
@@ -12,21 +11,20 @@ char *rf_module_digest(const rf_scan *scan, const rf_module_table *table, size_t
                           : g_strdup_printf("%016" PRIx64, rf_table_module(table, row)->digest);
 }
 
-static void add_place(rf_batch_builder *builder, const rf_scan *scan, const rf_module_table *table,
-                      size_t row) {
+void rf_add_place_and_reason(rf_batch_builder *builder, const rf_module_table *table, size_t row,
+                             const rf_file_past *past) {
     g_autofree char *path =
-        rf_path_text(rf_names_get(scan->history->paths, table->places[row].file->path));
-    g_autofree char *digest = rf_module_digest(scan, table, row);
+        rf_path_text(rf_names_get(table->history->paths, table->places[row].file->path));
     rf_batch_builder_set_word(builder, RF_PATHS, path);
-    rf_batch_builder_set_word(builder, RF_DIGESTS, digest);
     rf_batch_builder_set_number(builder, RF_LINES, rf_table_module(table, row)->line);
     rf_batch_builder_set_number(builder, RF_END_LINES, rf_table_module(table, row)->end_line);
+    g_autofree char *reason = past ? rf_reason_of(past, table->places[row].module) : NULL;
+    if (reason)
+        rf_batch_builder_set_word(builder, RF_REASONS, reason);
 }
 
-static void add_past(rf_batch_builder *builder, const rf_file_past *past, size_t module) {
-    g_autofree char *reason = rf_reason_of(past, module);
-    int64_t fixed_at = rf_last_fix_time(past->modules[module]);
-    rf_batch_builder_set_word(builder, RF_REASONS, reason);
+static void add_fix_time(rf_batch_builder *builder, rf_touches touches) {
+    int64_t fixed_at = rf_last_fix_time(touches);
     rf_batch_builder_set_number(builder, RF_FIXED_AT, fixed_at ? (double)fixed_at * 1000 : NAN);
 }
 
@@ -39,9 +37,11 @@ static bool put_all(rf_feeder *feeder, const rf_scan *scan, const rf_module_tabl
         if (rf_table_starts_file(table, row))
             past = rf_replay_past(scan->replay, table, row);
         rf_add_table_row(builder, columns, table, row);
-        add_place(builder, scan, table, row);
+        rf_add_place_and_reason(builder, table, row, history ? &past : NULL);
+        g_autofree char *digest = rf_module_digest(scan, table, row);
+        rf_batch_builder_set_word(builder, RF_DIGESTS, digest);
         if (history)
-            add_past(builder, &past, table->places[row].module);
+            add_fix_time(builder, past.modules[table->places[row].module]);
         if (rf_batch_builder_is_full(builder) && !rf_feeder_put_built(feeder, builder, error))
             return false;
     }

@@ -19,12 +19,6 @@ typedef struct {
     bool knows_less; /* of the past than those scans did */
 } publishing;
 
-static json_t *call_project(void *connection, rf_op op, json_t *fields, const rf_batch *batch,
-                            GError **error) {
-    json_object_set_new(fields, "op", json_string(RF_OPERATIONS[op].name));
-    return rf_connection_call(connection, fields, batch, error);
-}
-
 static const json_t *last_scan(const json_t *schema) {
     const json_t *record = json_object_get(json_object_get(schema, "settings"), "scan");
     return json_is_object(record) ? record : NULL;
@@ -156,7 +150,7 @@ static bool send_periods(publishing *self, GError **error) {
 
 static bool remove_page(const json_t *page, void *connection, GError **error) {
     json_t *ids = json_object_get(page, "ids");
-    rf_recipient project = {call_project, connection};
+    rf_recipient project = rf_project_recipient(connection);
     return !json_array_size(ids) ||
            rf_recipient_tell(&project, RF_OP_REMOVE,
                              json_pack("{ss sO}", "as", "reference", "ids", ids), NULL, error);
@@ -196,10 +190,10 @@ static bool check_has_code(const rf_scan *scan, GError **error) {
 json_t *rf_scan_publish(rf_scan *scan, rf_connection *connection, const json_t *schema,
                         json_t *remembered, GBytes *prior, GError **error) {
     g_autoptr(json_t) forecasts =
-        call_project(connection, RF_OP_FORECASTS, json_object(), NULL, error);
+        rf_connection_call(connection, json_pack("{ss}", "op", "forecasts"), NULL, error);
     g_autoptr(json_t) held = rf_held_periods(forecasts);
     g_autofree char *root = g_utf8_make_valid(scan->access.repository->root, -1);
-    publishing self = {scan, connection, {call_project, connection}, schema, .held = held};
+    publishing self = {scan, connection, rf_project_recipient(connection), schema, .held = held};
     if (!forecasts || !read_what_is_new(&self, error) || !check_has_code(scan, error) ||
         !check_same_repository(&self, root, error) || !withdraw_outdated(&self, error) ||
         !rf_send_setup(&self.project, scan, schema, record_of(&self, remembered), prior, error) ||

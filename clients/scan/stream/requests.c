@@ -5,6 +5,25 @@
 /* The cost of opening a function is in lines. */
 enum { SAMPLED_ROWS = 1000, OPENING_COST = 10 };
 
+static json_t *call_project(void *connection, rf_op op, json_t *fields, const rf_batch *batch,
+                            GError **error) {
+    json_object_set_new(fields, "op", json_string(RF_OPERATIONS[op].name));
+    return rf_connection_call(connection, fields, batch, error);
+}
+
+static json_t *call_engine(void *engine, rf_op op, json_t *fields, const rf_batch *batch,
+                           GError **error) {
+    return rf_engine_call(engine, op, fields, batch, error);
+}
+
+rf_recipient rf_project_recipient(rf_connection *connection) {
+    return (rf_recipient){call_project, connection};
+}
+
+rf_recipient rf_engine_recipient(rf_engine *engine) {
+    return (rf_recipient){call_engine, engine};
+}
+
 bool rf_recipient_tell(const rf_recipient *self, rf_op op, json_t *fields, const rf_batch *batch,
                        GError **error) {
     g_autoptr(json_t) reply = self->call(self->context, op, fields, batch, error);

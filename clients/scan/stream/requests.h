@@ -3,6 +3,7 @@
 
 #include "clients/connection/remote/batch_builder.h"
 #include "clients/scan/stream/scan.h"
+#include "engine/project/call.h"
 #include "proto/schema.h"
 
 typedef struct {
@@ -10,6 +11,10 @@ typedef struct {
     json_t *(*call)(void *context, rf_op op, json_t *fields, const rf_batch *batch, GError **error);
     void *context;
 } rf_recipient;
+
+/* Each borrows what it is given. */
+rf_recipient rf_project_recipient(rf_connection *connection);
+rf_recipient rf_engine_recipient(rf_engine *engine);
 
 /* A call whose reply is of no interest. */
 bool rf_recipient_tell(const rf_recipient *self, rf_op op, json_t *fields, const rf_batch *batch,

@@ -27,7 +27,7 @@ rf_stories *rf_stories_new(const rf_address *address, const json_t *settings, GE
     if (!commit)
         return NULL;
     self->cache_directory = rf_scan_cache_directory(address, self->repository->root);
-    rf_git_access access = {self->repository, self->cache_directory, NULL};
+    rf_git_access access = {self->repository, {self->cache_directory, true}, NULL};
     self->scan = rf_scan_new(&access, json_object_get(record, "options"), commit, 0, error);
     if (!self->scan || !rf_scan_read(self->scan, 0, error))
         return NULL;
@@ -60,7 +60,7 @@ static json_t *source_of(const rf_stories *self, const char *blob) {
     return text ? json_string(text) : json_null();
 }
 
-static json_t *fixes_of(const rf_scan *scan, rf_touches touches) {
+json_t *rf_fixes_document(const rf_scan *scan, rf_touches touches) {
     json_t *fixes = json_array();
     for (size_t i = touches.count; i--;) {
         if (!touches.touches[i].is_fix)
@@ -109,7 +109,7 @@ json_t *rf_story_of(rf_stories *self, const char *id) {
     json_t *story = json_pack("{ss si si ss so so}", "path", path, "line", (int)module->line,
                               "end_line", (int)module->end_line, "digest", digest, "source",
                               source_of(self, place->file->blob), "fixes",
-                              fixes_of(self->scan, past.modules[place->module]));
+                              rf_fixes_document(self->scan, past.modules[place->module]));
     add_lines(story, self->scan, place);
     return story;
 }

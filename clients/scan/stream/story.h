@@ -1,7 +1,7 @@
 /* The source and the past of a scanned project's modules, for showing to a person. */
 #pragma once
 
-#include "clients/connection/connection.h"
+#include "clients/scan/stream/scan.h"
 
 typedef struct rf_stories rf_stories;
 
@@ -18,3 +18,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(rf_stories, rf_stories_free)
  *   changed   [{line, time}]: those of them that were written in the 90 days before the commit
  *   fixes     [{commit, subject, time}], newest first */
 json_t *rf_story_of(rf_stories *self, const char *id);
+
+/* Those `fixes`, of a module's touches from the scan's replay. */
+json_t *rf_fixes_document(const rf_scan *scan, rf_touches touches);
