@@ -1,8 +1,8 @@
 #include "clients/scan/review/range.h"
 
 /* In the order of trying, after the branch that a pull request in GitHub Actions is for. */
-static const char *const DEFAULT_BRANCHES[] = {"origin/HEAD", "origin/main", "origin/master",
-                                               "main",        "master",      "trunk"};
+static const char *const DEFAULT_BRANCHES[] = {
+    "origin/HEAD", "origin/main", "origin/master", "main", "master", "trunk", NULL};
 
 static bool start_from(rf_range *self, const char *revision, GError **error) {
     g_autofree char *commit = rf_repository_resolve(self->repository, revision, error);
@@ -39,11 +39,14 @@ static bool start_from_default(rf_range *self, GError **error) {
         return false;
     if (upstream && !g_str_equal(self->base, self->tip))
         return true;
-    for (size_t i = 0; i < G_N_ELEMENTS(DEFAULT_BRANCHES); i++)
-        if (exists(self, DEFAULT_BRANCHES[i]))
-            return start_from(self, DEFAULT_BRANCHES[i], error);
-    if (upstream || self->has_uncommitted)
-        return upstream || start_from(self, "HEAD", error);
+    const char *const *branch = DEFAULT_BRANCHES;
+    while (*branch && !exists(self, *branch))
+        branch++;
+    if ((*branch || self->has_uncommitted) && !start_from(self, *branch ? *branch : "HEAD", error))
+        return false;
+    /* A shallow clone has one branch, so finding no change there tells nothing. */
+    if (self->base && !(self->repository->shallow && g_str_equal(self->base, self->tip)))
+        return true;
     return rf_fail(error, RF_ERROR_UNKNOWN,
                    "there is no upstream or default branch to compare with; name a range, as in "
                    "`riffle review BASE..HEAD`%s",
