@@ -2,12 +2,15 @@
 
 #include <errno.h>
 #include <unistd.h>
+#define XXH_STATIC_LINKING_ONLY
 #include <xxhash.h>
 
 #include "store/footprint.h"
 #include "store/guard.h"
 
 G_STATIC_ASSERT(G_BYTE_ORDER == G_LITTLE_ENDIAN);
+
+enum { LARGE_BYTES = 32 << 20, PIECE_BYTES = 8 << 20 };
 
 struct rf_store {
     char *records_path, *snapshot_path;
@@ -41,7 +44,6 @@ typedef struct {
     const GPtrArray *appended;
     rf_store_mark new_end;
     uint64_t after;
-    GBytes *snapshot;
 } errand;
 
 #define NAMED(name) (&(MDB_val){sizeof(name) - 1, name})
@@ -66,13 +68,28 @@ static int put_sealed(const rf_transaction *in, MDB_val *key, const MDB_val *con
     return 0;
 }
 
+/* A large value is read in pieces, each of which is given back, so that it takes no memory. */
+static uint64_t checksum_of(const MDB_val *value, uint64_t seed) {
+    if (value->mv_size <= LARGE_BYTES)
+        return XXH3_64bits_withSeed(value->mv_data, value->mv_size, seed);
+    XXH3_state_t state = {0};
+    XXH3_64bits_reset_withSeed(&state, seed);
+    for (size_t done = 0; done < value->mv_size; done += PIECE_BYTES) {
+        const char *piece = (const char *)value->mv_data + done;
+        size_t length = MIN(value->mv_size - done, (size_t)PIECE_BYTES);
+        XXH3_64bits_update(&state, piece, length);
+        rf_footprint_add(&(rf_footprint){0}, piece, length);
+    }
+    return XXH3_64bits_digest(&state);
+}
+
 static int unseal(MDB_val *value, uint64_t *checksum) {
     uint64_t stored;
     if (value->mv_size < sizeof stored)
         return MDB_CORRUPTED;
     memcpy(&stored, value->mv_data, sizeof stored);
     *value = (MDB_val){value->mv_size - sizeof stored, (char *)value->mv_data + sizeof stored};
-    if (XXH3_64bits_withSeed(value->mv_data, value->mv_size, *checksum) != stored)
+    if (checksum_of(value, *checksum) != stored)
         return MDB_CORRUPTED;
     *checksum = stored;
     return 0;
@@ -297,7 +314,6 @@ static int get_snapshot(const rf_transaction *in, void *data) {
     if (mdb_get(in->handle, in->table, NAMED("snapshot"), &task->content) ||
         unseal(&task->content, &checksum))
         return MDB_CORRUPTED;
-    task->snapshot = g_bytes_new(task->content.mv_data, task->content.mv_size);
     return 0;
 }
 
@@ -319,14 +335,19 @@ GBytes *rf_store_load_snapshot(rf_store *self, uint64_t after, rf_store_mark *pl
         return NULL;
     g_autoptr(rf_database) file = rf_database_new(self->snapshot_path);
     errand task = {.after = after};
-    if (!rf_database_read(file, get_snapshot, &task, error) || !task.snapshot)
+    if (!rf_database_read(file, get_snapshot, &task, error) || !task.content.mv_data)
         return NULL;
     if (!rf_database_read(self->records, find_place, &task, NULL)) {
         g_set_error(error, RF_DAMAGE, 0, "%s belongs to other records", self->snapshot_path);
-        g_clear_pointer(&task.snapshot, g_bytes_unref);
+        return NULL;
     }
     *place = task.place;
-    return task.snapshot;
+    if (task.content.mv_size <= LARGE_BYTES)
+        return g_bytes_new(task.content.mv_data, task.content.mv_size);
+    /* The file is only ever replaced, so its map stays good, and only the parts in use take memory.
+     */
+    return g_bytes_new_with_free_func(task.content.mv_data, task.content.mv_size,
+                                      (GDestroyNotify)rf_database_free, g_steal_pointer(&file));
 }
 
 /* The mark of the snapshot, if there is one that belongs to the records; else all zeros. */

@@ -22,7 +22,7 @@ static void print(const json_t *reply) {
     rf_print("%s", undo ? "Back in use: " : "Retired: ");
     for (size_t i = 0; i < json_array_size(columns); i++)
         rf_print("%s%s", i ? ", " : "", json_string_value(json_array_get(columns, i)));
-    rf_print(".\n%s", undo ? "Feed their values again.\n" : "");
+    rf_print(undo ? ". Feed their values again.\n" : ".\n");
     if (rf_integer_at(reply, "completed"))
         rf_print("Modules that were waiting, and are now complete: %lld.\n",
                  rf_integer_at(reply, "completed"));
