@@ -48,13 +48,13 @@ typedef struct {
     size_t page_bytes;
     bool *used; /* for each page */
     bool in_free_list;
-} survey;
+} walk;
 
-static bool read_at(const survey *self, void *bytes, size_t length, size_t offset) {
+static bool read_at(const walk *self, void *bytes, size_t length, size_t offset) {
     return pread(self->file, bytes, length, offset) == (ssize_t)length;
 }
 
-static bool headers_agree(survey *self) {
+static bool headers_agree(walk *self) {
     header first, second;
     if (!read_at(self, &first, sizeof first, 0))
         return false;
@@ -72,7 +72,7 @@ static bool headers_agree(survey *self) {
            newer->last_page < lseek(self->file, 0, SEEK_END) / page_bytes + MOST_UNWRITTEN_PAGES;
 }
 
-static bool use(survey *self, size_t first, size_t count) {
+static bool use(walk *self, size_t first, size_t count) {
     size_t last = self->newest.last_page;
     if (first < HEADER_PAGES || first > last || count > last + 1 - first ||
         memchr(self->used + first, true, count))
@@ -82,7 +82,7 @@ static bool use(survey *self, size_t first, size_t count) {
 }
 
 /* A value of the free list is a count, and that many page numbers in falling order. */
-static bool use_free_pages(survey *self, size_t offset, size_t bytes) {
+static bool use_free_pages(walk *self, size_t offset, size_t bytes) {
     g_autofree size_t *numbers = g_malloc(bytes);
     if (bytes < sizeof *numbers || !read_at(self, numbers, bytes, offset) ||
         numbers[0] >= bytes / sizeof *numbers)
@@ -93,7 +93,7 @@ static bool use_free_pages(survey *self, size_t offset, size_t bytes) {
     return true;
 }
 
-static bool survey_overflow(survey *self, size_t first, size_t bytes) {
+static bool walk_overflow(walk *self, size_t first, size_t bytes) {
     size_t offset = first * self->page_bytes;
     page_start start = {first, .kind = OVERFLOW_PAGE};
     start.overflow_pages = (sizeof start + bytes - 1) / self->page_bytes + 1;
@@ -106,11 +106,10 @@ static bool survey_overflow(survey *self, size_t first, size_t bytes) {
            (!self->in_free_list || use_free_pages(self, offset + sizeof start, bytes));
 }
 
-static bool survey_page(survey *self, size_t number, unsigned depth);
+static bool walk_page(walk *self, size_t number, unsigned depth);
 
 /* Returns the node's size, or 0 if it is not sound. */
-static size_t survey_node(survey *self, const char *page, size_t number, size_t at,
-                          unsigned depth) {
+static size_t walk_node(walk *self, const char *page, size_t number, size_t at, unsigned depth) {
     node_start node;
     if (at + sizeof node > self->page_bytes)
         return 0;
@@ -119,17 +118,17 @@ static size_t survey_node(survey *self, const char *page, size_t number, size_t 
     size_t end = value_at + (depth > 1 ? 0 : node.flags ? sizeof first : node.size);
     bool sound = end <= self->page_bytes;
     if (sound && depth > 1) {
-        sound = survey_page(self, node.size | (size_t)node.flags << 32, depth - 1);
+        sound = walk_page(self, node.size | (size_t)node.flags << 32, depth - 1);
     } else if (sound && node.flags) {
         memcpy(&first, page + value_at, sizeof first);
-        sound = node.flags == VALUE_OVERFLOWS && survey_overflow(self, first, node.size);
+        sound = node.flags == VALUE_OVERFLOWS && walk_overflow(self, first, node.size);
     } else if (sound && self->in_free_list) {
         sound = use_free_pages(self, number * self->page_bytes + value_at, node.size);
     }
     return sound ? end + end % 2 - at : 0;
 }
 
-static bool survey_page(survey *self, size_t number, unsigned depth) {
+static bool walk_page(walk *self, size_t number, unsigned depth) {
     g_autofree page_start *page = g_malloc(self->page_bytes);
     if (!use(self, number, 1) ||
         !read_at(self, page, self->page_bytes, number * self->page_bytes) ||
@@ -140,7 +139,7 @@ static bool survey_page(survey *self, size_t number, unsigned depth) {
     const uint16_t *offsets = (const uint16_t *)(page + 1);
     size_t filled_to = page->gap_end;
     for (size_t i = 0; i < (page->gap_start - sizeof *page) / sizeof *offsets; i++) {
-        size_t bytes = survey_node(self, (const char *)page, number, offsets[i], depth);
+        size_t bytes = walk_node(self, (const char *)page, number, offsets[i], depth);
         if (!bytes || offsets[i] < page->gap_end)
             return false;
         filled_to += bytes;
@@ -148,22 +147,22 @@ static bool survey_page(survey *self, size_t number, unsigned depth) {
     return filled_to == self->page_bytes;
 }
 
-static bool survey_tree(survey *self, const tree *which) {
+static bool walk_tree(walk *self, const tree *which) {
     self->in_free_list = which == &self->newest.free;
     return which->depth == 0
                ? which->root == SIZE_MAX
-               : which->depth <= MOST_DEPTH && survey_page(self, which->root, which->depth);
+               : which->depth <= MOST_DEPTH && walk_page(self, which->root, which->depth);
 }
 
-static bool pages_agree(survey *self) {
+static bool pages_agree(walk *self) {
     if (!headers_agree(self))
         return false;
     self->used = g_new0(bool, self->newest.last_page + 1);
-    return survey_tree(self, &self->newest.main) && survey_tree(self, &self->newest.free);
+    return walk_tree(self, &self->newest.main) && walk_tree(self, &self->newest.free);
 }
 
-static int survey_file(const char *path, bool (*agrees)(survey *)) {
-    survey self = {.file = open(path, O_RDONLY | O_CLOEXEC)};
+static int walk_file(const char *path, bool (*agrees)(walk *)) {
+    walk self = {.file = open(path, O_RDONLY | O_CLOEXEC)};
     if (self.file < 0)
         return errno;
     bool sound = agrees(&self);
@@ -173,9 +172,9 @@ static int survey_file(const char *path, bool (*agrees)(survey *)) {
 }
 
 int rf_soundness_of_headers(const char *path) {
-    return survey_file(path, headers_agree);
+    return walk_file(path, headers_agree);
 }
 
 int rf_soundness_of_pages(const char *path) {
-    return survey_file(path, pages_agree);
+    return walk_file(path, pages_agree);
 }

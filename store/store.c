@@ -33,7 +33,7 @@ typedef struct __attribute__((packed)) {
 typedef struct {
     uint32_t format;
     rf_store_beginning beginning;
-    rf_store_mark place;
+    rf_store_mark mark;
     uint64_t failed_record; /* or 0 */
     size_t enough_bytes;
     rf_record_visitor visit;
@@ -136,7 +136,7 @@ static int get_end(const rf_transaction *in, bool writing, errand *task, rf_stor
                                                              : MDB_CORRUPTED;
 }
 
-static bool same_place(rf_store_mark one, rf_store_mark other) {
+static bool same_mark(rf_store_mark one, rf_store_mark other) {
     return one.count == other.count && one.checksum == other.checksum;
 }
 
@@ -199,13 +199,13 @@ bool rf_store_create(rf_store *self, const rf_store_beginning *beginning, GError
 
 static int find_end(const rf_transaction *in, void *data) {
     errand *task = data;
-    return get_end(in, false, task, &task->place);
+    return get_end(in, false, task, &task->mark);
 }
 
 bool rf_store_find_bounds(rf_store *self, rf_store_bounds *bounds, GError **error) {
     errand task = {0};
     bool found = read_records_file(self, find_end, &task, error);
-    *bounds = (rf_store_bounds){task.format, task.beginning, task.place};
+    *bounds = (rf_store_bounds){task.format, task.beginning, task.mark};
     return found;
 }
 
@@ -225,36 +225,35 @@ static int visit_records(const rf_transaction *in, void *data) {
     int code = get_end(in, false, task, &end);
     if (code || (code = mdb_cursor_open(in->handle, in->table, &task->cursor)))
         return code;
-    if (task->place.count == 0)
-        task->place = task->beginning.start;
-    if (task->place.count < task->beginning.start.count)
+    if (task->mark.count == 0)
+        task->mark = task->beginning.start;
+    if (task->mark.count < task->beginning.start.count)
         return EAGAIN;
     rf_footprint resident = {0};
     size_t bytes = 0;
-    for (MDB_cursor_op move = MDB_SET; task->place.count < end.count; move = MDB_NEXT) {
+    for (MDB_cursor_op move = MDB_SET; task->mark.count < end.count; move = MDB_NEXT) {
         if (bytes >= task->enough_bytes)
             break;
-        task->failed_record = task->place.count + 1;
+        task->failed_record = task->mark.count + 1;
         record_key key = key_of(task->failed_record);
         if (mdb_cursor_get(task->cursor, VALUE(key), &task->content, move) ||
-            unseal(&task->content, &task->place.checksum) || !rf_guard_suspend(visit_content, task))
+            unseal(&task->content, &task->mark.checksum) || !rf_guard_suspend(visit_content, task))
             return MDB_CORRUPTED;
-        task->place.count++;
+        task->mark.count++;
         bytes += task->content.mv_size;
         rf_footprint_add(&resident, task->content.mv_data, task->content.mv_size);
     }
     rf_footprint_clear(&resident);
     task->failed_record = 0;
-    return task->place.count < end.count || same_place(task->place, end) ? 0 : MDB_CORRUPTED;
+    return task->mark.count < end.count || same_mark(task->mark, end) ? 0 : MDB_CORRUPTED;
 }
 
-bool rf_store_read(rf_store *self, rf_store_mark *place, size_t enough_bytes,
+bool rf_store_read(rf_store *self, rf_store_mark *mark, size_t enough_bytes,
                    rf_record_visitor visit, void *data, GError **error) {
-    errand task = {
-        .place = *place, .enough_bytes = enough_bytes, .visit = visit, .visit_data = data};
+    errand task = {.mark = *mark, .enough_bytes = enough_bytes, .visit = visit, .visit_data = data};
     if (!read_records_file(self, visit_records, &task, error))
         return false;
-    *place = task.place;
+    *mark = task.mark;
     return true;
 }
 
@@ -266,7 +265,7 @@ static int put_records(const rf_transaction *in, void *data) {
     errand *task = data;
     rf_store_mark *end = &task->new_end;
     int code = get_end(in, true, task, end);
-    if (!code && !same_place(*end, task->place))
+    if (!code && !same_mark(*end, task->mark))
         code = ESTALE;
     for (size_t i = 0; !code && i < task->appended->len; i++) {
         record_key key = key_of(++end->count);
@@ -281,7 +280,7 @@ bool rf_store_append(rf_store *self, rf_store_mark *end, const GPtrArray *record
     size_t bytes = 0;
     for (size_t i = 0; i < records->len; i++)
         bytes += g_bytes_get_size(records->pdata[i]);
-    errand task = {.place = *end, .appended = records};
+    errand task = {.mark = *end, .appended = records};
     if (!rf_database_write(self->records, bytes, put_records, &task, error))
         return false;
     *end = task.new_end;
@@ -290,13 +289,13 @@ bool rf_store_append(rf_store *self, rf_store_mark *end, const GPtrArray *record
 
 static int put_snapshot(const rf_transaction *in, void *data) {
     const errand *task = data;
-    uint64_t checksum = task->place.checksum;
-    int code = put_format_and_head(in, task->place);
+    uint64_t checksum = task->mark.checksum;
+    int code = put_format_and_head(in, task->mark);
     return code ? code : put_sealed(in, NAMED("snapshot"), &task->content, &checksum, 0);
 }
 
-bool rf_store_save_snapshot(rf_store *self, rf_store_mark place, GBytes *snapshot, GError **error) {
-    errand task = {.place = place, .content = value_of(snapshot)};
+bool rf_store_save_snapshot(rf_store *self, rf_store_mark mark, GBytes *snapshot, GError **error) {
+    errand task = {.mark = mark, .content = value_of(snapshot)};
     return rf_database_create(self->snapshot_path, task.content.mv_size, put_snapshot, &task,
                               error);
 }
@@ -308,28 +307,26 @@ void rf_store_drop_snapshot(rf_store *self) {
 static int get_snapshot(const rf_transaction *in, void *data) {
     errand *task = data;
     int code = find_end(in, task);
-    if (code || task->place.count <= task->after)
+    if (code || task->mark.count <= task->after)
         return code;
-    uint64_t checksum = task->place.checksum;
+    uint64_t checksum = task->mark.checksum;
     if (mdb_get(in->handle, in->table, NAMED("snapshot"), &task->content) ||
         unseal(&task->content, &checksum))
         return MDB_CORRUPTED;
     return 0;
 }
 
-static int find_place(const rf_transaction *in, void *data) {
+static int find_mark(const rf_transaction *in, void *data) {
     errand *task = data;
-    if (!get_beginning(in, &task->beginning) && same_place(task->place, task->beginning.snapshot))
+    if (!get_beginning(in, &task->beginning) && same_mark(task->mark, task->beginning.snapshot))
         return 0;
-    record_key key = key_of(task->place.count);
+    record_key key = key_of(task->mark.count);
     MDB_val value;
     int code = mdb_get(in->handle, in->table, VALUE(key), &value);
-    return code                                                             ? code
-           : memcmp(value.mv_data, &task->place.checksum, sizeof(uint64_t)) ? ESTALE
-                                                                            : 0;
+    return code ? code : memcmp(value.mv_data, &task->mark.checksum, sizeof(uint64_t)) ? ESTALE : 0;
 }
 
-GBytes *rf_store_load_snapshot(rf_store *self, uint64_t after, rf_store_mark *place,
+GBytes *rf_store_load_snapshot(rf_store *self, uint64_t after, rf_store_mark *mark,
                                GError **error) {
     if (access(self->snapshot_path, F_OK) != 0)
         return NULL;
@@ -337,11 +334,11 @@ GBytes *rf_store_load_snapshot(rf_store *self, uint64_t after, rf_store_mark *pl
     errand task = {.after = after};
     if (!rf_database_read(file, get_snapshot, &task, error) || !task.content.mv_data)
         return NULL;
-    if (!rf_database_read(self->records, find_place, &task, NULL)) {
+    if (!rf_database_read(self->records, find_mark, &task, NULL)) {
         g_set_error(error, RF_DAMAGE, 0, "%s belongs to other records", self->snapshot_path);
         return NULL;
     }
-    *place = task.place;
+    *mark = task.mark;
     if (task.content.mv_size <= LARGE_BYTES)
         return g_bytes_new(task.content.mv_data, task.content.mv_size);
     /* The file is only ever replaced, so its map stays good, and only the parts in use take memory.
@@ -355,8 +352,8 @@ static rf_store_mark snapshot_mark(rf_store *self) {
     g_autoptr(rf_database) file = rf_database_new(self->snapshot_path);
     errand task = {0};
     bool belongs = rf_database_read(file, find_end, &task, NULL) &&
-                   rf_database_read(self->records, find_place, &task, NULL);
-    return belongs ? task.place : (rf_store_mark){0};
+                   rf_database_read(self->records, find_mark, &task, NULL);
+    return belongs ? task.mark : (rf_store_mark){0};
 }
 
 static int put_only_record(const rf_transaction *in, void *data) {
@@ -373,7 +370,7 @@ bool rf_store_compact(rf_store *self, rf_store_mark *end, GBytes *record, GError
     rf_store_bounds bounds;
     if (!rf_store_find_bounds(self, &bounds, error))
         return false;
-    if (!same_place(bounds.end, *end)) {
+    if (!same_mark(bounds.end, *end)) {
         g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_AGAIN, "%s has changed", self->records_path);
         return false;
     }

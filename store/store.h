@@ -52,10 +52,10 @@ bool rf_store_find_bounds(rf_store *self, rf_store_bounds *bounds, GError **erro
 /* Verifies what LMDB needs only for writing, and which reading therefore does not show. */
 bool rf_store_audit(rf_store *self, GError **error);
 
-/* Verifies and visits the records after `place`, which it moves on, until there are no more or
- * `enough_bytes` have been visited. A place from another history is damage. One of all zeros
+/* Verifies and visits the records after `mark`, which it moves on, until there are no more or
+ * `enough_bytes` have been visited. A mark from another history is damage. One of all zeros
  * is the start, and one among the dropped records fails with G_FILE_ERROR_AGAIN. */
-bool rf_store_read(rf_store *self, rf_store_mark *place, size_t enough_bytes,
+bool rf_store_read(rf_store *self, rf_store_mark *mark, size_t enough_bytes,
                    rf_record_visitor visit, void *data, GError **error);
 
 /* Makes all the records (GBytes) durable, or none. `end` must be the end, and is moved on. */
@@ -64,12 +64,11 @@ bool rf_store_append(rf_store *self, rf_store_mark *end, const GPtrArray *record
 /* Appends a record and drops all the others, whole or not at all. The snapshot stays good. */
 bool rf_store_compact(rf_store *self, rf_store_mark *end, GBytes *record, GError **error);
 
-/* Replaces the snapshot by one that was taken at `place`. */
-bool rf_store_save_snapshot(rf_store *self, rf_store_mark place, GBytes *snapshot, GError **error);
+/* Replaces the snapshot by one that was taken at `mark`. */
+bool rf_store_save_snapshot(rf_store *self, rf_store_mark mark, GBytes *snapshot, GError **error);
 
 void rf_store_drop_snapshot(rf_store *self);
 
-/* The snapshot, if it was taken after more than `after` records; `place` is set to where. Otherwise
+/* The snapshot, if it was taken after more than `after` records; `mark` is set to where. Otherwise
  * NULL, with an error if there is one that is damaged or belongs to other records. */
-GBytes *rf_store_load_snapshot(rf_store *self, uint64_t after, rf_store_mark *place,
-                               GError **error);
+GBytes *rf_store_load_snapshot(rf_store *self, uint64_t after, rf_store_mark *mark, GError **error);

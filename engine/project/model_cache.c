@@ -5,7 +5,7 @@
 /* Work is counted in examples learned. */
 enum {
     WORK_WORTH_A_CHECKPOINT = 256, /* before a few answers, which may soon be undone */
-    BULK_WORK_WORTH_A_CHECKPOINT = 8192,
+    FED_WORK_WORTH_A_CHECKPOINT = 8192,
     FEW_ANSWERS = 32,
     BYTES_SAVED_IN_ONE_WORK = 1024,
     MOST_CHECKPOINTS = 4,
@@ -125,8 +125,8 @@ static size_t bytes_held(const rf_model_cache *self) {
 static void checkpoint_if_worth_it(rf_model_cache *self, size_t least_work) {
     size_t count = self->checkpoints->len;
     size_t bytes = count ? g_bytes_get_size(checkpoint_at(self, count - 1)->bytes) : 0;
-    size_t cost = bytes / BYTES_SAVED_IN_ONE_WORK * MIN(least_work, BULK_WORK_WORTH_A_CHECKPOINT) /
-                  BULK_WORK_WORTH_A_CHECKPOINT;
+    size_t cost = bytes / BYTES_SAVED_IN_ONE_WORK * MIN(least_work, FED_WORK_WORTH_A_CHECKPOINT) /
+                  FED_WORK_WORTH_A_CHECKPOINT;
     if (self->work_since_checkpoint < MAX(least_work, cost))
         return;
     checkpoint made = {self->bookmark, save(self)};
@@ -153,8 +153,7 @@ rf_trainer *rf_model_cache_trainer(rf_model_cache *self) {
         checkpoint_if_worth_it(self, WORK_WORTH_A_CHECKPOINT);
     g_autoptr(rf_frame) frame = rf_frame_new(self->schema->column_count);
     while (left > 0) {
-        checkpoint_if_worth_it(self,
-                               MAX(BULK_WORK_WORTH_A_CHECKPOINT, self->bookmark.position / 8));
+        checkpoint_if_worth_it(self, MAX(FED_WORK_WORTH_A_CHECKPOINT, self->bookmark.position / 8));
         rf_taught taught = rf_teach(self->ledger, self->bookmark.position, self->trainer, frame);
         self->work_since_checkpoint += taught.work;
         self->work_since_saving += taught.work;

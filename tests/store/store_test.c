@@ -31,13 +31,13 @@ static void tear_down(void) {
 #define STORE_TEST(name) Test(store, name, .init = set_up, .fini = tear_down)
 
 /* Record n is the byte n over and over, so that it can be verified without being kept. */
-static bool append(rf_store *to, rf_store_mark *place, size_t count, size_t bytes, GError **error) {
+static bool append(rf_store *to, rf_store_mark *mark, size_t count, size_t bytes, GError **error) {
     g_autoptr(GPtrArray) records = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
     for (size_t i = 1; i <= count; i++) {
-        void *content = memset(g_malloc(bytes + 1), (uint8_t)(place->count + i), bytes + 1);
+        void *content = memset(g_malloc(bytes + 1), (uint8_t)(mark->count + i), bytes + 1);
         g_ptr_array_add(records, g_bytes_new_take(content, bytes));
     }
-    return rf_store_append(to, place, records, error);
+    return rf_store_append(to, mark, records, error);
 }
 
 static bool verify(void *data, const void *record, size_t length, G_GNUC_UNUSED GError **error) {
@@ -74,13 +74,13 @@ static void overwrite(const char *path, const void *bytes, size_t length) {
 STORE_TEST(gives_back_records_in_order_and_in_slices) {
     cr_assert(append(store, &end, 3, 100, NULL) && append(store, &end, 1, 0, NULL));
     cr_assert(append(store, &end, 2, 50000, NULL));
-    rf_store_mark place = {0};
+    rf_store_mark mark = {0};
     uint64_t count = 0;
-    cr_assert(rf_store_read(store, &place, 150, verify, &count, NULL));
+    cr_assert(rf_store_read(store, &mark, 150, verify, &count, NULL));
     cr_assert_eq(count, 2);
-    cr_assert(rf_store_read(store, &place, SIZE_MAX, verify, &count, NULL));
+    cr_assert(rf_store_read(store, &mark, SIZE_MAX, verify, &count, NULL));
     cr_assert_eq(count, 6);
-    cr_assert_arr_eq(&place, &end, sizeof end);
+    cr_assert_arr_eq(&mark, &end, sizeof end);
 }
 
 static long resident_file_kb(void) {
@@ -91,13 +91,13 @@ static long resident_file_kb(void) {
 
 STORE_TEST(is_followed_as_it_outgrows_the_map_and_does_not_stay_resident) {
     g_autoptr(rf_store) reader = rf_store_new(folder);
-    rf_store_mark place = {0};
+    rf_store_mark mark = {0};
     uint64_t count = 0;
-    cr_assert(rf_store_read(reader, &place, SIZE_MAX, verify, &count, NULL));
+    cr_assert(rf_store_read(reader, &mark, SIZE_MAX, verify, &count, NULL));
     /* Each takes two pages for little more than one of content. */
     cr_assert(append(store, &end, 9000, 4100, NULL));
     long before_kb = resident_file_kb();
-    cr_assert(rf_store_read(reader, &place, SIZE_MAX, verify, &count, NULL));
+    cr_assert(rf_store_read(reader, &mark, SIZE_MAX, verify, &count, NULL));
     cr_assert_eq(count, 9000);
     cr_assert_lt(resident_file_kb() - before_kb, 8000);
 }
@@ -135,10 +135,10 @@ static bool is_found_damaged(const uint8_t *content, size_t length, size_t at) {
     overwrite(records_path, content, length);
     g_autoptr(GError) error = NULL;
     g_autoptr(rf_store) writer = rf_store_new(folder);
-    rf_store_mark place = end;
+    rf_store_mark mark = end;
     int64_t count = read_all(&error);
-    if (!error && count == (int64_t)end.count && append(writer, &place, 2, 3000, &error) &&
-        append(writer, &place, 1, 10, NULL) && read_all(NULL) == count + 3)
+    if (!error && count == (int64_t)end.count && append(writer, &mark, 2, 3000, &error) &&
+        append(writer, &mark, 1, 10, NULL) && read_all(NULL) == count + 3)
         return false;
     if (!error || (error->domain != RF_DAMAGE && !strstr(error->message, "has format")))
         cr_assert_fail("at %zu: %s", at, error ? error->message : "a wrong answer");
@@ -203,15 +203,15 @@ STORE_TEST(gives_its_snapshot_only_if_it_is_sound_and_of_these_records) {
     g_autoptr(GBytes) saved = g_bytes_new_static("models", 6);
     cr_assert(append(store, &end, 2, 10, NULL) && rf_store_save_snapshot(store, end, saved, NULL));
     cr_assert(append(store, &end, 1, 10, NULL));
-    rf_store_mark place;
+    rf_store_mark mark;
     g_autoptr(GError) error = NULL;
-    g_autoptr(GBytes) loaded = rf_store_load_snapshot(store, 1, &place, NULL);
-    cr_assert(g_bytes_equal(loaded, saved) && place.count == 2);
-    cr_assert(!rf_store_load_snapshot(store, 2, &place, &error) && !error);
+    g_autoptr(GBytes) loaded = rf_store_load_snapshot(store, 1, &mark, NULL);
+    cr_assert(g_bytes_equal(loaded, saved) && mark.count == 2);
+    cr_assert(!rf_store_load_snapshot(store, 2, &mark, &error) && !error);
 
     end = (rf_store_mark){0};
     cr_assert(rf_store_create(store, NULL, NULL) && append(store, &end, 3, 11, NULL));
-    cr_assert(!rf_store_load_snapshot(store, 0, &place, &error) && error);
+    cr_assert(!rf_store_load_snapshot(store, 0, &mark, &error) && error);
     g_clear_error(&error);
 
     cr_assert(rf_store_save_snapshot(store, end, saved, NULL));
@@ -219,5 +219,5 @@ STORE_TEST(gives_its_snapshot_only_if_it_is_sound_and_of_these_records) {
     g_autofree char *content = g_bytes_unref_to_data(content_of(snapshot_path), &length);
     *(char *)memmem(content, length, "models", 6) = 'M';
     overwrite(snapshot_path, content, length);
-    cr_assert(!rf_store_load_snapshot(store, 0, &place, &error) && error->domain == RF_DAMAGE);
+    cr_assert(!rf_store_load_snapshot(store, 0, &mark, &error) && error->domain == RF_DAMAGE);
 }

@@ -16,14 +16,14 @@ typedef struct {
 struct rf_project {
     char *directory;
     rf_store *store;
-    rf_engine *engine;   /* NULL until it is next recalled */
-    rf_store_mark place; /* of the last stored record that the engine knows */
+    rf_engine *engine;  /* NULL until it is next recalled */
+    rf_store_mark mark; /* of the last stored record that the engine knows */
     bool untidy;
     bool has_written; /* a process that only reads leaves the records as they are */
     gint64 next_compaction_us;
     rf_lock *lock;
     group open, closed; /* the second is empty unless it is being written */
-    GThread *writer; /* or NULL; while it runs, the store, the place and the failure are its own */
+    GThread *writer; /* or NULL; while it runs, the store, the mark and the failure are its own */
     GError *failure;
 };
 
@@ -101,7 +101,7 @@ bool rf_project_explain(GError **error) {
 
 static void forget(rf_project *self) {
     g_clear_pointer(&self->engine, rf_engine_free);
-    self->place = (rf_store_mark){0};
+    self->mark = (rf_store_mark){0};
     self->untidy = false;
 }
 
@@ -112,12 +112,12 @@ static bool recall(void *engine, const void *record, size_t length, GError **err
 static bool catch_up(rf_project *self, GError **error) {
     if (!self->engine)
         self->engine = rf_engine_new();
-    uint64_t known = self->place.count;
-    if (!rf_store_read(self->store, &self->place, SIZE_MAX, recall, self->engine, error)) {
+    uint64_t known = self->mark.count;
+    if (!rf_store_read(self->store, &self->mark, SIZE_MAX, recall, self->engine, error)) {
         forget(self);
         return rf_project_explain(error);
     }
-    if (self->place.count == known)
+    if (self->mark.count == known)
         return true;
     self->untidy = true;
     /* Without a good snapshot the engine learns from the facts, and so comes to make a new one. */
@@ -201,7 +201,7 @@ static void recover(rf_project *self) {
 static void *write_closed_group(void *data) {
     rf_project *self = data;
     if (self->closed.records->len)
-        rf_store_append(self->store, &self->place, self->closed.records, &self->failure);
+        rf_store_append(self->store, &self->mark, self->closed.records, &self->failure);
     return NULL;
 }
 
@@ -236,7 +236,7 @@ static void compact_if_worn(rf_project *self, double wear) {
         rf_engine_wear(self->engine) < wear)
         return;
     g_autoptr(GBytes) image = rf_engine_compact(self->engine, now_ms());
-    if (image && rf_store_compact(self->store, &self->place, image, NULL))
+    if (image && rf_store_compact(self->store, &self->mark, image, NULL))
         return;
     forget(self);
     self->next_compaction_us =
@@ -260,7 +260,7 @@ json_t *rf_project_tidy(rf_project *self) {
         events = rf_project_finish_commit(self);
         g_autoptr(GBytes) snapshot = events ? rf_engine_snapshot(self->engine) : NULL;
         if (snapshot)
-            rf_store_save_snapshot(self->store, self->place, snapshot, NULL);
+            rf_store_save_snapshot(self->store, self->mark, snapshot, NULL);
         compact_if_worn(self, WEAR_WHEN_IDLE);
         g_clear_pointer(&self->lock, rf_lock_free);
     }

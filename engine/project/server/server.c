@@ -7,7 +7,7 @@ enum {
     MOST_GROUP_REQUESTS = 4096,
     MOST_GROUP_BYTES = 8 << 20,
     /* A group of puts may gather longer than one that a person is waiting for. */
-    BULK_GROUP_US = 5000,
+    FEEDING_GROUP_US = 5000,
     PROMPT_GROUP_US = 1000,
     /* So long may groups follow one another before others get a turn at the lock. */
     BURST_US = 100000,
@@ -79,7 +79,7 @@ static rf_delivery *receive_more(rf_server *self, size_t gathered) {
 /* Handles what has arrived, or refuses it all with `failure` if that is not NULL. Returns whether
  * the group is nothing but puts, and was full before they ran out. */
 static bool gather(rf_server *self, GPtrArray *group, const GError *failure) {
-    gint64 start = g_get_monotonic_time(), now = start, allowed_us = BULK_GROUP_US;
+    gint64 start = g_get_monotonic_time(), now = start, allowed_us = FEEDING_GROUP_US;
     size_t bytes = 0;
     rf_delivery *delivery = NULL;
     while (now - start < allowed_us && bytes < MOST_GROUP_BYTES &&
@@ -97,7 +97,7 @@ static bool gather(rf_server *self, GPtrArray *group, const GError *failure) {
         if (request && RF_OPERATIONS[request->op].writes)
             self->written_at_us = now;
     }
-    return delivery && allowed_us == BULK_GROUP_US && rf_ports_take_stock(self->ports);
+    return delivery && allowed_us == FEEDING_GROUP_US && rf_ports_take_stock(self->ports);
 }
 
 static void complain_of(rf_server *self, const rf_delivery *delivery) {

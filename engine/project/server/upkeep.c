@@ -18,11 +18,11 @@ typedef struct {
     rf_store *store;
     rf_lock *lock; /* if it is held throughout */
     rf_store_bounds bounds;
-    rf_store_mark place;
+    rf_store_mark mark;
     uint64_t bytes;
     GPtrArray *slice;
     GBytes *snapshot; /* or NULL */
-    rf_store_mark snapshot_place;
+    rf_store_mark snapshot_mark;
     GError *snapshot_fault;
 } pass;
 
@@ -60,9 +60,9 @@ static bool begin_pass(pass *self, bool audits, GError **error) {
     if (!(lock || self->lock) || !rf_store_find_bounds(self->store, &self->bounds, error) ||
         (audits && !rf_store_audit(self->store, error)))
         return false;
-    self->place = self->bounds.beginning.start;
+    self->mark = self->bounds.beginning.start;
     self->snapshot =
-        rf_store_load_snapshot(self->store, 0, &self->snapshot_place, &self->snapshot_fault);
+        rf_store_load_snapshot(self->store, 0, &self->snapshot_mark, &self->snapshot_fault);
     return true;
 }
 
@@ -75,14 +75,14 @@ static bool collect(void *data, const void *record, size_t length, G_GNUC_UNUSED
 
 /* After a failure the slice holds the records that came before it. */
 static bool next_slice(pass *self, GError **error) {
-    uint64_t expected = self->place.count;
+    uint64_t expected = self->mark.count;
     g_ptr_array_set_size(self->slice, 0);
     g_autoptr(rf_lock) lock = self->lock ? NULL : rf_directory_lock(self->directory, error);
     if (!(lock || self->lock) ||
-        !rf_store_read(self->store, &self->place, SLICE_BYTES, collect, self, error))
+        !rf_store_read(self->store, &self->mark, SLICE_BYTES, collect, self, error))
         return false;
     /* A read from the very start goes to wherever the records begin now. */
-    if (self->place.count == expected + self->slice->len)
+    if (self->mark.count == expected + self->slice->len)
         return true;
     g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_AGAIN, "the store was compacted");
     return false;
@@ -90,7 +90,7 @@ static bool next_slice(pass *self, GError **error) {
 
 static bool copy_store(pass *self, const char *draft, bool salvage, GError **error) {
     g_autoptr(rf_store) copy = rf_store_new(draft);
-    rf_store_mark copied = self->place;
+    rf_store_mark copied = self->mark;
     if (!rf_store_create(copy, &self->bounds.beginning, error))
         return false;
     for (bool sound = true; sound && copied.count < self->bounds.end.count;) {
@@ -103,9 +103,9 @@ static bool copy_store(pass *self, const char *draft, bool salvage, GError **err
         if (!rf_store_append(copy, &copied, self->slice, error))
             return false;
     }
-    self->place = copied;
-    return !self->snapshot || self->snapshot_place.count > copied.count ||
-           rf_store_save_snapshot(copy, self->snapshot_place, self->snapshot, error);
+    self->mark = copied;
+    return !self->snapshot || self->snapshot_mark.count > copied.count ||
+           rf_store_save_snapshot(copy, self->snapshot_mark, self->snapshot, error);
 }
 
 static bool copy_keys(const char *directory, const char *draft, GError **error) {
@@ -158,7 +158,7 @@ static bool back_up(pass *self, void *data, GError **error) {
 
 static json_t *summary(const pass *self) {
     return json_pack("{sb si sI sI}", "ok", true, "format", (int)self->bounds.format, "records",
-                     (json_int_t)(self->place.count - self->bounds.beginning.start.count), "bytes",
+                     (json_int_t)(self->mark.count - self->bounds.beginning.start.count), "bytes",
                      (json_int_t)self->bytes);
 }
 
@@ -171,13 +171,13 @@ json_t *rf_upkeep_backup(const char *directory, const char *destination, bool sa
         return NULL;
     }
     json_t *result = summary(&source);
-    uint64_t lost = source.bounds.end.count - MIN(source.bounds.end.count, source.place.count);
+    uint64_t lost = source.bounds.end.count - MIN(source.bounds.end.count, source.mark.count);
     json_object_set_new(result, "lost", json_integer(lost));
     return result;
 }
 
 static bool recall_all(pass *self, rf_engine *engine, GError **error) {
-    while (self->place.count < self->bounds.end.count) {
+    while (self->mark.count < self->bounds.end.count) {
         if (!next_slice(self, error))
             return false;
         for (size_t i = 0; i < self->slice->len; i++) {
