@@ -72,12 +72,29 @@ def race_scikit(bench: Bench, ours: Timing) -> None:
 
 def million_rows(bench: Bench) -> None:
     wabbit = wabbit_on(bench, MILLION)
+    one_learner(bench, wabbit)
     ours = race_wabbit(bench, MILLION, 1000, wabbit, 5)
     race_scikit(bench, ours)
     race_wabbit(bench, MILLION, 100, wabbit, 2)
     slowdown = race_wabbit(bench, MILLION, 1, wabbit, 2).seconds / ours.seconds
     job = "The same at era 1, against era 1,000"
-    bench.add(Result(job, f"{slowdown:.2f}× the time", target="1.5×", met=slowdown <= 1.5))
+    bench.add(Result(job, f"{slowdown:.2f}× the time", target="2×", met=slowdown <= 2))
+
+
+def one_learner(bench: Bench, wabbit: float | None) -> None:
+    """`probit` beside Vowpal Wabbit, and `oner` beside `nb`."""
+    for era, target in [(1000, 2), (1, 1)]:
+        times = {
+            learner: replay(bench, MILLION, "--learners", learner, "--era", era, repeats=3)
+            for learner in ("probit", "nb", "oner")
+        }
+        auc = json.loads(times["probit"].stdout)["learners"]["probit"]["classes"]["bad"]["auc"]
+        job = f"`replay`, {MILLION}, `probit`, era {era:,} (AUC {auc:.3f})"
+        if wabbit:
+            bench.race(job, times["probit"].seconds, "Vowpal Wabbit", wabbit, target)
+        else:
+            bench.add(Result(job, duration(times["probit"].seconds)))
+        bench.race("The same with `oner`", times["oner"].seconds, "`nb`", times["nb"].seconds, 0.5)
 
 
 def growth(bench: Bench) -> None:

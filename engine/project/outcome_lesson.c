@@ -7,7 +7,7 @@
 enum { MOST_HITS = 4096, MOST_CLEAN = 8192 };
 enum { OUTCOME_STREAM = 0x6f757463 };
 
-size_t rf_draw_survey(const double *weights, size_t rows, uint32_t picks[RF_SAMPLE_ROWS]) {
+size_t rf_draw_sample(const double *weights, size_t rows, uint32_t picks[RF_SAMPLE_ROWS]) {
     size_t count = (size_t)fmin(fmax(round(rf_sum(weights, rows)), rows), RF_SAMPLE_ROWS);
     rf_draw_by_mass(&(rf_random){0, OUTCOME_STREAM, 0}, weights, rows, count, picks);
     return count;
@@ -76,9 +76,9 @@ static double *values_at(const double *values, const GArray *rows) {
     return picked;
 }
 
-static rf_frame *survey_of(const rf_forecast *forecast, const double *weights, size_t columns) {
+static rf_frame *sample_of(const rf_forecast *forecast, const double *weights, size_t columns) {
     uint32_t picks[RF_SAMPLE_ROWS];
-    size_t count = rf_draw_survey(weights, forecast->heading.rows, picks);
+    size_t count = rf_draw_sample(weights, forecast->heading.rows, picks);
     rf_frame *sample = rf_frame_new(columns);
     rf_forecast_gather(forecast, picks, count, sample);
     return sample;
@@ -88,7 +88,7 @@ static void gather(rf_outcome_lesson *self, const rf_forecast *forecast, const r
     g_autofree double *weights = rf_forecast_values(forecast, RF_SERIES_WEIGHTS);
     g_autofree double *risks = rf_forecast_values(forecast, RF_SERIES_RISKS);
     g_autofree double *counts = counts_of(forecast);
-    self->sample = survey_of(forecast, weights, schema->column_count);
+    self->sample = sample_of(forecast, weights, schema->column_count);
     g_autoptr(GArray) rows = choose_rows(forecast, counts, weights);
     self->risks = values_at(risks, rows);
     self->counts = values_at(counts, rows);

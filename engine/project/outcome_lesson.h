@@ -19,5 +19,5 @@ rf_outcome_lesson *rf_outcome_lesson_new(const rf_ledger *ledger, uint32_t numbe
 void rf_outcome_lesson_free(rf_outcome_lesson *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(rf_outcome_lesson, rf_outcome_lesson_free)
 
-/* Fills the rows that stand for a table of weighted rows in a survey, and returns how many. */
-size_t rf_draw_survey(const double *weights, size_t rows, uint32_t picks[RF_SAMPLE_ROWS]);
+/* Fills the rows that stand for a table of weighted rows in a sample, and returns how many. */
+size_t rf_draw_sample(const double *weights, size_t rows, uint32_t picks[RF_SAMPLE_ROWS]);

@@ -179,6 +179,10 @@ char *rf_competence_summary(const rf_competence *self) {
     if (!proof->in_class || proof->in_class == proof->labels)
         return g_strdup_printf("%s of the %" PRIu64 " labels is %s",
                                proof->in_class ? "each" : "none", proof->labels, target_name(self));
+    if (proof->sum >= PROOF && lead_of(&self->trial) >= LEAD)
+        return g_strdup_printf("the %" PRIu64
+                               " labels favour the model, but it takes more of each class",
+                               proof->labels);
     if (proof->sum >= PROOF)
         return g_strdup_printf("the %" PRIu64 " labels favour the model, but one risk for all of "
                                "them would fit as well; label modules of lower risk too",

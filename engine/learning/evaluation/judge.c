@@ -156,7 +156,9 @@ static bool takes_fair_row(rf_judge *self) {
 /* Returns false if the label showed that the model has stopped holding. */
 static bool weigh_label(rf_judge *self, rf_learner *learner, rf_foreseen label, uint64_t era) {
     if (!is_trusted(self)) {
-        if (rf_competence_proves(self->competence, label))
+        /* In a sorted feed, the proof would rest on the few labels at which the class turns. */
+        if (rf_competence_proves(self->competence, label) &&
+            (!label.may_drift || rf_verdict_has_figures(self->verdict)))
             switch_mode(self, era, rf_competence_reason(self->competence));
         return true;
     }

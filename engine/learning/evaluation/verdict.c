@@ -116,7 +116,7 @@ void rf_verdict_add_outcome(rf_verdict *self, const rf_examples *examples, const
 /* What the figures rest on, and what they are; NAN with too few rows. */
 typedef struct {
     double compared;
-    bool is_known;
+    bool is_known, is_per_line;
     rf_pair_figures figures;
 } assessment;
 
@@ -135,8 +135,10 @@ static assessment assess(const rf_verdict *self) {
          s > 0 && (latest.weight < all / 2 || fewer_side(&latest) < AMPLE_ROWS);)
         rf_pairs_add(&latest, &spans[--s]);
     rf_estimate none = {NAN, NAN, NAN};
-    assessment found = {
-        latest.rows[0] + latest.rows[1], fewer_side(&latest) >= FEWEST_ROWS, {none, none, none}};
+    assessment found = {latest.rows[0] + latest.rows[1],
+                        fewer_side(&latest) >= FEWEST_ROWS,
+                        self->is_per_line,
+                        {none, none, none}};
     if (found.is_known)
         found.figures = rf_pairs_figures(&latest);
     if (self->is_per_line)
@@ -148,6 +150,8 @@ static assessment assess(const rf_verdict *self) {
  * three standard errors. */
 static bool beats_random(const assessment *found, bool is_proven) {
     rf_estimate auc = found->figures.auc;
+    if (found->is_per_line)
+        return is_proven;
     return is_proven ? !(auc.high < 0.5) : auc.value - 0.5 > 1.5 * (auc.value - auc.low);
 }
 
@@ -166,9 +170,13 @@ bool rf_verdict_favours_size(const rf_verdict *self) {
     return favours_size(&found);
 }
 
+bool rf_verdict_has_figures(const rf_verdict *self) {
+    return assess(self).is_known;
+}
+
 bool rf_verdict_is_sorted(const rf_verdict *self) {
     const uint64_t *rows = self->record.rows;
-    return MIN(rows[0], rows[1]) >= FEWEST_ROWS && !assess(self).is_known;
+    return MIN(rows[0], rows[1]) >= FEWEST_ROWS && !rf_verdict_has_figures(self);
 }
 
 typedef enum { TOO_EARLY, NO_SIZES, PER_LINE, WORSE, LEVEL, BEATS } against_size;

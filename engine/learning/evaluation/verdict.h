@@ -32,6 +32,9 @@ bool rf_verdict_beats_random(const rf_verdict *self, bool is_proven);
 
 bool rf_verdict_favours_size(const rf_verdict *self);
 
+/* Whether it has compared rows enough of both sides. */
+bool rf_verdict_has_figures(const rf_verdict *self);
+
 /* Whether there are rows enough of both sides, but their order leaves too few to compare. */
 bool rf_verdict_is_sorted(const rf_verdict *self);
 

@@ -37,7 +37,7 @@ void rf_own_rows_free(rf_own_rows *self) {
 
 void rf_own_rows_stand_alone(rf_own_rows *self, rf_turn *turn, const double *weights) {
     uint32_t picks[RF_SAMPLE_ROWS];
-    size_t count = rf_draw_survey(weights, self->pool.count, picks);
+    size_t count = rf_draw_sample(weights, self->pool.count, picks);
     self->sample = rf_pool_gather(&self->pool, picks, count);
     self->pool.sample = rf_frame_block(self->sample);
 

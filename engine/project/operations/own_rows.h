@@ -12,7 +12,8 @@ void rf_own_rows_free(rf_own_rows *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(rf_own_rows, rf_own_rows_free)
 
 /* Has the rows judged beside each other, and not beside the project's modules, by a copy of the
- * deciding learner that has surveyed them. A row stands for as many modules as its weight. */
+ * deciding learner that has seen a sample of them. A row stands for as many modules as its weight.
+ */
 void rf_own_rows_stand_alone(rf_own_rows *self, rf_turn *turn, const double *weights);
 
 const rf_pool *rf_own_rows_pool(const rf_own_rows *self);

@@ -70,16 +70,16 @@ uint32_t rf_turn_enrol_labeler(rf_turn *self) {
                           rf_text_of(rf_turn_text(self, "labeler", "")));
 }
 
-/* The latest survey, unless that is of reference rows. Then the local modules are few, and all. */
+/* The latest sample, unless that is of reference rows. Then the local modules are few, and all. */
 static rf_frame *local_sample(const rf_ledger *ledger) {
     const rf_timeline *timeline = ledger->timeline;
     const rf_modules *local = ledger->local;
     rf_frame *sample = rf_frame_new(ledger->schema->column_count);
     if (timeline->last_sample == RF_NONE)
         return sample;
-    const rf_lesson *survey = rf_lesson_at(timeline, timeline->last_sample);
-    if (!survey->is_reference) {
-        rf_ledger_gather_sample(ledger, survey, sample);
+    const rf_lesson *latest = rf_lesson_at(timeline, timeline->last_sample);
+    if (!latest->is_reference) {
+        rf_ledger_gather_sample(ledger, latest, sample);
         return sample;
     }
     g_autoptr(GArray) versions = g_array_new(false, false, sizeof(uint32_t));

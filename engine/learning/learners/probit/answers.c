@@ -5,7 +5,13 @@
 #include "engine/learning/numeric/sort.h"
 #include "engine/learning/numeric/statistics.h"
 
-enum { CHUNK_ROWS = 32, GAUGE_ROWS = 64, DESCRIBED_COORDINATES = 5 };
+enum {
+    CHUNK_ROWS = 32,
+    GAUGE_ROWS = 64,
+    FEWEST_GAUGE_ROWS = 8,
+    ALL_GAUGE_ROWS = 1024,
+    DESCRIBED_COORDINATES = 5
+};
 
 const rf_tier *rf_probit_answering(const rf_probit *self) {
     if (!self->class_count || !self->has_basis)
@@ -35,7 +41,8 @@ void rf_probit_gauge(rf_probit *self, rf_class class) {
     if (!tier)
         return;
     /* The last rows: the first are the landmarks, whose variance is not typical. */
-    size_t rows = MIN(self->typical_count, GAUGE_ROWS);
+    size_t wanted = class == self->classes[0] ? GAUGE_ROWS : ALL_GAUGE_ROWS / self->class_count;
+    size_t rows = MIN(self->typical_count, CLAMP(wanted, FEWEST_GAUGE_ROWS, GAUGE_ROWS));
     const double *last =
         self->typical + (self->typical_count - rows) * rf_features_width(self->map);
     rf_posterior_gauge(tier->beliefs[class], last, rows);
