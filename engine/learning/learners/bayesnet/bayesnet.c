@@ -72,16 +72,15 @@ static void estimate(double *counts, size_t contexts, size_t states, size_t clas
     }
 }
 
-static void find_states(network *self, const rf_lesson *lesson, size_t column) {
+static void find_states(network *self, const rf_training_set *set, size_t column) {
     node *own = &self->nodes[column];
-    const double *cells = rf_lesson_column(lesson, column);
-    if (rf_lesson_is_discrete(lesson, column)) {
-        own->values = rf_vocabulary_new(cells, lesson->rows);
+    const double *cells = rf_training_set_column(set, column);
+    if (rf_training_set_is_discrete(set, column)) {
+        own->values = rf_vocabulary_new(cells, set->rows);
         self->variables[column].state_count = own->values->count;
         return;
     }
-    rf_observations observed = {cells, lesson->rows, lesson->weights, lesson->classes,
-                                lesson->class_count};
+    rf_observations observed = {cells, set->rows, set->weights, set->classes, set->class_count};
     own->bins = rf_discretize("entropy-distinct", &observed);
     self->variables[column].state_count = own->bins->count;
 }
@@ -95,21 +94,21 @@ static network *network_new(const rf_legend *legend) {
     return self;
 }
 
-static void *fit(const rf_lesson *lesson) {
-    network *self = network_new(&lesson->legend);
+static void *fit(const rf_training_set *set) {
+    network *self = network_new(&set->legend);
     for (size_t k = 0; k < self->class_count; k++)
-        self->class_logs[k] = rf_log((lesson->class_weights[k] + PRIOR_COUNT) /
-                                     (lesson->weight + PRIOR_COUNT * self->class_count));
+        self->class_logs[k] = rf_log((set->class_weights[k] + PRIOR_COUNT) /
+                                     (set->weight + PRIOR_COUNT * self->class_count));
     for (size_t c = 0; c < self->columns; c++)
-        find_states(self, lesson, c);
-    rf_block block = rf_frame_block(lesson->frame);
+        find_states(self, set, c);
+    rf_block block = rf_frame_block(set->frame);
     g_autofree rf_variable *variables = observe(self, &block);
-    rf_find_parents(variables, lesson);
+    rf_find_parents(variables, set);
     for (size_t c = 0; c < self->columns; c++) {
         const rf_variable *child = &variables[c];
         if (child->state_count < 2)
             continue;
-        self->nodes[c].logs = rf_count_family(variables, child, lesson);
+        self->nodes[c].logs = rf_count_family(variables, child, set);
         for (size_t k = 0; k < self->class_count; k++)
             estimate(self->nodes[c].logs + k, rf_context_count(variables, child),
                      child->state_count, self->class_count);

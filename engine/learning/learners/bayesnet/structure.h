@@ -2,7 +2,7 @@
  * description length. The class is a parent of every variable. */
 #pragma once
 
-#include "engine/learning/learners/fitted/lesson.h"
+#include "engine/learning/learners/fitted/training_set.h"
 
 enum { RF_MOST_PARENTS = 2 }; /* besides the class */
 
@@ -13,8 +13,8 @@ typedef struct {
     uint32_t parents[RF_MOST_PARENTS];
 } rf_variable;
 
-/* Gives parents to the variables, of which there is one for each of the lesson's columns. */
-void rf_find_parents(rf_variable *variables, const rf_lesson *lesson);
+/* Gives parents to the variables, of which there is one for each of the training set's columns. */
+void rf_find_parents(rf_variable *variables, const rf_training_set *set);
 
 /* A context is a state of each of a variable's parents, where "not known" is a state too. */
 size_t rf_context_count(const rf_variable *variables, const rf_variable *child);
@@ -23,7 +23,7 @@ size_t rf_context_count(const rf_variable *variables, const rf_variable *child);
 void rf_find_contexts(const rf_variable *variables, const rf_variable *child, size_t rows,
                       uint32_t *contexts);
 
-/* The weight of the lesson's rows by context, then state, then class. The state "not known" has its
- * place after the others. The caller frees the table. */
+/* The weight of the training set's rows by context, then state, then class. The state "not known"
+ * has its place after the others. The caller frees the table. */
 double *rf_count_family(const rf_variable *variables, const rf_variable *child,
-                        const rf_lesson *lesson);
+                        const rf_training_set *set);

@@ -15,11 +15,11 @@ typedef struct {
     double says[ROUNDS];
 } ensemble;
 
-/* The member's classes for the lesson's rows. The caller frees them. */
-static rf_class *classes_given(rf_learner *member, const rf_lesson *lesson) {
-    rf_class *classes = g_new0(rf_class, lesson->rows);
-    g_autofree double *chances = g_new(double, lesson->legend.schema->class_count *RF_BLOCK_ROWS);
-    rf_block all = rf_frame_block(lesson->frame);
+/* The member's classes for the training set's rows. The caller frees them. */
+static rf_class *classes_given(rf_learner *member, const rf_training_set *set) {
+    rf_class *classes = g_new0(rf_class, set->rows);
+    g_autofree double *chances = g_new(double, set->legend.schema->class_count *RF_BLOCK_ROWS);
+    rf_block all = rf_frame_block(set->frame);
     for (size_t first = 0; first < all.rows; first += RF_BLOCK_ROWS) {
         rf_block part = rf_block_slice(&all, first, MIN(RF_BLOCK_ROWS, all.rows - first));
         rf_learner_predict(member, &part, &(rf_answers){classes + first, chances, RF_BLOCK_ROWS});
@@ -29,18 +29,18 @@ static rf_class *classes_given(rf_learner *member, const rf_lesson *lesson) {
 
 /* Takes the member in, unless it is a later one that does not beat chance, and shifts weight to the
  * rows that it gets wrong. Returns whether another round can help. */
-static bool admit(ensemble *self, rf_learner *member, const rf_lesson *lesson, double *weights) {
-    g_autofree rf_class *given = classes_given(member, lesson);
-    const rf_class *actual = lesson->frame->classes;
+static bool admit(ensemble *self, rf_learner *member, const rf_training_set *set, double *weights) {
+    g_autofree rf_class *given = classes_given(member, set);
+    const rf_class *actual = set->frame->classes;
     double right = 0;
     double wrong = 0;
-    for (size_t r = 0; r < lesson->rows; r++) {
+    for (size_t r = 0; r < set->rows; r++) {
         right += weights[r] * (given[r] == actual[r]);
         wrong += weights[r] * (given[r] != actual[r]);
     }
     bool faultless = wrong < 1e-12 * right;
     /* A faultless member counts as wrong on half a row, so that its say is finite. */
-    double odds = (lesson->class_count - 1) * right / (faultless ? 0.5 : wrong);
+    double odds = (set->class_count - 1) * right / (faultless ? 0.5 : wrong);
     bool beats_chance = odds > 1 + 1e-9;
     if (!beats_chance && self->count) {
         rf_learner_free(member);
@@ -51,26 +51,26 @@ static bool admit(ensemble *self, rf_learner *member, const rf_lesson *lesson, d
     if (faultless || !beats_chance)
         return false;
     /* The total stays, as members such as c45 read weights as numbers of rows. */
-    double scale = lesson->weight / (right + odds * wrong);
+    double scale = set->weight / (right + odds * wrong);
     double factors[] = {scale * odds, scale};
-    for (size_t r = 0; r < lesson->rows; r++)
+    for (size_t r = 0; r < set->rows; r++)
         weights[r] *= factors[given[r] == actual[r]];
     return true;
 }
 
-static void *fit(const rf_lesson *lesson) {
+static void *fit(const rf_training_set *set) {
     ensemble *self = g_new0(ensemble, 1);
-    self->legend = lesson->legend;
-    const char *name = lesson->options->argument;
-    rf_sorted rows = name ? (rf_sorted){0} : rf_sorted_of(lesson);
-    g_autofree double *weights = g_memdup2(lesson->weights, lesson->rows * sizeof(double));
-    rf_examples examples = rf_frame_examples(lesson->frame);
+    self->legend = set->legend;
+    const char *name = set->options->argument;
+    rf_sorted rows = name ? (rf_sorted){0} : rf_sorted_of(set);
+    g_autofree double *weights = g_memdup2(set->weights, set->rows * sizeof(double));
+    rf_examples examples = rf_frame_examples(set->frame);
     examples.weights = weights;
     for (bool more = true; more && self->count < ROUNDS;) {
-        rf_learner *member =
-            name ? rf_member_new(name, self->legend.schema, lesson->options, &examples)
-                 : rf_stump_new(lesson, &rows, weights);
-        more = admit(self, member, lesson, weights);
+        rf_learner *member = name
+                                 ? rf_member_new(name, self->legend.schema, set->options, &examples)
+                                 : rf_stump_new(set, &rows, weights);
+        more = admit(self, member, set, weights);
     }
     g_free(rows.entries);
     return self;

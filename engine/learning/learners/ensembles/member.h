@@ -1,7 +1,7 @@
 /* A learner within another. */
 #pragma once
 
-#include "engine/learning/learners/fitted/lesson.h"
+#include "engine/learning/learners/fitted/training_set.h"
 
 /* Whether the name is that of a learner that an ensemble can hold. */
 bool rf_member_check(const char *name, const rf_schema *schema, const rf_learner_options *options,

@@ -14,14 +14,14 @@ static char **member_names(const rf_learner_options *options) {
     return g_strsplit(options->argument ? options->argument : DEFAULT_MEMBERS, "+", -1);
 }
 
-static void *fit(const rf_lesson *lesson) {
+static void *fit(const rf_training_set *set) {
     committee *self = g_new0(committee, 1);
-    self->legend = lesson->legend;
-    rf_examples examples = rf_frame_examples(lesson->frame);
-    g_auto(GStrv) names = member_names(lesson->options);
+    self->legend = set->legend;
+    rf_examples examples = rf_frame_examples(set->frame);
+    g_auto(GStrv) names = member_names(set->options);
     for (; names[self->count]; self->count++)
         self->members[self->count] =
-            rf_member_new(names[self->count], self->legend.schema, lesson->options, &examples);
+            rf_member_new(names[self->count], self->legend.schema, set->options, &examples);
     return self;
 }
 

@@ -30,10 +30,11 @@ void rf_fitted_destroy(void *state) {
 void rf_fitted_learn(void *state, const rf_examples *examples) {
     fitted *self = state;
     g_clear_pointer(&self->model, self->method->release);
-    g_autoptr(rf_lesson) lesson = rf_lesson_new(self->legend.schema, &self->options, examples);
-    self->legend = lesson->legend;
-    if (lesson->class_count > 1)
-        self->model = self->method->fit(lesson);
+    g_autoptr(rf_training_set) set =
+        rf_training_set_new(self->legend.schema, &self->options, examples);
+    self->legend = set->legend;
+    if (set->class_count > 1)
+        self->model = self->method->fit(set);
 }
 
 void rf_exponentiate(double *scores, size_t count) {

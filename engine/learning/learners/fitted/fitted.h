@@ -1,14 +1,14 @@
-/* Makes a learner of a method that fits a model to a whole lesson. The cases of no rows and of one
+/* Makes a learner of a method that fits a model to a whole set. The cases of no rows and of one
  * class never reach the method. */
 #pragma once
 
-#include "engine/learning/learners/fitted/lesson.h"
+#include "engine/learning/learners/fitted/training_set.h"
 
 typedef struct {
-    void *(*fit)(const rf_lesson *lesson);
+    void *(*fit)(const rf_training_set *set);
     void (*release)(void *model);
-    /* Adds to `scores`, which holds a zero for each of the lesson's classes, row after row. A row's
-     * chances are in proportion to its scores, or to their exponentials if `logarithmic`. */
+    /* Adds to `scores`, which holds a zero for each of the training set's classes, row after row. A
+     * row's chances are in proportion to its scores, or to their exponentials if `logarithmic`. */
     void (*score)(const void *model, const rf_block *block, double *scores);
     bool logarithmic;
     void (*describe)(const void *model, const rf_legend *legend, GString *words);

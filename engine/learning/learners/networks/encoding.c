@@ -32,20 +32,20 @@ RF_VECTORISED static void tame(const coder *self, const double *cells, size_t co
 }
 
 /* The spread is half the range of the middle 80%, or failing that of all. */
-static void find_middle(coder *self, const double *cells, const rf_lesson *lesson) {
-    g_autofree uint32_t *order = g_new(uint32_t, lesson->rows);
-    size_t known = rf_argsort(cells, lesson->rows, order);
+static void find_middle(coder *self, const double *cells, const rf_training_set *set) {
+    g_autofree uint32_t *order = g_new(uint32_t, set->rows);
+    size_t known = rf_argsort(cells, set->rows, order);
     if (!known)
         return;
     double weight = 0;
     for (size_t i = 0; i < known; i++)
-        weight += lesson->weights[order[i]];
+        weight += set->weights[order[i]];
     static const double SHARES[] = {0.1, 0.5, 0.9};
     double quantiles[G_N_ELEMENTS(SHARES)];
     double below = 0;
     for (size_t q = 0, i = 0; q < G_N_ELEMENTS(SHARES); q++) {
-        while (i + 1 < known && below + lesson->weights[order[i]] < SHARES[q] * weight)
-            below += lesson->weights[order[i++]];
+        while (i + 1 < known && below + set->weights[order[i]] < SHARES[q] * weight)
+            below += set->weights[order[i++]];
         quantiles[q] = cells[order[i]] / 2;
     }
     self->median = quantiles[1];
@@ -54,21 +54,21 @@ static void find_middle(coder *self, const double *cells, const rf_lesson *lesso
         self->spread = cells[order[known - 1]] / 4 - cells[order[0]] / 4;
 }
 
-static coder numeric_coder(const double *cells, const rf_lesson *lesson) {
+static coder numeric_coder(const double *cells, const rf_training_set *set) {
     coder self = {0};
-    find_middle(&self, cells, lesson);
+    find_middle(&self, cells, set);
     if (self.spread == 0)
         return self;
-    g_autofree double *tamed = g_new(double, lesson->rows);
-    tame(&self, cells, lesson->rows, tamed);
+    g_autofree double *tamed = g_new(double, set->rows);
+    tame(&self, cells, set->rows, tamed);
     double weight = 0;
     double sum = 0;
     double squares = 0;
-    for (size_t r = 0; r < lesson->rows; r++)
+    for (size_t r = 0; r < set->rows; r++)
         if (!isnan(tamed[r])) {
-            weight += lesson->weights[r];
-            sum += lesson->weights[r] * tamed[r];
-            squares += lesson->weights[r] * tamed[r] * tamed[r];
+            weight += set->weights[r];
+            sum += set->weights[r] * tamed[r];
+            squares += set->weights[r] * tamed[r] * tamed[r];
         }
     self.mean = sum / weight;
     self.deviation = sqrt(squares / weight - self.mean * self.mean);
@@ -76,19 +76,19 @@ static coder numeric_coder(const double *cells, const rf_lesson *lesson) {
     return self;
 }
 
-static coder discrete_coder(const double *cells, const rf_lesson *lesson) {
-    rf_vocabulary *values = rf_vocabulary_new(cells, lesson->rows);
+static coder discrete_coder(const double *cells, const rf_training_set *set) {
+    rf_vocabulary *values = rf_vocabulary_new(cells, set->rows);
     return (coder){.width = values->count < 2 ? 0 : MIN(values->count, MOST_VALUES),
                    .values = values};
 }
 
-rf_encoding *rf_encoding_new(const rf_lesson *lesson) {
-    rf_encoding *self = g_malloc0(sizeof *self + lesson->columns * sizeof(coder));
-    self->columns = lesson->columns;
+rf_encoding *rf_encoding_new(const rf_training_set *set) {
+    rf_encoding *self = g_malloc0(sizeof *self + set->columns * sizeof(coder));
+    self->columns = set->columns;
     for (size_t c = 0; c < self->columns; c++) {
-        const double *cells = rf_lesson_column(lesson, c);
-        self->coders[c] = rf_lesson_is_discrete(lesson, c) ? discrete_coder(cells, lesson)
-                                                           : numeric_coder(cells, lesson);
+        const double *cells = rf_training_set_column(set, c);
+        self->coders[c] = rf_training_set_is_discrete(set, c) ? discrete_coder(cells, set)
+                                                              : numeric_coder(cells, set);
         self->width += self->coders[c].width;
     }
     return self;

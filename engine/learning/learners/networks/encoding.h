@@ -5,12 +5,12 @@
  * missing cell gives zeros, and a column that does not vary gives nothing. */
 #pragma once
 
-#include "engine/learning/learners/fitted/lesson.h"
+#include "engine/learning/learners/fitted/training_set.h"
 #include "engine/learning/learners/networks/inputs.h"
 
 typedef struct rf_encoding rf_encoding;
 
-rf_encoding *rf_encoding_new(const rf_lesson *lesson);
+rf_encoding *rf_encoding_new(const rf_training_set *set);
 void rf_encoding_free(rf_encoding *self);
 
 void rf_encoding_freeze(const rf_encoding *self, rf_writer *out);

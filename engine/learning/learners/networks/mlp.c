@@ -10,13 +10,13 @@ typedef struct {
     rf_network network;
 } perceptron;
 
-static void *fit(const rf_lesson *lesson) {
+static void *fit(const rf_training_set *set) {
     perceptron *self = g_new(perceptron, 1);
-    self->encoding = rf_encoding_new(lesson);
-    rf_block block = rf_frame_block(lesson->frame);
+    self->encoding = rf_encoding_new(set);
+    rf_block block = rf_frame_block(set->frame);
     g_autoptr(rf_inputs) inputs = rf_encoding_apply(self->encoding, &block);
-    size_t hidden = CLAMP((lesson->columns + lesson->class_count) / 2, FEWEST_UNITS, MOST_UNITS);
-    self->network = rf_network_train(lesson, inputs, hidden);
+    size_t hidden = CLAMP((set->columns + set->class_count) / 2, FEWEST_UNITS, MOST_UNITS);
+    self->network = rf_network_train(set, inputs, hidden);
     return self;
 }
 

@@ -6,13 +6,13 @@
 enum { LANES = 8, VECTORS = RF_TILE_ROWS / LANES };
 enum { TARGET_CLASS, TARGET_WEIGHT, TARGET_WIDTH };
 
-rf_drill *rf_drill_new(const rf_lesson *lesson, const rf_inputs *inputs, const uint32_t *rows,
+rf_drill *rf_drill_new(const rf_training_set *set, const rf_inputs *inputs, const uint32_t *rows,
                        size_t count) {
     rf_drill *self = g_new(rf_drill, 1);
     *self = (rf_drill){rf_inputs_pick(inputs, rows, count), rf_inputs_new(count, TARGET_WIDTH)};
     for (size_t r = 0; r < count; r++) {
-        *rf_inputs_at(self->targets, r, TARGET_CLASS) = lesson->classes[rows[r]];
-        *rf_inputs_at(self->targets, r, TARGET_WEIGHT) = (float)lesson->weights[rows[r]];
+        *rf_inputs_at(self->targets, r, TARGET_CLASS) = set->classes[rows[r]];
+        *rf_inputs_at(self->targets, r, TARGET_WEIGHT) = (float)set->weights[rows[r]];
     }
     return self;
 }

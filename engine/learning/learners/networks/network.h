@@ -1,7 +1,7 @@
 /* A layer of tanh units, or none, and then a softmax over the classes. */
 #pragma once
 
-#include "engine/learning/learners/fitted/lesson.h"
+#include "engine/learning/learners/fitted/training_set.h"
 #include "engine/learning/learners/networks/inputs.h"
 
 typedef struct {
@@ -16,8 +16,8 @@ typedef struct {
     rf_inputs *targets; /* the row's class, and its weight */
 } rf_drill;
 
-/* The listed rows of a lesson, given the inputs of all. */
-rf_drill *rf_drill_new(const rf_lesson *lesson, const rf_inputs *inputs, const uint32_t *rows,
+/* The listed rows of a training set, given the inputs of all. */
+rf_drill *rf_drill_new(const rf_training_set *set, const rf_inputs *inputs, const uint32_t *rows,
                        size_t count);
 void rf_drill_free(rf_drill *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(rf_drill, rf_drill_free)

@@ -19,29 +19,29 @@ typedef struct {
     rf_network network;
 } radial;
 
-static void add_bases(radial *self, const rf_lesson *lesson, const rf_inputs *inputs, size_t class,
-                      rf_random *random) {
-    g_autofree uint32_t *rows = g_new(uint32_t, lesson->rows);
-    g_autofree double *weights = g_new(double, lesson->rows);
+static void add_bases(radial *self, const rf_training_set *set, const rf_inputs *inputs,
+                      size_t class, rf_random *random) {
+    g_autofree uint32_t *rows = g_new(uint32_t, set->rows);
+    g_autofree double *weights = g_new(double, set->rows);
     size_t count = 0;
-    for (size_t r = 0; r < lesson->rows; r++) {
+    for (size_t r = 0; r < set->rows; r++) {
         rows[count] = r;
-        weights[count] = lesson->weights[r];
-        count += lesson->classes[r] == class;
+        weights[count] = set->weights[r];
+        count += set->classes[r] == class;
     }
     g_autoptr(rf_inputs) own = rf_inputs_pick(inputs, rows, count);
     size_t most = CLAMP((size_t)sqrt(count / 2.0), 2, MOST_BASES_A_CLASS);
-    size_t found = rf_find_clusters(own, weights, MIN(most, MOST_BASES / lesson->class_count),
-                                    random, self->bases + self->count);
+    size_t found = rf_find_clusters(own, weights, MIN(most, MOST_BASES / set->class_count), random,
+                                    self->bases + self->count);
     for (size_t i = 0; i < found; i++)
         self->classes[self->count++] = class;
 }
 
 /* A cluster of few or equal rows says little of its width, so each goes half way to the mean. */
-static void pool_variances(radial *self, const rf_lesson *lesson) {
+static void pool_variances(radial *self, const rf_training_set *set) {
     double mean = 0;
     for (size_t b = 0; b < self->count; b++)
-        mean += self->bases[b].variance * self->bases[b].weight / lesson->weight;
+        mean += self->bases[b].variance * self->bases[b].weight / set->weight;
     for (size_t b = 0; b < self->count; b++)
         self->bases[b].variance = MAX((self->bases[b].variance + mean) / 2, 0.1);
 }
@@ -64,18 +64,18 @@ static rf_inputs *responses_to(const radial *self, const rf_inputs *inputs) {
     return responses;
 }
 
-static void *fit(const rf_lesson *lesson) {
+static void *fit(const rf_training_set *set) {
     radial *self = g_new0(radial, 1);
-    self->encoding = rf_encoding_new(lesson);
-    rf_block block = rf_frame_block(lesson->frame);
+    self->encoding = rf_encoding_new(set);
+    rf_block block = rf_frame_block(set->frame);
     g_autoptr(rf_inputs) inputs = rf_encoding_apply(self->encoding, &block);
     self->width = inputs->width;
-    rf_random random = {lesson->options->seed, CLUSTER_STREAM, 0};
-    for (size_t k = 0; k < lesson->class_count; k++)
-        add_bases(self, lesson, inputs, k, &random);
-    pool_variances(self, lesson);
+    rf_random random = {set->options->seed, CLUSTER_STREAM, 0};
+    for (size_t k = 0; k < set->class_count; k++)
+        add_bases(self, set, inputs, k, &random);
+    pool_variances(self, set);
     g_autoptr(rf_inputs) responses = responses_to(self, inputs);
-    self->network = rf_network_train(lesson, responses, 0);
+    self->network = rf_network_train(set, responses, 0);
     return self;
 }
 

@@ -47,17 +47,17 @@ static void improve(const rf_network *network, const rf_drill *drill, double dec
 }
 
 /* Weights of variance 1/width into the hidden units, which makes them differ. */
-static rf_network untrained(const rf_lesson *lesson, size_t width, size_t hidden) {
-    rf_network self = {width, hidden, lesson->class_count, NULL};
+static rf_network untrained(const rf_training_set *set, size_t width, size_t hidden) {
+    rf_network self = {width, hidden, set->class_count, NULL};
     self.weights = g_new0(double, rf_network_size(&self));
-    rf_random random = {lesson->options->seed, START_STREAM, 0};
+    rf_random random = {set->options->seed, START_STREAM, 0};
     for (size_t i = 0; i < rf_network_top(&self); i++)
         self.weights[i] = (2 * rf_random_unit(&random) - 1) * sqrt(3.0 / (width + 1));
     return self;
 }
 
 typedef struct {
-    const rf_lesson *lesson;
+    const rf_training_set *set;
     const rf_drill *taught, *held_out;
     rf_network *best;
     double loss, decay; /* of the best */
@@ -65,7 +65,7 @@ typedef struct {
 
 /* Trains afresh, and keeps the result if its held-out loss, which it returns, is below `bar`. */
 static double try_decay(search *self, double decay, double bar) {
-    rf_network trial = untrained(self->lesson, self->best->width, self->best->hidden);
+    rf_network trial = untrained(self->set, self->best->width, self->best->hidden);
     improve(&trial, self->taught, decay, TRIAL_PASSES);
     double loss = rf_network_loss(&trial, self->held_out, NULL);
     if (loss < bar) {
@@ -92,20 +92,20 @@ static double find_decay(search *self) {
     return self->decay;
 }
 
-rf_network rf_network_train(const rf_lesson *lesson, const rf_inputs *inputs, size_t hidden) {
-    g_autofree uint32_t *rows = g_new(uint32_t, lesson->rows);
-    for (size_t r = 0; r < lesson->rows; r++)
+rf_network rf_network_train(const rf_training_set *set, const rf_inputs *inputs, size_t hidden) {
+    g_autofree uint32_t *rows = g_new(uint32_t, set->rows);
+    for (size_t r = 0; r < set->rows; r++)
         rows[r] = r;
-    rf_random_shuffle(&(rf_random){lesson->options->seed, SHUFFLE_STREAM, 0}, rows, lesson->rows);
-    rf_network network = untrained(lesson, inputs->width, hidden);
+    rf_random_shuffle(&(rf_random){set->options->seed, SHUFFLE_STREAM, 0}, rows, set->rows);
+    rf_network network = untrained(set, inputs->width, hidden);
     double decay = DECAY_OF_FEW_ROWS;
-    size_t held = lesson->rows / HELD_OUT_ONE_IN;
+    size_t held = set->rows / HELD_OUT_ONE_IN;
     if (held >= FEWEST_HELD_OUT) {
-        g_autoptr(rf_drill) held_out = rf_drill_new(lesson, inputs, rows, held);
-        g_autoptr(rf_drill) taught = rf_drill_new(lesson, inputs, rows + held, lesson->rows - held);
-        decay = find_decay(&(search){lesson, taught, held_out, &network, INFINITY, FIRST_DECAY});
+        g_autoptr(rf_drill) held_out = rf_drill_new(set, inputs, rows, held);
+        g_autoptr(rf_drill) taught = rf_drill_new(set, inputs, rows + held, set->rows - held);
+        decay = find_decay(&(search){set, taught, held_out, &network, INFINITY, FIRST_DECAY});
     }
-    g_autoptr(rf_drill) all = rf_drill_new(lesson, inputs, rows, lesson->rows);
+    g_autoptr(rf_drill) all = rf_drill_new(set, inputs, rows, set->rows);
     improve(&network, all, decay, FINAL_PASSES);
     return network;
 }

@@ -27,7 +27,7 @@ typedef struct {
 } forest;
 
 typedef struct {
-    const rf_lesson *lesson;
+    const rf_training_set *set;
     tree *tree;
     double *weights;
     rf_splits *splits; /* whose pairs are the weights for and against the tree's class */
@@ -60,9 +60,9 @@ RF_VECTORISED static void find_losses(const rf_splits *splits, size_t count,
 static choice choose(grower *self) {
     choice best = {.loss = INFINITY};
     /* Rounding must not choose between questions that are equally good. */
-    double margin = 1e-11 * self->lesson->weight;
+    double margin = 1e-11 * self->set->weight;
     for (size_t node = 0; node <= 2 * self->tree->rule_count; node++)
-        for (size_t c = 0; c < self->lesson->columns; c++) {
+        for (size_t c = 0; c < self->set->columns; c++) {
             rf_splits_tally(self->splits, &self->rows[node], c);
             size_t count = rf_splits_count(self->splits, c);
             find_losses(self->splits, count, self->losses);
@@ -77,8 +77,8 @@ static choice choose(grower *self) {
 static void divide_rows(grower *self, size_t rule) {
     const rf_question *question = &self->tree->questions[rule];
     const rf_sorted *rows = &self->rows[self->tree->parents[rule]];
-    const double *cells = rf_lesson_column(self->lesson, question->column);
-    g_autofree uint32_t *replies = g_new(uint32_t, self->lesson->rows);
+    const double *cells = rf_training_set_column(self->set, question->column);
+    g_autofree uint32_t *replies = g_new(uint32_t, self->set->rows);
     size_t counts[RF_REPLY_COUNT] = {0};
     for (size_t i = 0; i < rows->rows; i++) {
         size_t row = rf_entry_row(rows->entries[i]);
@@ -97,7 +97,7 @@ static void divide_rows(grower *self, size_t rule) {
 static size_t rule_for(grower *self, const choice *chosen) {
     tree *grown = self->tree;
     rf_question question =
-        rf_question_at(self->lesson, &self->rows[chosen->node], chosen->column, chosen->run);
+        rf_question_at(self->set, &self->rows[chosen->node], chosen->column, chosen->run);
     for (size_t rule = 0; rule < grown->rule_count; rule++)
         if (grown->parents[rule] == chosen->node &&
             grown->questions[rule].column == question.column &&
@@ -124,18 +124,18 @@ static void boost_node(grower *self, size_t node) {
             factors[rf_entry_class(rows->entries[i]) == self->tree->class];
 }
 
-static void grow(tree *grown, const rf_lesson *lesson, const rf_sorted *rows) {
-    double own = lesson->class_weights[grown->class];
-    grown->says[0] = say_of((rf_pair){own, MAX(lesson->weight - own, 0)});
+static void grow(tree *grown, const rf_training_set *set, const rf_sorted *rows) {
+    double own = set->class_weights[grown->class];
+    grown->says[0] = say_of((rf_pair){own, MAX(set->weight - own, 0)});
     double factors[] = {rf_exp(grown->says[0]), rf_exp(-grown->says[0])};
-    g_autofree double *weights = g_new(double, lesson->rows);
-    for (size_t r = 0; r < lesson->rows; r++)
-        weights[r] = lesson->weights[r] * factors[lesson->classes[r] == grown->class];
-    g_autoptr(rf_splits) splits = rf_splits_new(lesson, weights);
-    for (size_t k = 0; k < lesson->class_count; k++)
+    g_autofree double *weights = g_new(double, set->rows);
+    for (size_t r = 0; r < set->rows; r++)
+        weights[r] = set->weights[r] * factors[set->classes[r] == grown->class];
+    g_autoptr(rf_splits) splits = rf_splits_new(set, weights);
+    for (size_t k = 0; k < set->class_count; k++)
         splits->counts_as[k] = (rf_pair){k == grown->class, k != grown->class};
-    g_autofree double *losses = g_new(double, lesson->rows);
-    grower self = {lesson, grown, weights, splits, losses, {*rows}};
+    g_autofree double *losses = g_new(double, set->rows);
+    grower self = {set, grown, weights, splits, losses, {*rows}};
     for (size_t round = 0; round < ROUNDS; round++) {
         choice chosen = choose(&self);
         if (chosen.loss == INFINITY)
@@ -156,15 +156,15 @@ static forest *forest_new(size_t class_count) {
     return self;
 }
 
-static void *fit(const rf_lesson *lesson) {
-    forest *self = forest_new(lesson->class_count);
+static void *fit(const rf_training_set *set) {
+    forest *self = forest_new(set->class_count);
     size_t tree_count = self->tree_count;
-    rf_sorted rows = rf_sorted_of(lesson);
+    rf_sorted rows = rf_sorted_of(set);
     for (size_t t = 0; t < tree_count; t++) {
         self->trees[t].class = t;
         if (tree_count == 1)
-            self->trees[t].class = lesson->legend.classes[1] == lesson->legend.schema->target;
-        grow(&self->trees[t], lesson, &rows);
+            self->trees[t].class = set->legend.classes[1] == set->legend.schema->target;
+        grow(&self->trees[t], set, &rows);
     }
     g_free(rows.entries);
     return self;

@@ -10,11 +10,11 @@ typedef struct {
     size_t class_count;
 } tree;
 
-static void *fit(const rf_lesson *lesson) {
+static void *fit(const rf_training_set *set) {
     tree *self = g_new(tree, 1);
-    self->class_count = lesson->class_count;
-    rf_c45_grow(&self->root, lesson);
-    rf_c45_prune(&self->root, lesson);
+    self->class_count = set->class_count;
+    rf_c45_grow(&self->root, set);
+    rf_c45_prune(&self->root, set);
     return self;
 }
 

@@ -14,7 +14,7 @@ typedef struct {
 } candidate;
 
 typedef struct {
-    const rf_lesson *lesson;
+    const rf_training_set *set;
     double *weights; /* of each row, or of its piece in the node that is growing */
     rf_splits *splits;
     candidate *candidates;
@@ -27,8 +27,7 @@ static double information(double part, double whole) {
 }
 
 static candidate best_cut(const rf_splits *splits, double weight) {
-    double least =
-        CLAMP(0.1 * splits->weight / splits->lesson->class_count, LEAST_BRANCH_WEIGHT, 25);
+    double least = CLAMP(0.1 * splits->weight / splits->set->class_count, LEAST_BRANCH_WEIGHT, 25);
     size_t first = 0;
     size_t end = splits->runs;
     while (first < end && splits->yes_weight[first] < least - SLACK)
@@ -67,14 +66,14 @@ static candidate branch_by_value(const rf_splits *splits, double weight, size_t 
 static size_t choose_column(grower *self, const rf_c45_node *node, const rf_sorted *rows) {
     rf_class classes[RF_MAX_CLASSES];
     size_t class_count = 0;
-    for (size_t k = 0; k < self->lesson->class_count; k++)
+    for (size_t k = 0; k < self->set->class_count; k++)
         if (node->tally[k] > 0)
             classes[class_count++] = k;
     double gains = 0;
     size_t count = 0;
     for (size_t c = 0; c < rows->columns; c++) {
         rf_splits_measure(self->splits, rows, c, classes, class_count);
-        self->candidates[c] = rf_lesson_is_discrete(self->lesson, c)
+        self->candidates[c] = rf_training_set_is_discrete(self->set, c)
                                   ? branch_by_value(self->splits, node->weight, class_count)
                                   : best_cut(self->splits, node->weight);
         if (self->candidates[c].gain > 0) {
@@ -99,7 +98,7 @@ static size_t choose_column(grower *self, const rf_c45_node *node, const rf_sort
 static size_t *sprout(grower *self, rf_c45_node *node, const rf_sorted *rows) {
     const rf_question *question = &node->question;
     const rf_entry *list = rf_sorted_list(rows, question->column);
-    const double *cells = rf_lesson_column(self->lesson, question->column);
+    const double *cells = rf_training_set_column(self->set, question->column);
     size_t known = rf_sorted_known(rows, question->column);
     g_autoptr(GArray) branches = g_array_new(false, false, sizeof(rf_c45_node));
     g_autoptr(GArray) starts = g_array_new(false, false, sizeof(size_t));
@@ -135,7 +134,7 @@ static bool weigh_pieces(grower *self, const rf_sorted *missing, const double *w
     for (size_t i = 0; share >= RF_C45_LEAST_PIECE && i < missing->rows; i++) {
         size_t row = rf_entry_row(missing->entries[i]);
         double piece = whole_weights[i] * share;
-        self->weights[row] = piece >= RF_C45_LEAST_PIECE * self->lesson->weights[row] ? piece : 0;
+        self->weights[row] = piece >= RF_C45_LEAST_PIECE * self->set->weights[row] ? piece : 0;
         any |= self->weights[row] > 0;
     }
     return any;
@@ -165,7 +164,7 @@ static void grow_branches(grower *self, rf_c45_node *node, const rf_sorted *rows
             rf_sorted_merge(&own, &missing, self->weights, &room);
             own = room;
         }
-        node->branches[b].tally = g_new0(double, self->lesson->class_count);
+        node->branches[b].tally = g_new0(double, self->set->class_count);
         for (size_t i = 0; i < own.rows; i++) {
             double weight = self->weights[rf_entry_row(own.entries[i])];
             node->branches[b].tally[rf_entry_class(own.entries[i])] += weight;
@@ -177,14 +176,14 @@ static void grow_branches(grower *self, rf_c45_node *node, const rf_sorted *rows
 
 static void grow(grower *self, rf_c45_node *node, const rf_sorted *rows, size_t level) {
     node->errors =
-        node->weight - node->tally[rf_heaviest_class(node->tally, self->lesson->class_count)];
+        node->weight - node->tally[rf_heaviest_class(node->tally, self->set->class_count)];
     if (node->errors < 1e-3 || node->weight < 2 * LEAST_BRANCH_WEIGHT - SLACK ||
         level == RF_C45_DEEPEST_LEVEL)
         return;
     size_t column = choose_column(self, node, rows);
     if (column == RF_NONE)
         return;
-    node->question = rf_question_at(self->lesson, rows, column, self->candidates[column].run);
+    node->question = rf_question_at(self->set, rows, column, self->candidates[column].run);
     grow_branches(self, node, rows, level);
     double errors = 0;
     for (size_t b = 0; b < node->branch_count; b++)
@@ -195,16 +194,16 @@ static void grow(grower *self, rf_c45_node *node, const rf_sorted *rows, size_t 
         rf_c45_cut_back(node);
 }
 
-void rf_c45_grow(rf_c45_node *root, const rf_lesson *lesson) {
-    g_autofree double *weights = g_memdup2(lesson->weights, lesson->rows * sizeof(double));
-    g_autoptr(rf_splits) splits = rf_splits_new(lesson, weights);
-    g_autofree candidate *candidates = g_new(candidate, lesson->columns + 1);
-    g_autofree uint32_t *branch_of_row = g_new(uint32_t, lesson->rows);
-    rf_sorted rows = rf_sorted_of(lesson);
+void rf_c45_grow(rf_c45_node *root, const rf_training_set *set) {
+    g_autofree double *weights = g_memdup2(set->weights, set->rows * sizeof(double));
+    g_autoptr(rf_splits) splits = rf_splits_new(set, weights);
+    g_autofree candidate *candidates = g_new(candidate, set->columns + 1);
+    g_autofree uint32_t *branch_of_row = g_new(uint32_t, set->rows);
+    rf_sorted rows = rf_sorted_of(set);
     *root = (rf_c45_node){
-        .tally = g_memdup2(lesson->class_weights, lesson->class_count * sizeof(double)),
-        .weight = lesson->weight,
+        .tally = g_memdup2(set->class_weights, set->class_count * sizeof(double)),
+        .weight = set->weight,
     };
-    grow(&(grower){lesson, weights, splits, candidates, branch_of_row}, root, &rows, 0);
+    grow(&(grower){set, weights, splits, candidates, branch_of_row}, root, &rows, 0);
     g_free(rows.entries);
 }

@@ -39,11 +39,11 @@ static double leaf_errors(const double *tally, double weight, size_t class_count
 }
 
 /* Adds the pieces to a tally, and returns their weight. */
-static double add_up(const rf_lesson *lesson, pieces rows, double *tally) {
+static double add_up(const rf_training_set *set, pieces rows, double *tally) {
     double sum = 0;
     for (size_t i = 0; i < rows.count; i++) {
-        double weight = lesson->weights[rows.items[i].row] * rows.items[i].fraction;
-        tally[lesson->classes[rows.items[i].row]] += weight;
+        double weight = set->weights[rows.items[i].row] * rows.items[i].fraction;
+        tally[set->classes[rows.items[i].row]] += weight;
         sum += weight;
     }
     return sum;
@@ -51,8 +51,8 @@ static double add_up(const rf_lesson *lesson, pieces rows, double *tally) {
 
 /* Orders the pieces by the node's branches, with those that no branch takes last. Returns where
  * each of those groups starts, and then their end. */
-static size_t *divide(const rf_lesson *lesson, const rf_c45_node *node, pieces rows) {
-    const double *cells = rf_lesson_column(lesson, node->question.column);
+static size_t *divide(const rf_training_set *set, const rf_c45_node *node, pieces rows) {
+    const double *cells = rf_training_set_column(set, node->question.column);
     size_t *starts = g_new0(size_t, node->branch_count + 3);
     g_autofree uint32_t *branches = g_new0(uint32_t, rows.count + 1);
     for (size_t i = 0; i < rows.count; i++) {
@@ -87,29 +87,29 @@ static pieces join(pieces own, pieces undecided, double share, piece **copy) {
 }
 
 /* The errors expected of a pruned subtree if it took these rows besides its own. */
-static double errors_with(const rf_lesson *lesson, const rf_c45_node *node, pieces extra) {
+static double errors_with(const rf_training_set *set, const rf_c45_node *node, pieces extra) {
     if (!extra.count)
         return node->errors;
     size_t count = node->branch_count;
     if (!count) {
-        g_autofree double *tally = g_memdup2(node->tally, lesson->class_count * sizeof(double));
-        double weight = node->weight + add_up(lesson, extra, tally);
-        return leaf_errors(tally, weight, lesson->class_count);
+        g_autofree double *tally = g_memdup2(node->tally, set->class_count * sizeof(double));
+        double weight = node->weight + add_up(set, extra, tally);
+        return leaf_errors(tally, weight, set->class_count);
     }
-    g_autofree size_t *starts = divide(lesson, node, extra);
+    g_autofree size_t *starts = divide(set, node, extra);
     double errors = 0;
     for (size_t b = 0; b < count; b++) {
         g_autofree piece *copy = NULL;
         const rf_c45_node *branch = &node->branches[b];
         pieces own =
             join(group(extra, starts, b), group(extra, starts, count), branch->share, &copy);
-        errors += errors_with(lesson, branch, own);
+        errors += errors_with(set, branch, own);
     }
     return errors;
 }
 
 /* The same for one of a node's branches, if it took all the node's rows. */
-static double errors_if_raised(const rf_lesson *lesson, const rf_c45_node *node, size_t raised,
+static double errors_if_raised(const rf_training_set *set, const rf_c45_node *node, size_t raised,
                                pieces rows, const size_t *starts) {
     size_t known = starts[node->branch_count];
     g_autofree piece *others = g_new0(piece, rows.count + 1);
@@ -120,7 +120,7 @@ static double errors_if_raised(const rf_lesson *lesson, const rf_c45_node *node,
     pieces extra =
         join((pieces){others, known - group(rows, starts, raised).count},
              group(rows, starts, node->branch_count), 1 - node->branches[raised].share, &copy);
-    return errors_with(lesson, &node->branches[raised], extra);
+    return errors_with(set, &node->branches[raised], extra);
 }
 
 static void raise_branch(rf_c45_node *node, size_t raised) {
@@ -134,13 +134,13 @@ static void raise_branch(rf_c45_node *node, size_t raised) {
 }
 
 /* Rows that have come down from a node that was pruned away change the shares. */
-static void renew_shares(const rf_lesson *lesson, rf_c45_node *node, pieces rows,
+static void renew_shares(const rf_training_set *set, rf_c45_node *node, pieces rows,
                          const size_t *starts) {
     double known = 0;
     for (size_t b = 0; b < node->branch_count; b++) {
         double share = DBL_MIN;
         for (size_t i = starts[b]; i < starts[b + 1]; i++)
-            share += lesson->weights[rows.items[i].row] * rows.items[i].fraction;
+            share += set->weights[rows.items[i].row] * rows.items[i].fraction;
         node->branches[b].share = share;
         known += share;
     }
@@ -148,24 +148,24 @@ static void renew_shares(const rf_lesson *lesson, rf_c45_node *node, pieces rows
         node->branches[b].share /= known;
 }
 
-static void prune(const rf_lesson *lesson, rf_c45_node *node, pieces rows) {
-    memset(node->tally, 0, lesson->class_count * sizeof(double));
-    node->weight = add_up(lesson, rows, node->tally);
-    double as_leaf = leaf_errors(node->tally, node->weight, lesson->class_count);
+static void prune(const rf_training_set *set, rf_c45_node *node, pieces rows) {
+    memset(node->tally, 0, set->class_count * sizeof(double));
+    node->weight = add_up(set, rows, node->tally);
+    double as_leaf = leaf_errors(node->tally, node->weight, set->class_count);
     while (node->branch_count) {
         size_t count = node->branch_count;
-        g_autofree size_t *starts = divide(lesson, node, rows);
-        renew_shares(lesson, node, rows, starts);
+        g_autofree size_t *starts = divide(set, node, rows);
+        renew_shares(set, node, rows, starts);
         node->errors = 0;
         for (size_t b = 0; b < count; b++) {
             g_autofree piece *copy = NULL;
             rf_c45_node *branch = &node->branches[b];
-            prune(lesson, branch,
+            prune(set, branch,
                   join(group(rows, starts, b), group(rows, starts, count), branch->share, &copy));
             node->errors += branch->errors;
         }
         size_t largest = rf_c45_largest_branch(node);
-        double as_branch = errors_if_raised(lesson, node, largest, rows, starts);
+        double as_branch = errors_if_raised(set, node, largest, rows, starts);
         if (as_leaf <= MIN(node->errors, as_branch) + SIMPLICITY_BONUS)
             rf_c45_cut_back(node);
         else if (as_branch <= node->errors + SIMPLICITY_BONUS)
@@ -176,9 +176,9 @@ static void prune(const rf_lesson *lesson, rf_c45_node *node, pieces rows) {
     node->errors = as_leaf;
 }
 
-void rf_c45_prune(rf_c45_node *root, const rf_lesson *lesson) {
-    g_autofree piece *items = g_new(piece, lesson->rows);
-    for (size_t r = 0; r < lesson->rows; r++)
+void rf_c45_prune(rf_c45_node *root, const rf_training_set *set) {
+    g_autofree piece *items = g_new(piece, set->rows);
+    for (size_t r = 0; r < set->rows; r++)
         items[r] = (piece){r, 1};
-    prune(lesson, root, (pieces){items, lesson->rows});
+    prune(set, root, (pieces){items, set->rows});
 }

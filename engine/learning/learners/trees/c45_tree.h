@@ -15,7 +15,7 @@ typedef struct rf_c45_node rf_c45_node;
 struct rf_c45_node {
     double *tally; /* the weight of each class */
     double weight;
-    double errors; /* of the subtree: on the lesson while it grows, and then as estimated */
+    double errors; /* of the subtree: on the training set while it grows, and then as estimated */
 
     /* The way here from the parent: a reply to its question, or for a discrete column one value. */
     double value;
@@ -26,8 +26,8 @@ struct rf_c45_node {
     rf_c45_node *branches; /* yes and no, or by rising value */
 };
 
-void rf_c45_grow(rf_c45_node *root, const rf_lesson *lesson);
-void rf_c45_prune(rf_c45_node *root, const rf_lesson *lesson);
+void rf_c45_grow(rf_c45_node *root, const rf_training_set *set);
+void rf_c45_prune(rf_c45_node *root, const rf_training_set *set);
 
 /* Frees all that is below the node, which becomes a leaf. */
 void rf_c45_cut_back(rf_c45_node *self);

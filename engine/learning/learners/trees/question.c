@@ -2,14 +2,14 @@
 
 #include "engine/learning/discretizers/discretizer.h"
 
-rf_question rf_question_at(const rf_lesson *lesson, const rf_sorted *rows, size_t column,
+rf_question rf_question_at(const rf_training_set *set, const rf_sorted *rows, size_t column,
                            size_t run) {
     const rf_entry *list = rf_sorted_list(rows, column);
     size_t first = 0;
-    bool discrete = rf_lesson_is_discrete(lesson, column);
+    bool discrete = rf_training_set_is_discrete(set, column);
     for (size_t runs = 0; runs < run + !discrete; first++)
         runs += rf_entry_rank(list[first]) != rf_entry_rank(list[first + 1]);
-    const double *cells = rf_lesson_column(lesson, column);
+    const double *cells = rf_training_set_column(set, column);
     double value = cells[rf_entry_row(list[first])];
     if (!discrete)
         value = rf_cut_between(cells[rf_entry_row(list[first - 1])], value);

@@ -18,7 +18,7 @@ static inline rf_reply rf_question_ask(const rf_question *self, double cell) {
 
 /* The question about the `run`-th distinct value that the rows have in a column. A cut lies half
  * way to the next. */
-rf_question rf_question_at(const rf_lesson *lesson, const rf_sorted *rows, size_t column,
+rf_question rf_question_at(const rf_training_set *set, const rf_sorted *rows, size_t column,
                            size_t run);
 
 /* Appends a reply as it reads after the column's name: "<= 2.5", "!= py", "is missing". */

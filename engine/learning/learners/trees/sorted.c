@@ -10,12 +10,12 @@ rf_sorted rf_sorted_new(size_t rows, size_t columns) {
     return (rf_sorted){g_new(rf_entry, rows * columns + 1), rows, rows, columns};
 }
 
-rf_sorted rf_sorted_of(const rf_lesson *lesson) {
-    g_assert(lesson->rows < MISSING_RANK);
-    rf_sorted self = rf_sorted_new(lesson->rows, lesson->columns);
+rf_sorted rf_sorted_of(const rf_training_set *set) {
+    g_assert(set->rows < MISSING_RANK);
+    rf_sorted self = rf_sorted_new(set->rows, set->columns);
     g_autofree uint32_t *order = g_new(uint32_t, self.rows);
     for (size_t c = 0; c < self.columns; c++) {
-        const double *cells = rf_lesson_column(lesson, c);
+        const double *cells = rf_training_set_column(set, c);
         size_t known = rf_argsort(cells, self.rows, order);
         rf_entry *list = rf_sorted_list(&self, c);
         uint64_t rank = 0;
@@ -25,7 +25,7 @@ rf_sorted rf_sorted_of(const rf_lesson *lesson) {
             rank += cells[row] > last;
             last = cells[row];
             list[i] = (i < known ? rank : MISSING_RANK) << RF_ENTRY_RANK_SHIFT |
-                      (uint64_t)lesson->classes[row] << RF_ENTRY_ROW_BITS | row;
+                      (uint64_t)set->classes[row] << RF_ENTRY_ROW_BITS | row;
         }
     }
     return self;

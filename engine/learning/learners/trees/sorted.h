@@ -1,9 +1,10 @@
-/* Some rows of a lesson, listed once for each column in the order of that column's cells.
+/* Some rows of a training set, listed once for each column in the order of that column's cells.
  *
- * A lesson is sorted once. Dividing the lists keeps their order, so no node of a tree sorts. */
+ * A training set is sorted once. Dividing the lists keeps their order, so no node of a tree sorts.
+ */
 #pragma once
 
-#include "engine/learning/learners/fitted/lesson.h"
+#include "engine/learning/learners/fitted/training_set.h"
 
 /* From the top bit down: the rank of the cell among the column's distinct values, the row's class,
  * and the row. Ranks rise along a list, and missing cells, of the highest rank, end it. */
@@ -32,8 +33,8 @@ typedef struct {
 /* Room for the entries, which are undefined. */
 rf_sorted rf_sorted_new(size_t rows, size_t columns);
 
-/* All the rows of the lesson. */
-rf_sorted rf_sorted_of(const rf_lesson *lesson);
+/* All the rows of the training set. */
+rf_sorted rf_sorted_of(const rf_training_set *set);
 
 static inline rf_entry *rf_sorted_list(const rf_sorted *self, size_t column) {
     return self->entries + column * self->stride;

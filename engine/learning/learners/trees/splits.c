@@ -9,14 +9,14 @@ static size_t padded_runs(const rf_splits *self) {
     return (self->runs + LANES - 1) / LANES * LANES;
 }
 
-rf_splits *rf_splits_new(const rf_lesson *lesson, const double *weights) {
+rf_splits *rf_splits_new(const rf_training_set *set, const double *weights) {
     rf_splits *self = g_new0(rf_splits, 1);
-    self->lesson = lesson;
+    self->set = set;
     self->weights = weights;
-    self->yes = g_new(rf_pair, lesson->rows + LANES);
-    self->yes_weight = g_new(double, lesson->rows + LANES);
-    self->yes_impurity = g_new(double, lesson->rows + LANES);
-    self->no_impurity = g_new(double, lesson->rows + LANES);
+    self->yes = g_new(rf_pair, set->rows + LANES);
+    self->yes_weight = g_new(double, set->rows + LANES);
+    self->yes_impurity = g_new(double, set->rows + LANES);
+    self->no_impurity = g_new(double, set->rows + LANES);
     return self;
 }
 
@@ -57,7 +57,7 @@ void rf_splits_tally(rf_splits *self, const rf_sorted *rows, size_t column) {
     self->runs =
         accumulate(rf_sorted_list(rows, column), known, self->weights, self->counts_as, self->yes);
     self->all = self->yes[self->runs - 1];
-    if (rf_lesson_is_discrete(self->lesson, column))
+    if (rf_training_set_is_discrete(self->set, column))
         for (size_t run = self->runs - 1; run > 0; run--)
             self->yes[run] -= self->yes[run - 1];
 }

@@ -9,7 +9,7 @@ typedef double rf_pair __attribute__((vector_size(16), aligned(8), may_alias));
 
 /* Room for the figures of one column at a time. An impurity is weight times entropy, in nats. */
 typedef struct {
-    const rf_lesson *lesson;
+    const rf_training_set *set;
     const double *weights;             /* of each row; the caller may change them at any time */
     rf_pair counts_as[RF_MAX_CLASSES]; /* what a unit of each class adds to a pair */
 
@@ -19,7 +19,7 @@ typedef struct {
     double *yes_weight, *yes_impurity, *no_impurity, weight, impurity; /* from rf_splits_measure */
 } rf_splits;
 
-rf_splits *rf_splits_new(const rf_lesson *lesson, const double *weights);
+rf_splits *rf_splits_new(const rf_training_set *set, const double *weights);
 void rf_splits_free(rf_splits *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(rf_splits, rf_splits_free)
 
@@ -33,7 +33,7 @@ void rf_splits_measure(rf_splits *self, const rf_sorted *rows, size_t column,
 
 /* How many questions divide the rows: the last cut of a numeric column would not. */
 static inline size_t rf_splits_count(const rf_splits *self, size_t column) {
-    return self->runs < 2 ? 0 : self->runs - !rf_lesson_is_discrete(self->lesson, column);
+    return self->runs < 2 ? 0 : self->runs - !rf_training_set_is_discrete(self->set, column);
 }
 
 /* Of the questions from `first` to before `end`, the one that leaves the least impurity. */

@@ -20,7 +20,7 @@ static rf_reply reply_of(const stump *self, const rf_block *block, size_t row) {
 
 /* Rows with no cell in the column make a third branch. */
 static double missing_impurity(const rf_splits *splits, const rf_sorted *rows, size_t column) {
-    size_t class_count = splits->lesson->class_count;
+    size_t class_count = splits->set->class_count;
     double tally[RF_MAX_CLASSES] = {0};
     const rf_entry *list = rf_sorted_list(rows, column);
     for (size_t i = rf_sorted_known(rows, column); i < rows->rows; i++)
@@ -28,15 +28,15 @@ static double missing_impurity(const rf_splits *splits, const rf_sorted *rows, s
     return rf_sum(tally, class_count) * rf_entropy(tally, class_count) * M_LN2;
 }
 
-static void choose_question(stump *self, const rf_lesson *lesson, const rf_sorted *rows,
+static void choose_question(stump *self, const rf_training_set *set, const rf_sorted *rows,
                             const double *weights) {
-    g_autoptr(rf_splits) splits = rf_splits_new(lesson, weights);
+    g_autoptr(rf_splits) splits = rf_splits_new(set, weights);
     rf_class classes[RF_MAX_CLASSES];
-    for (size_t k = 0; k < lesson->class_count; k++)
+    for (size_t k = 0; k < set->class_count; k++)
         classes[k] = k;
     double least = INFINITY;
-    for (size_t c = 0; c < lesson->columns; c++) {
-        rf_splits_measure(splits, rows, c, classes, lesson->class_count);
+    for (size_t c = 0; c < set->columns; c++) {
+        rf_splits_measure(splits, rows, c, classes, set->class_count);
         size_t count = rf_splits_count(splits, c);
         if (!count)
             continue;
@@ -44,17 +44,17 @@ static void choose_question(stump *self, const rf_lesson *lesson, const rf_sorte
         double impurity = splits->yes_impurity[run] + splits->no_impurity[run] +
                           missing_impurity(splits, rows, c);
         if (impurity < least) {
-            least = impurity - 1e-11 * lesson->weight;
-            self->question = rf_question_at(lesson, rows, c, run);
+            least = impurity - 1e-11 * set->weight;
+            self->question = rf_question_at(set, rows, c, run);
             self->asks = true;
         }
     }
 }
 
-static void find_chances(stump *self, const rf_lesson *lesson, const double *weights) {
-    rf_block block = rf_frame_block(lesson->frame);
-    for (size_t r = 0; r < lesson->rows; r++)
-        self->chances[reply_of(self, &block, r)][lesson->frame->classes[r]] += weights[r];
+static void find_chances(stump *self, const rf_training_set *set, const double *weights) {
+    rf_block block = rf_frame_block(set->frame);
+    for (size_t r = 0; r < set->rows; r++)
+        self->chances[reply_of(self, &block, r)][set->frame->classes[r]] += weights[r];
     double all[RF_MAX_CLASSES];
     for (size_t k = 0; k < RF_MAX_CLASSES; k++)
         all[k] = self->chances[RF_YES][k] + self->chances[RF_NO][k] + self->chances[RF_MISSING][k];
@@ -128,9 +128,9 @@ rf_learner *rf_stump_blank(const rf_legend *legend) {
     return rf_learner_of(&kind, self, kind.name);
 }
 
-rf_learner *rf_stump_new(const rf_lesson *lesson, const rf_sorted *rows, const double *weights) {
-    rf_learner *self = rf_stump_blank(&lesson->legend);
-    choose_question(self->state, lesson, rows, weights);
-    find_chances(self->state, lesson, weights);
+rf_learner *rf_stump_new(const rf_training_set *set, const rf_sorted *rows, const double *weights) {
+    rf_learner *self = rf_stump_blank(&set->legend);
+    choose_question(self->state, set, rows, weights);
+    find_chances(self->state, set, weights);
     return self;
 }

@@ -1,4 +1,4 @@
-/* What holds of all the learners that fit a whole lesson. */
+/* What holds of all the learners that fit a whole set. */
 #include <criterion/criterion.h>
 
 #include "tests/support/taught.h"

@@ -9,23 +9,23 @@ TestSuite(networks, .timeout = 120);
 
 static const char *const NETWORKS[] = {"mlp", "rbf"};
 
-static rf_drill *drill_of(const rf_lesson *lesson) {
-    rf_encoding *encoding = rf_encoding_new(lesson);
-    rf_block block = rf_frame_block(lesson->frame);
+static rf_drill *drill_of(const rf_training_set *set) {
+    rf_encoding *encoding = rf_encoding_new(set);
+    rf_block block = rf_frame_block(set->frame);
     g_autoptr(rf_inputs) inputs = rf_encoding_apply(encoding, &block);
     rf_encoding_free(encoding);
-    g_autofree uint32_t *rows = g_new(uint32_t, lesson->rows);
-    for (size_t r = 0; r < lesson->rows; r++)
+    g_autofree uint32_t *rows = g_new(uint32_t, set->rows);
+    for (size_t r = 0; r < set->rows; r++)
         rows[r] = r;
-    return rf_drill_new(lesson, inputs, rows, lesson->rows);
+    return rf_drill_new(set, inputs, rows, set->rows);
 }
 
 Test(networks, the_loss_is_the_cross_entropy) {
     /* The two cells are encoded as −1 and 1. */
     g_autoptr(rf_specimen) table = rf_specimen_new("x", "10 good, 30 bad");
     rf_examples examples = rf_frame_examples(table->rows);
-    g_autoptr(rf_lesson) lesson = rf_lesson_new(table->schema, NULL, &examples);
-    g_autoptr(rf_drill) drill = drill_of(lesson);
+    g_autoptr(rf_training_set) set = rf_training_set_new(table->schema, NULL, &examples);
+    g_autoptr(rf_drill) drill = drill_of(set);
     rf_network network = {1, 1, 2, (double[]){2, 0.5, 0, 0, 3, -1}};
     double expected = log1p(exp(3 * tanh(-1.5) - 1)) + log1p(exp(1 - 3 * tanh(2.5)));
     cr_assert_float_eq(rf_network_loss(&network, drill, NULL), expected, 1e-6);
@@ -37,8 +37,8 @@ Test(networks, the_gradient_agrees_with_finite_differences) {
     for (size_t r = 0; r < 100; r++)
         table->rows->weights[r] = 1 + r % 3;
     rf_examples examples = rf_frame_examples(table->rows);
-    g_autoptr(rf_lesson) lesson = rf_lesson_new(table->schema, NULL, &examples);
-    g_autoptr(rf_drill) drill = drill_of(lesson);
+    g_autoptr(rf_training_set) set = rf_training_set_new(table->schema, NULL, &examples);
+    g_autoptr(rf_drill) drill = drill_of(set);
     rf_random random = {1, 0, 0};
     for (size_t hidden = 0; hidden <= 4; hidden += 4) {
         double weights[200];

@@ -1,4 +1,4 @@
-#include "engine/learning/learners/fitted/lesson.h"
+#include "engine/learning/learners/fitted/training_set.h"
 
 #include "engine/learning/learners/fitted/vocabulary.h"
 
@@ -28,7 +28,7 @@ static void rescale(double *weights, size_t count) {
         weights[r] = MAX(weights[r] / greatest * (count / shares), DBL_MIN);
 }
 
-static void number_classes(rf_lesson *self) {
+static void number_classes(rf_training_set *self) {
     bool seen[RF_MAX_CLASSES] = {0};
     for (size_t r = 0; r < self->rows; r++)
         seen[self->frame->classes[r]] = true;
@@ -57,9 +57,9 @@ static void blank_rare_values(double *cells, size_t rows) {
             cells[r] = NAN;
 }
 
-rf_lesson *rf_lesson_new(const rf_schema *schema, const rf_learner_options *options,
-                         const rf_examples *examples) {
-    rf_lesson *self = g_new0(rf_lesson, 1);
+rf_training_set *rf_training_set_new(const rf_schema *schema, const rf_learner_options *options,
+                                     const rf_examples *examples) {
+    rf_training_set *self = g_new0(rf_training_set, 1);
     self->legend.schema = schema;
     self->options = options;
     self->columns = schema->column_count;
@@ -72,12 +72,12 @@ rf_lesson *rf_lesson_new(const rf_schema *schema, const rf_learner_options *opti
     rescale(self->frame->weights, self->rows);
     number_classes(self);
     for (size_t c = 0; c < self->columns; c++)
-        if (rf_lesson_is_discrete(self, c))
+        if (rf_training_set_is_discrete(self, c))
             blank_rare_values(rf_frame_column(self->frame, c), self->rows);
     return self;
 }
 
-void rf_lesson_free(rf_lesson *self) {
+void rf_training_set_free(rf_training_set *self) {
     if (!self)
         return;
     rf_frame_free(self->frame);

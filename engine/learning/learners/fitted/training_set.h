@@ -4,7 +4,8 @@
 #include "engine/learning/learners/class_weights.h"
 #include "engine/learning/table/frame.h"
 
-/* A lesson numbers only the classes that it has. This names them, for a model that outlives it. */
+/* A training set numbers only the classes that it has. This names them, for a model that outlives
+ * it. */
 typedef struct {
     const rf_schema *schema;
     size_t class_count;
@@ -21,24 +22,24 @@ typedef struct {
     const rf_learner_options *options;
     rf_frame *frame;
     size_t rows, columns, class_count;
-    rf_class *classes; /* by the lesson's numbers, where the frame has the schema's */
+    rf_class *classes; /* by the training set's numbers, where the frame has the schema's */
     const double *weights;
     double class_weights[RF_MAX_CLASSES];
     double weight;
-} rf_lesson;
+} rf_training_set;
 
 enum { RF_MANY_VALUES = 32, RF_RARE_ROWS = 5 };
 
-rf_lesson *rf_lesson_new(const rf_schema *schema, const rf_learner_options *options,
-                         const rf_examples *examples);
-void rf_lesson_free(rf_lesson *self);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(rf_lesson, rf_lesson_free)
+rf_training_set *rf_training_set_new(const rf_schema *schema, const rf_learner_options *options,
+                                     const rf_examples *examples);
+void rf_training_set_free(rf_training_set *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(rf_training_set, rf_training_set_free)
 
-static inline const double *rf_lesson_column(const rf_lesson *self, size_t column) {
+static inline const double *rf_training_set_column(const rf_training_set *self, size_t column) {
     return rf_frame_column(self->frame, column);
 }
 
-static inline bool rf_lesson_is_discrete(const rf_lesson *self, size_t column) {
+static inline bool rf_training_set_is_discrete(const rf_training_set *self, size_t column) {
     return self->legend.schema->columns[column].type == RF_DISCRETE;
 }
 
