@@ -242,7 +242,8 @@ static double progress_of(const rf_judge *self) {
 static char *standing_words(const rf_judge *self) {
     if (self->state.has_lapsed) {
         g_autofree char *why = lapse_words(self);
-        return g_strconcat("no longer proven: ", why, NULL);
+        return g_strconcat(self->state.switches ? "no longer proven: " : "not yet proven: ", why,
+                           NULL);
     }
     g_autofree char *of_outcomes = rf_track_record_summary(self->track_record);
     if (rf_track_record_is_proven(self->track_record))

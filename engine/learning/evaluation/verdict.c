@@ -186,9 +186,7 @@ static const struct {
 } AGAINST_SIZE[] = {
     [TOO_EARLY] = {"too early", NULL},
     [NO_SIZES] = {"no sizes", "there are no sizes to compare it with"},
-    [PER_LINE] =
-        {"per line",
-         "modules are read per line, so it is the outcomes of forecasts that compare it with size"},
+    [PER_LINE] = {"per line", NULL},
     [WORSE] = {"worse", "is worse than"},
     [LEVEL] = {"no proven lead", "is not yet shown to beat"},
     [BEATS] = {"beats", "beats"},
@@ -237,12 +235,20 @@ static char *summary_of(const rf_verdict *self, const assessment *found, bool is
     const char *otherwise = of->auc.high < 0.5 ? "is worse than" : "is not yet shown to beat";
     g_string_append_printf(line, "%.0f fair rows%s the model ", rows,
                            self->record.has_restarted ? " since the evidence started afresh," : "");
+    if (found->is_per_line) {
+        g_string_append_printf(
+            line,
+            "has an AUC of %.2f (95%% interval %.2f to %.2f). An AUC rewards big modules, so an "
+            "order per line is judged by the outcomes of its forecasts.",
+            of->auc.value, of->auc.low, of->auc.high);
+        return g_string_free(line, false);
+    }
     if (beats && of->auc.low <= 0.5)
         g_string_append(line, "is measured only roughly; all the evidence says that it ");
     g_string_append_printf(line, "%s random (AUC %.2f, 95%% interval %.2f to %.2f)",
                            beats ? "beats" : otherwise, of->auc.value, of->auc.low, of->auc.high);
     against_size result = compare_with_size(self, found, is_proven);
-    if (result < WORSE)
+    if (result == NO_SIZES)
         g_string_append_printf(line, "; %s.", AGAINST_SIZE[result].words);
     else
         g_string_append_printf(line, " %s %s size alone (AUC %.2f; difference %+.2f to %+.2f)%s.",

@@ -125,6 +125,8 @@ def test_size_decides_while_the_model_is_worse(riffle):
     for command in ("status", "report", "next"):
         shown = riffle.run(command)
         assert "size decides" in shown.stdout + shown.stderr
+    riffle.run("configure", "--order", "density")
+    assert riffle.json("status")["evidence"]["decides"] == "oner"
 
 
 def test_early_eras_are_not_held_against_the_model(riffle, data):
