@@ -12,7 +12,8 @@ static void weigh_first_label(const rf_modules *table, uint32_t number, const rf
     uint32_t earlier = rf_labelled_version_from(table, version->previous);
     const rf_version *before = earlier == RF_NONE ? NULL : rf_version_at(table, earlier);
     version->repeated =
-        before && (label->flags & RF_LABEL_FED || !rf_version_origin(table, number).digest);
+        label->flags & RF_LABEL_COPY ||
+        (before && (label->flags & RF_LABEL_FED || !rf_version_origin(table, number).digest));
     version->repeats = before && before->class == label->class ? MIN(before->repeats + 1, 3) : 0;
     version->fair = (version->fair || label->flags & RF_LABEL_FAIR) && !version->repeated;
 }

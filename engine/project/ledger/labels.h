@@ -11,8 +11,8 @@ typedef enum {
     RF_LABEL_REFERENCE = 8,
     RF_LABEL_REPLACED = 16, /* by another from the same labeler */
     RF_LABEL_WITHDRAWN = 32,
-    RF_LABEL_ECHO =
-        64, /* fed once too often with much the same cells: it holds, but does not teach */
+    RF_LABEL_ECHO = 64,  /* fed once too often on much the same cells: it does not teach */
+    RF_LABEL_COPY = 128, /* its row has been learned under another id */
 } rf_label_flag;
 
 /* This is also its stored form. */

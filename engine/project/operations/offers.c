@@ -1,5 +1,7 @@
 #include "engine/project/operations/offers.h"
 
+#include "engine/project/operations/copies.h"
+
 enum { REPEATS_TAUGHT = 2 };
 
 static const rf_modules *table_of(const rf_ledger *ledger, const rf_label *label) {
@@ -77,6 +79,8 @@ void rf_offer_labels(rf_ledger *ledger, rf_label *labels, const rf_text *notes, 
             label.flags |= RF_LABEL_ECHO;
         labels[news++] = label;
     }
+    if (news > 0 && !(labels->flags & RF_LABEL_REFERENCE))
+        rf_flag_copies(ledger, labels, news);
     rf_record_labels(ledger, labels, news);
     for (size_t i = 0; noted && i < count; i++)
         if (notes[i].length > 0)

@@ -115,6 +115,23 @@ Test(past, gains_no_evidence_from_labels_that_are_fed_again) {
                   "{'rows': 900, 'fair': {'tested': 299}, 'mode': 'commissioning'}");
 }
 
+Test(past, gains_no_evidence_from_a_table_that_is_fed_again_under_other_ids) {
+    g_autoptr(rf_rig) rig = rf_rig_with_pool(0);
+    const char *const firsts[] = {"1", "1", "21"};
+    const char *const reports[] = {"{'fair': {'tested': 9}}", "{'fair': {'tested': 9}}",
+                                   "{'fair': {'tested': 19}}"};
+    for (int put = 0; put < 3; put++) {
+        const char *x = firsts[put];
+        rf_rig_call(rig,
+                    "{'op': 'put', 'feed': 'f', 'seq': %d, 'columns': {'x': [%s0, %s1, %s2, %s3, "
+                    "%s4, %s5, %s6, %s7, %s8, %s9]},"
+                    " 'labels': ['bad', 'good', 'good', 'bad', 'good', 'good', 'good', 'bad', "
+                    "'good', 'good']}",
+                    put + 1, x, x, x, x, x, x, x, x, x, x);
+        rf_rig_expect(rig, "{'op': 'report'}", reports[put]);
+    }
+}
+
 Test(past, stops_growing_when_labels_come_every_night_with_a_column_that_ticks) {
     g_autoptr(rf_rig) rig = rf_rig_new();
     rf_rig_call(rig, "{'op': 'define', 'columns': [{'name': 'x', 'type': 'numeric'}, {'name': "
