@@ -13,7 +13,7 @@ from pathlib import Path
 
 from harness import CORES, Bench, Command, Result, Skipped, Timing
 
-USUAL = ["flask", "redis", "vue", "hugo", "git"]
+USUAL = ["flask", "redis", "vue", "jellyfin", "git"]
 MOST_MB = 1024
 
 

@@ -124,7 +124,7 @@ void rf_summary_add_cautions(json_t *summary, const rf_scan *scan, size_t period
         "The history is too young to test the order on: it spans no whole period. The order rests "
         "on what other repositories have taught.");
     caution(cautions, is_whole && periods && fixes < FEW_FIXES,
-            "Only %lld commits count as fixes, so the order rests on what other repositories have "
+            "The fixes are few (%lld), so the order rests on what other repositories have "
             "taught. If your messages mark fixes in another way, see --fixes and --fixes-from.",
             fixes);
     json_object_set_new(summary, "cautions", cautions);
