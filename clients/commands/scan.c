@@ -19,10 +19,9 @@ static json_t *ask(rf_connection *connection, const char *op, GError **error) {
 
 static void tell_changes(const json_t *summary, const json_t *status) {
     const json_t *periods = json_object_get(summary, "periods");
-    rf_tell(
-        "In the project: %lld modules added and %lld removed; %lld-month periods: %lld replayed",
-        rf_integer_at(summary, "added"), rf_integer_at(summary, "removed"),
-        rf_integer_at(periods, "months"), rf_integer_at(periods, "replayed"));
+    rf_tell("Modules: %lld added, %lld removed. %lld-month periods: %lld replayed",
+            rf_integer_at(summary, "added"), rf_integer_at(summary, "removed"),
+            rf_integer_at(periods, "months"), rf_integer_at(periods, "replayed"));
     if (rf_integer_at(periods, "kept") || rf_integer_at(periods, "withdrawn"))
         rf_tell(", %lld kept and %lld withdrawn", rf_integer_at(periods, "kept"),
                 rf_integer_at(periods, "withdrawn"));

@@ -1,12 +1,23 @@
 #include "clients/scan/fixes/fix_rule.h"
 
 #define HARM "crash|segfault|leak|overflow|deadlock|regression|corrupt|cve-"
-#define REPAIR "((bug|hot)?fix(e[sd]|ing)?|bugs?|defects?)\\b"
+/* Not as an adjective, as in "a fixed size" or "fixed-length", nor in "bug report". */
+#define REPAIR                                                               \
+    "((bug|hot)?fix(es|ing)?|(?<!\\ba |\\bthe |\\buse |\\bwith )fixed(?!-)|" \
+    "(bug|defect)s?(?!-free|[- ](report|tracker)))\\b"
 #define TRAILER "(fixes|bug|closes-bug): *\\S"
-#define TRIFLE                                                                                  \
-    "typos?|(mis)?spell\\w*|grammar|wording|comments?|doc(s|strings?|umentation)?|readme|"      \
-    "changelog|licen[cs]e|copyright|warnings?|lint\\w*|style|formatting|whitespace|indent\\w*|" \
-    "cosmetic|builds?|compil(e|ation)|ci|tests?"
+/* These are trifles wherever they stand. */
+#define TRIFLE "typos?|(mis)?spell\\w*|grammar|wording|readme|changelog|copyright|lint\\w*|cosmetic"
+/* These can also be what a product works on, so they count only as what was fixed, or where. */
+#define UPKEEP                                                                    \
+    "(comments?|(java)?doc(s|strings?|umentation)?|licen[cs]e|warnings?|builds?|" \
+    "compil(e|er|ation)|ci|tests?)( (errors?|failures?|issues?|cases?))?"
+#define LAYOUT "(code |coding )?(style|formatting|whitespace|indent\\w*)"
+#define CONNECTIVE "(in|on|of|for|with|when|if|after|and|by|from|to|under)\\b"
+#define CLAUSE_END " *($|[.,;:(]|" CONNECTIVE ")"
+#define COSMETIC                                                                     \
+    ".*\\b(" TRIFLE ")\\b|\\W*" UPKEEP "[]:]|.* in (the |a )?" UPKEEP CLAUSE_END "|" \
+    ".*\\b" REPAIR ":? (" LAYOUT "|((?!" CONNECTIVE ")\\S+ ){0,3}" UPKEEP ")" CLAUSE_END
 #define SCOPE "(\\([^)\\n]*\\))?!?:"
 
 /* Riffle's own rule: the first of these that a message matches decides. A dot stays in the first
@@ -23,7 +34,7 @@ static const struct {
     {"\\A(feat|chore|docs?|style|refactor|perf|tests?|build|ci)" SCOPE, RF_NO_FIX},
     /* Words of harm, and then a word of repair or a trailer that names a commit or a report. */
     {"\\A.*\\b(" HARM ")", RF_FIX},
-    {"\\A(?=.*\\b(" TRIFLE ")\\b)(.*\\b" REPAIR "|(?s:.*?)^" TRAILER ")", RF_COSMETIC_FIX},
+    {"\\A(?=" COSMETIC ")(.*\\b" REPAIR "|(?s:.*?)^" TRAILER ")", RF_COSMETIC_FIX},
     {"\\A.*\\b" REPAIR "|^" TRAILER, RF_FIX},
 };
 

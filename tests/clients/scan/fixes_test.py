@@ -30,12 +30,23 @@ def test_fixes_are_told_from_cosmetic_ones_and_from_other_work(riffle, repo):
         "fix(shared): prevent SSR comment escaping",
         "fix(compile-sfc): keep the style of a build",
         "fix!: refuse a bad test name",
+        "Fix toggle-input and add test cases",
+        "[fish] Fix whitespace characters in the command line",
+        "Fix history formatting when perl is missing",
+        "Fixed the comment parser",
     ]
     others = [
         *("Fix a typo", "fix compiler warnings", "Fix the build", "Fix indentation"),
         *("fix(docs): a link", "fix(test): a flake", "fix(ci): a crash", "docs: fix the link"),
         *("feat(ui): report a bug", "refactor: fix the shape", "test: cover a crash"),
         *("Add a prefix", "Add fixtures", "Remove a FIXME", "Add debug output", ""),
+        *("Use fixed-length arrays", "Use a fixed seed", "Link to the bug tracker"),
+        *(
+            "Fix a flaky test on ARM",
+            "Fix a name in the docs",
+            "[doc] Fix a link",
+            "Fix code style",
+        ),
         "Add a cache\n\nWe may fix its size later.",
     ]
     assert fixes_among(riffle, repo, fixes + others) == fixes
