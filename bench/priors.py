@@ -55,7 +55,7 @@ def repositories() -> list[Path]:
     folder = os.environ.get("RIFFLE_REPOS")
     if not folder:
         raise Skipped("needs real repositories: set RIFFLE_REPOS to a folder of clones")
-    return sorted(path.resolve() for path in Path(folder).iterdir() if path.is_dir())
+    return sorted(path for path in Path(folder).absolute().iterdir() if path.is_dir())
 
 
 def riffle(build: Path, *arguments: str | Path | int) -> Any:
@@ -77,10 +77,20 @@ def read_past(path: Path) -> Past:
     return Past(heading[4:], periods)
 
 
+def backtest(
+    build: Path, repository: Path, per: str, months: int, scratch: Path, *more: str | Path
+) -> Any:
+    """By calendar months. The back-tests of a repository share the caches of one scan."""
+    project = scratch / repository.name
+    if not project.exists():
+        riffle(build, "scan", repository, "--dir", project)
+    options = ["--per", per, "--period", "1m", "--months", str(months), *more]
+    return riffle(build, "backtest", repository, "--dir", project, *options)
+
+
 def replay(build: Path, repository: Path, per: str, scratch: Path) -> Past:
     rows = scratch / f"{repository.name}.{per}.csv"
-    options = ["--per", per, "--period", "1m", "--months", str(MONTHS)]
-    riffle(build, "backtest", repository, *options, "--rows", rows, "--dir", scratch / "none")
+    backtest(build, repository, per, MONTHS, scratch, "--rows", rows)
     return read_past(rows)
 
 
@@ -113,12 +123,12 @@ def fit(build: Path, pasts: list[Past], model: Path) -> None:
 
 def main() -> None:
     build = ROOT / "build"
-    for per in ("function", "file"):
-        with tempfile.TemporaryDirectory() as scratch:
+    with tempfile.TemporaryDirectory() as scratch:
+        for per in ("function", "file"):
             pasts = [replay(build, path, per, Path(scratch)) for path in repositories()]
-        model = ROOT / "clients" / "scan" / "priors" / f"{per}.model"
-        fit(build, pasts, model)
-        print(f"{model.relative_to(ROOT)}: {sum(past.fixes for past in pasts):.0f} fixes")
+            model = ROOT / "clients" / "scan" / "priors" / f"{per}.model"
+            fit(build, pasts, model)
+            print(f"{model.relative_to(ROOT)}: {sum(past.fixes for past in pasts):.0f} fixes")
 
 
 if __name__ == "__main__":

@@ -137,12 +137,6 @@ static const node_types SHARED_NODES = {
     [RF_NODE_CALL] = "call call_expression invocation_expression method_invocation "
                      "macro_invocation function_call_expression member_call_expression "
                      "scoped_call_expression",
-    [RF_NODE_CONTROL] = "if if_statement if_expression unless for for_statement for_expression "
-                        "for_in_statement for_range_loop foreach_statement enhanced_for_statement "
-                        "while while_statement while_expression do_statement loop_expression "
-                        "case switch_statement switch_expression expression_switch_statement "
-                        "type_switch_statement select_statement match_statement match_expression "
-                        "catch_clause except_clause rescue",
     [RF_NODE_BRANCH] = "match_arm switch_expression_arm match_conditional_expression",
 };
 
@@ -150,7 +144,6 @@ static const node_types SHARED_NODES = {
 static const node_types SHARED_TOKENS = {
     [RF_NODE_BRANCH] = "if elif elsif elseif unless for foreach while until case when catch except "
                        "rescue && || and or ? ??",
-    [RF_NODE_EXIT] = "return break continue goto throw yield await next",
 };
 
 static rf_node_role role_among(const node_types types, const char *type) {

@@ -23,9 +23,7 @@ typedef enum {
     RF_NODE_COMMENT,
     RF_NODE_LITERAL, /* one token, whatever its parts */
     RF_NODE_CALL,
-    RF_NODE_CONTROL, /* nests the branches inside it */
     RF_NODE_BRANCH,
-    RF_NODE_EXIT,
     RF_NODE_ROLE_COUNT
 } rf_node_role;
 

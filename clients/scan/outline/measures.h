@@ -6,10 +6,9 @@
 
 /* A commit of the main line, as it bears on one module or file. */
 typedef struct {
-    int64_t time;           /* in seconds */
-    uint32_t author;        /* equal numbers are the same person */
-    uint32_t files;         /* the source files that it changed */
-    uint32_t changed_lines; /* added and deleted, in all those files */
+    int64_t time;    /* in seconds */
+    uint32_t author; /* equal numbers are the same person */
+    uint32_t files;  /* the source files that it changed */
     bool is_fix;
     /* Of a module: the lines that this commit was the last to write, which may be none.
      * Of a file: the lines that it added and deleted there. */
@@ -33,10 +32,14 @@ typedef struct {
 /* Commits that are older than this need not be given. */
 enum { RF_HISTORY_DAYS = 4 * 365 };
 
-/* The first column is the size, `lines`. */
+/* The first column is the size, in lines. */
 extern const size_t RF_COLUMN_COUNT;
 const char *rf_measure_name(size_t column);
 bool rf_measure_is_from_history(size_t column);
 
 /* Writes the cell of module m and column c at cells[c * stride + m]; NAN if it is unknown. */
 void rf_measure_file(const rf_file_past *past, double *cells, size_t stride);
+
+/* Completes a table that rf_measure_file has filled with all the modules of one commit, each of
+ * which has some lines. Its stride is `rows`, and `paths` has each row's file. */
+void rf_measure_folders(const char *const *paths, double *cells, size_t rows);

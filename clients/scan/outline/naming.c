@@ -1,6 +1,6 @@
 #include "clients/scan/outline/naming.h"
 
-enum { MOST_PART_BYTES = 120, MOST_NAME_BYTES = 400, MOST_ANCESTORS = 100 };
+enum { MOST_PART_BYTES = 120, MOST_ANCESTORS = 100 };
 
 static TSNode field(TSNode node, const char *name) {
     return ts_node_child_by_field_name(node, name, strlen(name));
@@ -133,7 +133,7 @@ static void append_signature(GString *name, const rf_ancestry *self, TSNode func
     TSNode holder = parameter_holder(function), parameters = FIELD(holder, "parameters");
     size_t count = exists(parameters) ? ts_node_named_child_count(parameters) : 0;
     g_string_append_c(name, '(');
-    for (size_t i = 0, start = name->len; i < count && name->len < MOST_NAME_BYTES; i++) {
+    for (size_t i = 0, start = name->len; i < count && name->len < RF_MOST_NAME_BYTES; i++) {
         TSNode parameter = ts_node_named_child(parameters, i);
         if (rf_language_role(self->language, parameter) == RF_NODE_COMMENT)
             continue;
@@ -205,15 +205,14 @@ static void append_part(GString *name, const rf_ancestry *self, size_t index, bo
     }
 }
 
-char *rf_ancestry_name(const rf_ancestry *self, bool full) {
+char *rf_ancestry_name(const rf_ancestry *self, size_t first, bool full) {
     g_autoptr(GString) name = g_string_new(NULL);
     g_autoptr(GString) part = g_string_new(NULL);
-    for (size_t i = self->count - MIN(self->count, MOST_ANCESTORS); i < self->count; i++) {
+    for (size_t i = self->count - MIN(self->count - first, MOST_ANCESTORS); i < self->count; i++) {
         append_part(g_string_truncate(part, 0), self, i, full);
         if (name->len && part->len)
             g_string_append(name, self->language->separator);
         g_string_append(name, part->str);
     }
-    return name->len ? g_utf8_make_valid(name->str, MIN(name->len, MOST_NAME_BYTES))
-                     : g_strdup("(anonymous)");
+    return g_strndup(name->str, MIN(name->len, RF_MOST_NAME_BYTES));
 }

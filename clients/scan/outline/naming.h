@@ -3,6 +3,8 @@
 
 #include "clients/scan/outline/languages.h"
 
+enum { RF_MOST_NAME_BYTES = 400 };
+
 typedef struct {
     TSNode node;
     rf_node_role role;
@@ -22,6 +24,7 @@ bool rf_ancestry_is_definition(const rf_ancestry *self);
 /* Whether a lambda has a name, or is the very value that is given one. */
 bool rf_ancestry_is_named(const rf_ancestry *self);
 
-/* "Parser.read". The full name adds what may tell it from others of that name: namespaces, traits
- * and the types of parameters. The caller frees the result, which is UTF-8 of a bounded length. */
-char *rf_ancestry_name(const rf_ancestry *self, bool full);
+/* "Parser.read", from the nodes from `first` on; "" if they give none. The full name adds what may
+ * tell it from others of that name: namespaces, traits and the types of parameters. The caller
+ * frees the result, which is of a bounded length, and may not be UTF-8. */
+char *rf_ancestry_name(const rf_ancestry *self, size_t first, bool full);

@@ -4,8 +4,6 @@
 
 #include "clients/scan/outline/syntax.h"
 
-enum { TAB_COLUMNS = 4 };
-
 /* An outline before it is packed into one block. */
 typedef struct {
     GArray *modules; /* of rf_outline_module */
@@ -70,34 +68,6 @@ static uint32_t *find_holders(const rf_syntax *syntax, size_t lines) {
     return holders;
 }
 
-/* Counts one more use of the name, and returns the count. */
-static unsigned count_use(GHashTable *uses, const char *name) {
-    unsigned count = GPOINTER_TO_UINT(g_hash_table_lookup(uses, name)) + 1;
-    g_hash_table_insert(uses, (char *)name, GUINT_TO_POINTER(count));
-    return count;
-}
-
-/* A name that several functions share gives way to their full names. Only true twins are numbered.
- * Until then, a module's `name` is the index of its definition. */
-static void name_modules(draft *self, const rf_syntax *syntax) {
-    g_autoptr(GHashTable) short_uses = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GHashTable) uses = g_hash_table_new(g_str_hash, g_str_equal);
-    rf_outline_module *modules = (rf_outline_module *)self->modules->data;
-    for (size_t i = 1; i < self->modules->len; i++)
-        count_use(short_uses, definition_at(syntax, modules[i].name)->name);
-    for (size_t i = 1; i < self->modules->len; i++) {
-        const rf_definition *definition = definition_at(syntax, modules[i].name);
-        bool is_shared = GPOINTER_TO_UINT(g_hash_table_lookup(short_uses, definition->name)) > 1;
-        const char *name = is_shared ? definition->full_name : definition->name;
-        modules[i].name = self->names->len;
-        g_string_append(self->names, name);
-        unsigned use = count_use(uses, name);
-        if (use > 1)
-            g_string_append_printf(self->names, "#%u", use);
-        g_string_append_c(self->names, 0);
-    }
-}
-
 /* Blank lines, and white space at the end of a line, are no part of a digest. */
 static void add_line(rf_outline_module *module, rf_text line, const rf_line_counts *counted) {
     module->lines++;
@@ -106,15 +76,8 @@ static void add_line(rf_outline_module *module, rf_text line, const rf_line_coun
     if (!line.length)
         return;
     module->digest = XXH3_64bits_withSeed(line.bytes, line.length, module->digest);
-    if (counted->counts[RF_COUNT_COMMENT_LINES] && !counted->counts[RF_COUNT_TOKENS]) {
-        module->counts[RF_COUNT_COMMENT_LINES]++;
-        return;
-    }
-    module->counts[RF_COUNT_CODE_LINES]++;
-    for (size_t kind = RF_COUNT_TOKENS; kind < RF_CODE_COUNT_KINDS; kind++)
+    for (size_t kind = 0; kind < RF_CODE_COUNT_KINDS; kind++)
         module->counts[kind] += counted->counts[kind];
-    for (const char *at = line.bytes; *at == ' ' || *at == '\t'; at++)
-        module->counts[RF_COUNT_INDENTATION] += *at == ' ' ? 1 : TAB_COLUMNS;
 }
 
 static rf_text take_line(rf_text *rest) {
@@ -134,8 +97,10 @@ static uint32_t module_of(draft *self, const rf_syntax *syntax, uint32_t *number
         return RF_NONE;
     if (!numbers[index]) {
         numbers[index] = self->modules->len;
-        rf_outline_module module = {
-            .line = definition->first + 1, .end_line = definition->last + 1, .name = index};
+        rf_outline_module module = {.line = definition->first + 1,
+                                    .end_line = definition->last + 1,
+                                    .name = self->names->len};
+        g_string_append_len(self->names, definition->name, (gssize)strlen(definition->name) + 1);
         g_array_append_val(self->modules, module);
     }
     return numbers[index];
@@ -159,7 +124,6 @@ rf_outline *rf_outline_parse(rf_parser *parser, const char *extension, rf_text c
             add_line(&g_array_index(self->modules, rf_outline_module, module), line,
                      &syntax->lines[i]);
     }
-    name_modules(self, syntax);
     return pack(self);
 }
 

@@ -3,16 +3,11 @@
 
 #include "clients/scan/outline/parser.h"
 
-/* What is counted in a module's own lines. A file that was not parsed has only its indentation. */
+/* What is counted in a module's own lines, if its file was parsed. */
 typedef enum {
-    RF_COUNT_CODE_LINES,
-    RF_COUNT_COMMENT_LINES,
     RF_COUNT_TOKENS,
     RF_COUNT_BRANCHES,
-    RF_COUNT_NESTING, /* the sum, over its branches, of the branches around each */
     RF_COUNT_CALLS,
-    RF_COUNT_EXITS,
-    RF_COUNT_INDENTATION,
     RF_CODE_COUNT_KINDS
 } rf_code_count;
 
@@ -45,7 +40,7 @@ typedef struct {
 } rf_outline;
 
 /* Changes whenever the same content would get another outline, so it belongs in a cache's name. */
-enum { RF_OUTLINE_VERSION = 2 };
+enum { RF_OUTLINE_VERSION = 4 };
 
 /* `extension` is in lower case, or NULL. Each thread needs a parser of its own. Free with g_free.
  */

@@ -15,7 +15,31 @@ struct rf_parser {
     GArray *lines; /* of that source, and then one that marks its end */
 };
 
+/* Tree-sitter 0.20 miscounts a node of over 65,535 children, such as a run of that many comments,
+ * and then frees a wrong address. Its request for so large an array gives it away. That parse is
+ * given up, and nothing more of it is freed. */
+static _Thread_local bool has_huge_node;
+
+static void *reallocate(void *block, size_t bytes) {
+    has_huge_node |= bytes > UINT16_MAX * sizeof(void *);
+    return g_realloc(block, MAX(bytes, 1));
+}
+
+static void *allocate(size_t bytes) {
+    return reallocate(NULL, bytes);
+}
+
+static void release(void *block) {
+    if (!has_huge_node)
+        g_free(block);
+}
+
 rf_parser *rf_parser_new(void) {
+    static gsize is_watched;
+    if (g_once_init_enter(&is_watched)) {
+        ts_set_allocator(allocate, NULL, reallocate, release);
+        g_once_init_leave(&is_watched, true);
+    }
     return g_new0(rf_parser, 1);
 }
 
@@ -58,6 +82,7 @@ static const char *read_in_time(void *payload, uint32_t at, TSPoint point, uint3
  * tree-sitter 0.20 can crash when its own timeout strikes at the end of a comment. That timeout is
  * only for a parser that is stuck without reading. */
 static TSTree *parse(const TSLanguage *grammar, const TSTree *edited, rf_text source) {
+    has_huge_node = false;
     TSParser *parser = ts_parser_new();
     if (!ts_parser_set_language(parser, grammar))
         g_error("this tree-sitter library does not take riffle's grammars");
@@ -67,8 +92,9 @@ static TSTree *parse(const TSLanguage *grammar, const TSTree *edited, rf_text so
     while (!tree && thread_seconds() < input.deadline)
         tree = ts_parser_parse(parser, edited, (TSInput){.payload = &input, .read = read_in_time});
     ts_parser_delete(parser);
-    if (input.is_late)
+    if (input.is_late || has_huge_node)
         g_clear_pointer(&tree, ts_tree_delete);
+    has_huge_node = false;
     return tree;
 }
 

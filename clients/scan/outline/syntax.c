@@ -22,14 +22,29 @@ static char *without_noise(const rf_language *language, rf_text content) {
     return copy;
 }
 
+/* A function's name within the named function that holds it. */
+typedef struct {
+    uint32_t definition;
+    uint32_t holder; /* a definition, or RF_NONE */
+    char *name, *full_name;
+} local_name;
+
+/* What the functions inside a function are named from. */
+typedef struct {
+    uint32_t holder;
+    size_t first_ancestor;
+} naming_start;
+
 typedef struct {
     rf_syntax *found;
     const rf_language *language;
     const char *source;
     size_t line_count;
     GArray *ancestors; /* of rf_ancestor, down to the node at hand */
-    size_t function_depth, control_depth;
-    bool awaits_test; /* the next node that is no attribute is a test */
+    GArray *local_names;
+    size_t function_depth;
+    naming_start starts[MOST_FUNCTION_DEPTH + 1]; /* by that depth */
+    bool awaits_test;                             /* the next node that is no attribute is a test */
 } walk;
 
 static uint32_t first_line(const walk *self, TSNode node) {
@@ -77,11 +92,16 @@ static void add_function(walk *self, const rf_ancestor *function) {
     const rf_ancestor *start = function;
     while (start > ancestry.nodes && start[-1].role == RF_NODE_HEADING)
         start--;
-    rf_definition definition = {first_line(self, start->node), last_line(self, function->node),
-                                rf_ancestry_name(&ancestry, false),
-                                rf_ancestry_name(&ancestry, true)};
+    naming_start from = self->starts[self->function_depth];
+    local_name local = {self->found->definitions->len, from.holder,
+                        rf_ancestry_name(&ancestry, from.first_ancestor, false),
+                        rf_ancestry_name(&ancestry, from.first_ancestor, true)};
+    g_array_append_val(self->local_names, local);
+    rf_definition definition = {.first = first_line(self, start->node),
+                                .last = last_line(self, function->node)};
     g_array_append_val(self->found->definitions, definition);
-    self->function_depth++;
+    self->starts[++self->function_depth] =
+        *local.name ? (naming_start){local.definition, ancestry.count} : from;
 }
 
 /* Records the node if it is a test, or a part of one's heading. */
@@ -98,12 +118,6 @@ static bool take_test(walk *self, TSNode node, rf_node_role role) {
     return true;
 }
 
-/* A string that is a statement of its own documents the code, as in Python. */
-static bool is_documentation(const walk *self, const rf_ancestor *literal) {
-    return self->ancestors->len > 1 &&
-           g_str_equal(ts_node_type(literal[-1].node), "expression_statement");
-}
-
 /* Counts the last of the ancestors, and says whether its children are to be counted too. A function
  * that is no module keeps no role that `leave` would undo. */
 static bool enter(walk *self, rf_ancestor *last) {
@@ -113,32 +127,24 @@ static bool enter(walk *self, rf_ancestor *last) {
         last->role = RF_NODE_OTHER;
         return false;
     }
-    if (last->role == RF_NODE_COMMENT ||
-        (last->role == RF_NODE_LITERAL && is_documentation(self, last))) {
-        for (uint32_t end = last_line(self, node); line <= end; line++)
-            self->found->lines[line].counts[RF_COUNT_COMMENT_LINES] = 1;
+    if (last->role == RF_NODE_COMMENT)
         return false;
-    }
     if (last->role == RF_NODE_FUNCTION || last->role == RF_NODE_LAMBDA) {
         if (is_module(self, last))
             add_function(self, last);
         else
             last->role = RF_NODE_OTHER;
     }
-    if (last->role == RF_NODE_CONTROL)
-        count(self, line, RF_COUNT_NESTING, self->control_depth++);
     bool is_token = last->role == RF_NODE_LITERAL || !ts_node_child_count(node);
     count(self, line, RF_COUNT_TOKENS, is_token);
     count(self, line, RF_COUNT_BRANCHES, last->role == RF_NODE_BRANCH);
     count(self, line, RF_COUNT_CALLS, last->role == RF_NODE_CALL);
-    count(self, line, RF_COUNT_EXITS, last->role == RF_NODE_EXIT);
     return !is_token;
 }
 
 static void leave(walk *self) {
     rf_node_role role = g_array_index(self->ancestors, rf_ancestor, --self->ancestors->len).role;
     self->function_depth -= role == RF_NODE_FUNCTION || role == RF_NODE_LAMBDA;
-    self->control_depth -= role == RF_NODE_CONTROL;
 }
 
 /* Without recursion, since a tree may be as deep as its file is long. */
@@ -158,9 +164,50 @@ static void visit_all(walk *self, TSNode root) {
     ts_tree_cursor_delete(&cursor);
 }
 
+static char *sibling_key(const local_name *local) {
+    return g_strdup_printf("%u %s", local->holder, local->name);
+}
+
+/* Takes the key, and returns how often it has now been used. */
+static unsigned count_use(GHashTable *uses, char *key) {
+    unsigned count = GPOINTER_TO_UINT(g_hash_table_lookup(uses, key)) + 1;
+    g_hash_table_insert(uses, key, GUINT_TO_POINTER(count));
+    return count;
+}
+
+/* Functions side by side that share a name get their full names. Only true twins are numbered. */
+static void name_definitions(const walk *self) {
+    g_autoptr(GHashTable) siblings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) uses = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    rf_definition *definitions = (rf_definition *)self->found->definitions->data;
+    const local_name *locals = (local_name *)self->local_names->data;
+    for (size_t i = 0; i < self->local_names->len; i++)
+        count_use(siblings, sibling_key(&locals[i]));
+    for (size_t i = 0; i < self->local_names->len; i++) {
+        const local_name *local = &locals[i];
+        g_autofree char *key = sibling_key(local);
+        bool is_shared = GPOINTER_TO_UINT(g_hash_table_lookup(siblings, key)) > 1;
+        const char *own = !*local->name ? "(anonymous)"
+                          : is_shared   ? local->full_name
+                                        : local->name;
+        g_autofree char *joined = local->holder == RF_NONE
+                                      ? g_strdup(own)
+                                      : g_strconcat(definitions[local->holder].name,
+                                                    self->language->separator, own, NULL);
+        g_autofree char *name = g_utf8_make_valid(joined, MIN(strlen(joined), RF_MOST_NAME_BYTES));
+        unsigned use = count_use(uses, g_strdup(name));
+        definitions[local->definition].name =
+            use > 1 ? g_strdup_printf("%s#%u", name, use) : g_steal_pointer(&name);
+    }
+}
+
+static void clear_local_name(void *local) {
+    g_free(((local_name *)local)->name);
+    g_free(((local_name *)local)->full_name);
+}
+
 static void clear_definition(void *definition) {
     g_free(((rf_definition *)definition)->name);
-    g_free(((rf_definition *)definition)->full_name);
 }
 
 rf_syntax *rf_syntax_new(rf_parser *parser, const char *extension, rf_text content, size_t lines) {
@@ -180,12 +227,17 @@ rf_syntax *rf_syntax_new(rf_parser *parser, const char *extension, rf_text conte
         return self;
     }
     g_autoptr(GArray) ancestors = g_array_new(false, false, sizeof(rf_ancestor));
+    g_autoptr(GArray) local_names = g_array_new(false, false, sizeof(local_name));
+    g_array_set_clear_func(local_names, clear_local_name);
     walk walking = {.found = self,
                     .language = language,
                     .source = source,
                     .line_count = lines,
-                    .ancestors = ancestors};
+                    .ancestors = ancestors,
+                    .local_names = local_names,
+                    .starts = {{RF_NONE, 0}}};
     visit_all(&walking, ts_tree_root_node(tree));
+    name_definitions(&walking);
     return self;
 }
 

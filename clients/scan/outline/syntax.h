@@ -3,10 +3,10 @@
 
 #include "clients/scan/outline/outline.h"
 
-/* A function, or else a test, which has no names. Lines count from 0, and `last` is included. */
+/* A function, or else a test, which has no name. Lines count from 0, and `last` is included. */
 typedef struct {
     uint32_t first, last;
-    char *name, *full_name;
+    char *name; /* UTF-8, and unique in the file */
 } rf_definition;
 
 typedef struct {
@@ -15,8 +15,8 @@ typedef struct {
 
 typedef struct {
     rf_parse_result result;
-    GArray *definitions;   /* of rf_definition, each before those inside it */
-    rf_line_counts *lines; /* without code lines and indentation, which need no grammar */
+    GArray *definitions; /* of rf_definition, each before those inside it */
+    rf_line_counts *lines;
 } rf_syntax;
 
 /* With no grammar, or after a parse that took too long, it has no definitions and no counts. */

@@ -123,7 +123,6 @@ bool rf_code_history_compare(rf_code_history *self, const rf_git_access *access,
         for (size_t i = 0; i < commit->count; i++) {
             const rf_diff *diff = commit->changes[i].diff;
             commit->edited_files += !diff || diff->hunk_count;
-            commit->changed_lines += diff ? diff->line_count : 0;
             self->absent += commit->changes[i].is_absent;
         }
     return true;

@@ -12,8 +12,7 @@ enum { RF_MOST_FILES_IN_FIX = 30 };
 typedef struct {
     const rf_change *changes;
     uint32_t count;
-    uint32_t edited_files;  /* not those that it only renamed */
-    uint32_t changed_lines; /* added and deleted */
+    uint32_t edited_files; /* not those that it only renamed */
 } rf_commit_changes;
 
 typedef struct {

@@ -189,6 +189,10 @@ rf_module_table *rf_replay_next(rf_replay *self) {
                 table->cells[column * table->rows + row] =
                     cells[column * modules + table->places[row].module];
     }
+    g_autofree const char **paths = g_new(const char *, table->rows);
+    for (size_t row = 0; row < table->rows; row++)
+        paths[row] = rf_names_get(self->history->paths, table->places[row].file->path);
+    rf_measure_folders(paths, table->cells, table->rows);
     return table;
 }
 

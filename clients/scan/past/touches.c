@@ -51,7 +51,6 @@ static size_t add_touches(rf_touch_finder *self, const GArray *listed, int64_t n
         rf_touch touch = {.time = commit->time,
                           .author = commit->author,
                           .files = MAX(changes->edited_files, 1),
-                          .changed_lines = changes->changed_lines,
                           .is_fix = rf_code_history_is_fix(self->history, number),
                           .lines = self->lines[number]};
         self->lines[number] = 0;

@@ -236,4 +236,4 @@ def test_a_project_of_the_first_release_stays_one_of_files_with_its_labels(riffl
     status = riffle.json("status")
     assert (status["reference"], status["incomplete"]) == (0, 0) and forecasts(riffle)
     measures = [measure["name"] for measure in riffle.json("show", "part2/unit2.c")["measures"]]
-    assert "lines" in measures and "total_lines" not in measures
+    assert "line_count" in measures and "total_lines" not in measures

@@ -89,7 +89,7 @@ Test(outline, finds_functions_in_python_ruby_and_php) {
                      "class A:\n    @property\n    def x(self):\n        def inner():\n"
                      "            pass\n        return 1\n    @x.setter\n    def x(self, v): pass\n"
                      "@overload\ndef f(a: int): ...\nasync def f(a): pass\nkey = lambda x: x\n",
-                     "A.x(self) 2-6 | A.x.inner 4-5 | A.x(self,v) 7-8 | f 11-11 | key 12-12");
+                     "A.x(self) 2-6 | A.x(self).inner 4-5 | A.x(self,v) 7-8 | f 11-11 | key 12-12");
     expect_functions("rb",
                      "module M\n class A\n  def ok?\n  end\n  def self.make(x) = new\n end\nend\n",
                      "A.ok? 3-4 | A.make 5-5");
@@ -97,6 +97,13 @@ Test(outline, finds_functions_in_python_ruby_and_php) {
                      "<b>\n<?php\nclass A {\n public function f($x) {}\n}\n"
                      "interface I { function g(); }\n$h = fn($x) => $x;\n",
                      "A::f 4-4 | $h 7-7");
+}
+
+Test(outline, twins_inside_a_function_leave_its_parameters_out_of_their_names) {
+    expect_functions("py", "def f(a):\n  if a:\n    def g(): pass\n  else:\n    def g(): pass\n",
+                     "f 1-5 | f.g() 3-3 | f.g()#2 5-5");
+    expect_functions("js", "(function () {\n  function f() {}\n  f();\n})();\n",
+                     "(anonymous) 1-4 | f 2-2");
 }
 
 Test(outline, finds_functions_in_rust_by_trait_and_inside_macros) {
@@ -131,7 +138,7 @@ Test(outline, counts_each_line_once_for_the_innermost_function) {
                                                   "            return 'a b'\n");
     const rf_outline_module *f = &outline->modules[1];
     cr_expect(outline->modules[0].lines == 1 && f->lines == 6 && outline->modules[2].lines == 1);
-    cr_expect_eq(f->counts[RF_COUNT_TOKENS], 6 + 5 + 7 + 2);
+    cr_expect_eq(f->counts[RF_COUNT_TOKENS], 6 + 1 + 5 + 7 + 2);
     cr_expect_eq(f->counts[RF_COUNT_BRANCHES], 3);
     cr_expect_eq(f->counts[RF_COUNT_CALLS], 1);
     const uint32_t owners[] = {RF_NONE, 0, 1, 1, 2, 1, 1, 1, 1, RF_NONE};
