@@ -2,7 +2,6 @@
 
 #include "clients/formats/reading/cells.h"
 #include "clients/formats/reading/memo.h"
-#include "clients/formats/text/lexicon.h"
 #include "clients/formats/text/spelling.h"
 
 enum { MISSING = RF_MAX_DISTINCT_VALUES };
@@ -11,25 +10,20 @@ struct rf_discrete {
     const rf_file *reader;
     const rf_file_column *column;
     rf_names *values;
-    rf_lexicon *lexicon;
+    rf_names *folded; /* the values in lower case, unless letter case counts */
     rf_memo memo;
 };
 
 rf_discrete *rf_discrete_new(const rf_file *reader, const rf_file_column *column,
                              rf_names *values) {
     rf_discrete *self = g_new(rf_discrete, 1);
-    *self = (rf_discrete){.reader = reader,
-                          .column = column,
-                          .values = values,
-                          .lexicon = rf_lexicon_new(reader->exact)};
-    for (size_t v = 0; v < rf_names_count(values); v++)
-        rf_lexicon_add(self->lexicon, rf_names_text(values, v), v);
+    *self = (rf_discrete){reader, column, values, .folded = rf_names_new()};
     return self;
 }
 
 void rf_discrete_free(rf_discrete *self) {
     if (self)
-        rf_lexicon_free(self->lexicon);
+        rf_names_free(self->folded);
     g_free(self);
 }
 
@@ -43,15 +37,18 @@ static bool check_new_value(const rf_discrete *self, rf_text value, GError **err
 
 static bool look_up(rf_discrete *self, size_t row, uint32_t *number, GError **error) {
     rf_text value = rf_cell_value(self->reader, row, self->column);
-    *number = value.bytes ? rf_lexicon_find(self->lexicon, value) : MISSING;
-    if (*number != RF_NONE)
+    *number = value.bytes ? rf_names_find(self->values, value) : MISSING;
+    if (*number == RF_NONE && !self->reader->exact) {
+        g_autoptr(GString) key = g_string_ascii_down(g_string_new_len(value.bytes, value.length));
+        *number = rf_names_intern(self->folded, (rf_text){key->str, key->len});
+    }
+    if (*number < rf_names_count(self->values) || !value.bytes)
         return true;
     if (!rf_check_declared(self->reader, row, self->column, value, error))
         return false;
     if (!check_new_value(self, value, error))
         return rf_cell_blame(self->reader, row, self->column, error);
     *number = rf_names_append(self->values, value);
-    rf_lexicon_add(self->lexicon, value, *number);
     return true;
 }
 

@@ -5,7 +5,6 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-#include "clients/formats/guessing/rules.h"
 #include "clients/formats/reading/cells.h"
 #include "clients/formats/text/decimal.h"
 #include "clients/formats/text/spelling.h"
@@ -13,7 +12,7 @@
 
 /* The columns that are joined into an id. With none, rows go by their numbers. */
 typedef struct {
-    const rf_file_column *parts[RF_MAX_ID_COLUMNS];
+    rf_file_column *parts[RF_MAX_ID_COLUMNS];
     size_t count;
     bool as_typed;  /* a whole number keeps the .0 that pandas may give it */
     size_t matches; /* among a project's ids */
@@ -22,27 +21,24 @@ typedef struct {
 struct rf_ids {
     rf_file *reader;
     recipe recipe;
+    const rf_names *older; /* the project's ids, if they lack a part that the guess has */
     char *stem;
     rf_names *names;
-    GHashTable *repeats;  /* from a row's number to how many rows have had its id, if several */
-    GString *made, *held; /* one id, and those of the current records */
+    GHashTable *repeats; /* from a row's number to how many rows have had its id, if several */
+    GString *made;
 };
 
 /* A pipe has no name, so it goes by its content: other content must not take its ids. */
-static char *stem_of_content(rf_file *reader, GError **error) {
-    rf_input *input = reader->input;
+static char *stem_of_content(rf_input *input, GError **error) {
     XXH3_state_t state;
     XXH3_64bits_reset(&state);
-    if (!rf_input_seek(input, (rf_place){0, 1}, error))
-        return NULL;
-    while (input->at < input->end) {
+    bool read = rf_input_seek(input, (rf_place){0, 1}, error);
+    for (; read && input->at < input->end; read = rf_input_refill(input, error)) {
         XXH3_64bits_update(&state, input->text + input->at, input->end - input->at);
         input->at = input->end;
-        if (!rf_input_refill(input, error))
-            return NULL;
     }
-    return g_strdup_printf("stdin@%010" G_GINT64_MODIFIER "x",
-                           (guint64)(XXH3_64bits_digest(&state) >> 24));
+    unsigned long long hash = XXH3_64bits_digest(&state) >> 24;
+    return read ? g_strdup_printf("stdin@%010llx", hash) : NULL;
 }
 
 /* The same file has one stem by whatever path it is reached, and no other file has it. */
@@ -55,9 +51,8 @@ static char *stem_of_file(const char *real, const char *home) {
     return g_strdup_printf("%s@%08x", name, (unsigned)XXH3_64bits(real, strlen(real)));
 }
 
-static rf_text numbered(rf_ids *self, rf_text start, char joint, size_t number) {
-    g_string_append_len(g_string_truncate(self->made, 0), start.bytes, start.length);
-    rf_append_number(g_string_append_c(self->made, joint), number);
+static rf_text numbered(rf_ids *self, const char *start, char joint, size_t number) {
+    rf_append_number(g_string_append_c(g_string_assign(self->made, start), joint), number);
     return (rf_text){self->made->str, self->made->len};
 }
 
@@ -74,100 +69,64 @@ static void join(GString *id, const rf_file_column *column, rf_text part) {
     g_string_append_len(id, part.bytes, part.length);
 }
 
-static rf_text made_id(rf_ids *self, const recipe *how, size_t row, size_t number) {
-    rf_text id = how->count ? rf_cell_spelling(self->reader, row, how->parts[0]) : (rf_text){0};
-    if (id.length > 2 && how->parts[0]->holds == RF_HOLDS_NUMBERS && !how->as_typed &&
-        memcmp(id.bytes + id.length - 2, ".0", 2) == 0)
-        id.length -= 2;
-    if (how->count > 1) {
-        g_string_truncate(self->made, 0);
-        for (size_t p = 0; p < how->count; p++)
-            join(self->made, how->parts[p], rf_cell_spelling(self->reader, row, how->parts[p]));
-        id = (rf_text){self->made->str, self->made->len};
-    }
-    return id.length ? id : numbered(self, rf_text_of(self->stem), ':', number + 1);
+static rf_text made_id(rf_ids *self, const recipe *how, size_t row) {
+    const rf_file *reader = self->reader;
+    GString *id = g_string_truncate(self->made, 0);
+    for (size_t p = 0; p < how->count; p++)
+        join(id, how->parts[p], rf_cell_spelling(reader, row, how->parts[p]));
+    if (!id->len)
+        return numbered(self, self->stem, ':', reader->rows_read - reader->records.rows + row + 1);
+    bool has_point = how->count == 1 && how->parts[0]->holds == RF_HOLDS_NUMBERS && id->len > 2 &&
+                     g_str_has_suffix(id->str, ".0");
+    return (rf_text){id->str, has_point && !how->as_typed ? id->len - 2 : id->len};
 }
 
-/* The ways in which a project's ids may have been made: the guessed one, row numbers, any one
+/* Tries the ways in which a project's ids may have been made: the guessed one, row numbers, any one
  * column that is no measure of the project, or the path and one more. A path alone names no
  * function. */
-static GArray *list_recipes(const rf_ids *self) {
-    const rf_file *reader = self->reader;
-    const rf_file_column *path = rf_file_find_note(reader, RF_PATHS);
-    GArray *recipes = g_array_new(false, false, sizeof(recipe));
-    bool has_functions =
-        self->recipe.count &&
-        rf_key_among(self->recipe.parts[self->recipe.count - 1]->key, RF_FUNCTION_KEYS);
-    g_array_append_vals(recipes, (recipe[]){self->recipe, {.count = 0}}, 2);
-    for (const rf_file_column *it = reader->columns; it < reader->columns + reader->width; it++)
-        if (!it->known && it->use != RF_USE_GOAL && !(it == path && has_functions) &&
-            (it->holds == RF_HOLDS_TEXT || it->use == RF_USE_NOTHING || it->id_place))
-            g_array_append_vals(recipes, (recipe[]){{{it}, 1, true, 0}, {{path, it}, 2, true, 0}},
-                                path && path != it ? 2 : 1);
-    return recipes;
-}
-
 static bool match_project(rf_ids *self, const rf_names *known, GError **error) {
     rf_file *reader = self->reader;
-    g_autoptr(GArray) recipes = list_recipes(self);
-    recipe *all = (recipe *)recipes->data;
-    if (!rf_file_rewind(reader, error))
-        return false;
-    for (size_t rows = 0; rows < reader->sample_rows; rows += reader->records.rows) {
-        if (!rf_file_read(reader, RF_RECORD_ROWS, error))
-            return false;
-        if (!reader->records.rows)
-            break;
-        for (recipe *how = all; how < all + recipes->len; how++)
-            for (size_t row = 0; row < reader->records.rows; row++)
-                how->matches +=
-                    rf_names_find(known, made_id(self, how, row, rows + row)) != RF_NONE;
+    rf_file_column *path = rf_file_find_note(reader, RF_PATHS);
+    size_t parts = self->recipe.count;
+    bool functions = parts && rf_key_among(self->recipe.parts[parts - 1]->key, RF_FUNCTION_KEYS);
+    g_autofree recipe *all = g_new0(recipe, 2 + 2 * reader->width);
+    recipe *end = all + 2;
+    all[0] = self->recipe;
+    for (rf_file_column *it = reader->columns; it < reader->columns + reader->width; it++) {
+        bool names = !it->known && it->use != RF_USE_GOAL && !(it == path && functions) &&
+                     (it->holds == RF_HOLDS_TEXT || it->use == RF_USE_NOTHING || it->id_place);
+        if (names)
+            *end++ = (recipe){{it}, 1, .as_typed = true};
+        if (names && path && path != it)
+            *end++ = (recipe){{path, it}, 2, .as_typed = true};
     }
-    const recipe *best = all;
-    for (const recipe *how = all; how < all + recipes->len; how++)
-        best = how->matches > best->matches ? how : best;
-    if (best != all)
+    while (reader->rows_read < reader->sample_rows && rf_file_next(reader, error))
+        for (recipe *how = all; how < end; how++)
+            for (size_t row = 0; row < reader->records.rows; row++)
+                how->matches += rf_names_find(known, made_id(self, how, row)) != RF_NONE;
+    for (const recipe *how = all; how < end; how++)
+        self->recipe = how->matches > self->recipe.matches ? *how : self->recipe;
+    self->older =
+        path && self->recipe.parts[0] == path && self->recipe.count < parts ? known : NULL;
+    if (self->recipe.matches > all->matches)
         g_string_append(reader->remarks, "ids: made as the project's were; --id A,B --replace "
                                          "--force makes them anew\n");
-    self->recipe = *best;
-    return true;
-}
-
-static gint by_place(gconstpointer first, gconstpointer second) {
-    return (gint)(*(rf_file_column *const *)first)->id_place -
-           (gint)(*(rf_file_column *const *)second)->id_place;
-}
-
-static bool find_parts(rf_ids *self, GError **error) {
-    recipe *how = &self->recipe;
-    for (rf_file_column *it = self->reader->columns;
-         it < self->reader->columns + self->reader->width; it++) {
-        it->names_files = rf_key_among(it->key, RF_FILE_KEYS);
-        if (it->id_place && how->count == RF_MAX_ID_COLUMNS)
-            return rf_fail(error, RF_ERROR_USAGE, "--id joins at most %d columns",
-                           RF_MAX_ID_COLUMNS);
-        if (it->id_place)
-            how->parts[how->count++] = it;
-    }
-    qsort(how->parts, how->count, sizeof(rf_file_column *), by_place);
-    return true;
+    return !reader->failed;
 }
 
 /* Marks the columns of the chosen recipe, and tells of them. */
 static void settle(rf_ids *self) {
     rf_file *reader = self->reader;
-    g_string_append(reader->remarks, "id: ");
     for (size_t c = 0; c < reader->width; c++)
         reader->columns[c].id_place = 0;
     for (size_t p = 0; p < self->recipe.count; p++) {
-        rf_file_column *part = &reader->columns[self->recipe.parts[p] - reader->columns];
+        rf_file_column *part = self->recipe.parts[p];
         part->id_place = p + 1;
-        rf_file_append_name(g_string_append(reader->remarks, p ? ":" : ""), reader, part);
-        if (part->use != RF_USE_NOTE)
-            part->use = RF_USE_ID;
+        part->use = part->use == RF_USE_NOTE ? RF_USE_NOTE : RF_USE_ID;
+        rf_file_append_name(g_string_append(reader->remarks, p ? ":" : "id: "), reader, part);
     }
     if (!self->recipe.count)
-        g_string_append_printf(reader->remarks, "none, so the rows are %s:1, %s:2 and so on",
+        g_string_append_printf(reader->remarks, "id: none, so the rows are %s:1, %s:2 and so on",
                                self->stem, self->stem);
     g_string_append_c(reader->remarks, '\n');
 }
@@ -175,20 +134,23 @@ static void settle(rf_ids *self) {
 rf_ids *rf_ids_new(rf_file *reader, const char *path, const rf_source_options *options,
                    GError **error) {
     g_autoptr(rf_ids) self = g_new(rf_ids, 1);
-    *self = (rf_ids){.reader = reader,
-                     .names = rf_names_new(),
-                     .repeats = g_hash_table_new(NULL, NULL),
-                     .made = g_string_new(NULL),
-                     .held = g_string_new(NULL)};
-    if (!find_parts(self, error))
-        return NULL;
+    *self = (rf_ids){reader, .names = rf_names_new(), .repeats = g_hash_table_new(NULL, NULL),
+                     .made = g_string_new(NULL)};
+    for (uint32_t place = 1; place <= RF_MAX_ID_COLUMNS; place++)
+        for (rf_file_column *it = reader->columns; it < reader->columns + reader->width; it++)
+            if (it->id_place == place && self->recipe.count < RF_MAX_ID_COLUMNS) {
+                it->names_files = rf_key_among(it->key, RF_FILE_KEYS);
+                self->recipe.parts[self->recipe.count++] = it;
+            }
     bool matches = options->known_ids && !options->id && !reader->laid_out && !reader->is_export;
+    bool needs_stem = options->needs_ids && (!self->recipe.count || matches);
     g_autofree char *real = g_str_equal(path, "-") ? NULL : realpath(path, NULL);
-    self->stem =
-        real && g_file_test(real, G_FILE_TEST_IS_REGULAR) ? stem_of_file(real, options->home)
-        : (self->recipe.count && !matches) || !options->needs_ids ? g_strdup("stdin")
-                                                                  : stem_of_content(reader, error);
-    if (!self->stem || (matches && !match_project(self, options->known_ids, error)))
+    if (real && g_file_test(real, G_FILE_TEST_IS_REGULAR))
+        self->stem = stem_of_file(real, options->home);
+    else
+        self->stem = needs_stem ? stem_of_content(reader->input, error) : g_strdup("stdin");
+    if (!self->stem || !rf_file_rewind(reader, error) ||
+        (matches && !match_project(self, options->known_ids, error)))
         return NULL;
     if (self->recipe.count || options->needs_ids)
         settle(self);
@@ -202,7 +164,6 @@ void rf_ids_free(rf_ids *self) {
     rf_names_free(self->names);
     g_hash_table_unref(self->repeats);
     g_string_free(self->made, true);
-    g_string_free(self->held, true);
     g_free(self);
 }
 
@@ -215,45 +176,47 @@ static bool add_distinct(rf_ids *self, rf_text id, size_t number, GError **error
     size_t count =
         MAX(GPOINTER_TO_SIZE(g_hash_table_lookup(self->repeats, GUINT_TO_POINTER(earlier))), 1U);
     do
-        id = numbered(self, rf_names_text(self->names, earlier), '#', ++count);
+        id = numbered(self, rf_names_get(self->names, earlier), '#', ++count);
     while (rf_names_intern(self->names, id) != number);
     g_hash_table_insert(self->repeats, GUINT_TO_POINTER(earlier), GSIZE_TO_POINTER(count));
     return rf_check_text(id, RF_MAX_ID_BYTES, error);
 }
 
-/* Looking the records' ids up together brings their places in the index into the cache at once. */
-static void make_ids(rf_ids *self, size_t first, rf_text *ids) {
-    size_t rows = self->reader->records.rows;
-    g_string_truncate(self->held, 0);
-    for (size_t row = 0; row < rows; row++) {
-        ids[row] = made_id(self, &self->recipe, row, first + row);
-        g_string_append_len(self->held, ids[row].bytes, (gssize)ids[row].length);
+/* Older ids tell a file's classes apart by their order alone. When one comes or goes, so that only
+ * `some` have its number, the others would take each other's ids. */
+static bool check_twins(const rf_names *some, const rf_names *others, GError **error) {
+    for (size_t i = 0; i < rf_names_count(some); i++) {
+        rf_text first = rf_names_text(some, i);
+        rf_take_last(&first, '#');
+        if (first.length && rf_names_find(others, first) != RF_NONE &&
+            rf_names_find(others, rf_names_text(some, i)) == RF_NONE)
+            return rf_fail(error, RF_ERROR_CONFLICT,
+                           "the project tells the rows of \"%.*s\" apart only by their order, and "
+                           "their number has changed. Make ids from all the naming columns, as in "
+                           "--id file,class --replace --force, or keep the old ones with --id",
+                           RF_TEXT_ARGS(first));
     }
-    for (size_t row = 0, at = 0; row < rows; at += ids[row++].length)
-        ids[row].bytes = self->held->str + at;
-    uint32_t numbers[RF_RECORD_ROWS];
-    if (self->recipe.count && first >= rf_names_count(self->names))
-        rf_names_find_all(self->names, ids, rows, numbers);
+    return true;
 }
 
-bool rf_ids_read(rf_ids *self, size_t first, GError **error) {
+bool rf_ids_read(rf_ids *self, GError **error) {
     const rf_file *reader = self->reader;
-    rf_text ids[RF_RECORD_ROWS];
-    make_ids(self, first, ids);
     for (size_t row = 0; row < reader->records.rows; row++) {
-        rf_text id = ids[row];
-        if (first + row < rf_names_count(self->names)) {
-            rf_text named = rf_names_text(self->names, first + row);
-            if (named.length < id.length || memcmp(named.bytes, id.bytes, id.length) != 0)
+        size_t number = reader->rows_read - reader->records.rows + row;
+        rf_text id = made_id(self, &self->recipe, row);
+        if (number < rf_names_count(self->names)) {
+            if (strncmp(rf_names_get(self->names, number), id.bytes, id.length) != 0)
                 return rf_fail(error, RF_ERROR_CONFLICT, "%s changed while it was being read",
                                reader->input->name);
         } else if (!self->recipe.count) {
             rf_names_append(self->names, id);
-        } else if (!add_distinct(self, id, first + row, error)) {
+        } else if (!add_distinct(self, id, number, error)) {
             return rf_cell_blame(reader, row, self->recipe.parts[0], error);
         }
     }
-    return true;
+    return reader->records.rows || !self->older ||
+           (check_twins(self->names, self->older, error) &&
+            check_twins(self->older, self->names, error));
 }
 
 const rf_names *rf_ids_names(const rf_ids *self) {

@@ -12,9 +12,8 @@ rf_ids *rf_ids_new(rf_file *reader, const char *path, const rf_source_options *o
 void rf_ids_free(rf_ids *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(rf_ids, rf_ids_free)
 
-/* Names the reader's records, the first of which is row `first`, counted from 0. Rows that were
- * named on an earlier reading keep their ids. */
-bool rf_ids_read(rf_ids *self, size_t first, GError **error);
+/* Names the reader's records. Rows that were named on an earlier reading keep their ids. */
+bool rf_ids_read(rf_ids *self, GError **error);
 
 /* Each row's id, by its number. */
 const rf_names *rf_ids_names(const rf_ids *self);

@@ -34,7 +34,7 @@ static bool read_bins(rf_goal *self, rf_class *classes, GError **error) {
     for (size_t row = 0; row < reader->records.rows; row++) {
         if (isnan(bins[row]) && !isnan(values[row]))
             return rf_cell_fail(reader, row, self->column, "matches no part of the rule", error);
-        classes[row] = isnan(bins[row]) ? RF_NO_CLASS : self->of_bin[(size_t)bins[row]];
+        classes[row] = isnan(bins[row]) ? RF_NO_CLASS : self->class_of[(size_t)bins[row]];
     }
     return true;
 }

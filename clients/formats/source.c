@@ -2,8 +2,7 @@
 
 #include "clients/formats/discrete.h"
 #include "clients/formats/guessing/goal.h"
-#include "clients/formats/guessing/layout.h"
-#include "clients/formats/guessing/profile.h"
+#include "clients/formats/guessing/steps.h"
 #include "clients/formats/ids.h"
 #include "clients/formats/labels.h"
 #include "clients/formats/measures.h"
@@ -20,7 +19,6 @@ struct rf_source {
     rf_ids *ids;             /* or NULL */
     rf_notes *notes;
     GPtrArray *discretes; /* for each measure; NULL for a numeric one */
-    size_t rows_read;
 
     /* The current block. */
     rf_frame *measures, *aside;
@@ -90,7 +88,7 @@ static void make_room(rf_source *self) {
 
 /* To predict for no rows is no error. */
 static bool check_rows(const rf_file *reader, const rf_source_options *options, GError **error) {
-    return !reader->is_empty || (options->needs_ids && !options->rewinds) ||
+    return reader->rows_read || (options->needs_ids && !options->rewinds) ||
            rf_fail(error, RF_ERROR_INVALID, "%s has no rows%s", reader->input->name,
                    reader->format->is_parser ? "" : ", only a header");
 }
@@ -113,8 +111,11 @@ rf_source *rf_source_new(const char *path, const rf_source_options *given, GErro
         return NULL;
     rf_source_options filled = *given;
     const rf_source_options *options = &filled;
-    if (stated && !(given->known && (given->known->column_count || given->known->goal)))
+    filled.known_from = given->known_from ? given->known_from : "project";
+    if (stated && !(given->known && (given->known->column_count || given->known->goal))) {
         filled.known = stated;
+        filled.known_from = "export";
+    }
     if (!rf_profile_columns(reader, options->decimal, error) ||
         !check_rows(reader, options, error) || !rf_decide_layout(reader, options, error) ||
         !(self->ids = rf_ids_new(reader, path, options, error)) ||
@@ -205,14 +206,15 @@ static bool read_records(rf_source *self, size_t first, GError **error) {
         if (!read_column(self, &reader->columns[c], first, error))
             return false;
     return rf_notes_read(self->notes, first, error) &&
-           (!self->ids || rf_ids_read(self->ids, self->rows_read + first, error));
+           (!self->ids || rf_ids_read(self->ids, error));
 }
 
 static rf_batch batch_of(rf_source *self, size_t count) {
     rf_batch batch = {count, self->id_texts, self->series, self->schema->column_count, {{0}}};
     for (size_t row = 0; row < count; row++) {
         rf_class class = self->measures->classes[row];
-        self->id_texts[row] = rf_names_text(rf_source_ids(self), self->rows_read + row);
+        self->id_texts[row] =
+            rf_names_text(rf_source_ids(self), self->reader->rows_read - count + row);
         self->labels[row] = class == RF_NO_CLASS ? NAN : (double)class;
     }
     for (rf_note note = 0; note < RF_NOTE_COUNT; note++)
@@ -242,12 +244,10 @@ bool rf_source_read(rf_source *self, rf_source_rows *rows, GError **error) {
     };
     if (self->ids)
         rows->batch = batch_of(self, count);
-    self->rows_read += count;
     return true;
 }
 
 bool rf_source_rewind(rf_source *self, GError **error) {
-    self->rows_read = 0;
     return rf_file_rewind(self->reader, error);
 }
 

@@ -6,6 +6,7 @@ rf_source *rf_model_input_open(const rf_call *call, const char *path, const rf_s
                                bool needs_ids, GError **error) {
     rf_source_options options = call->source;
     options.known = learned;
+    options.known_from = "model";
     options.reference = true;
     options.needs_ids = needs_ids;
     return rf_call_source(path, &options, error);

@@ -1,38 +1,35 @@
-#include "clients/formats/guessing/profile.h"
+/* A look at the first rows of a file: which columns hold numbers, and with which decimal mark. */
+#include "clients/formats/guessing/steps.h"
 
+#include <fnmatch.h>
 #include <stdio.h>
+#include <xxhash.h>
 
 #include "clients/formats/reading/cells.h"
 #include "clients/formats/reading/digits.h"
 #include "clients/formats/text/spelling.h"
 #include "clients/formats/text/vocabulary.h"
 
-enum { MOST_ROWS = 4096, LEAST_ROWS = 256, MOST_CELLS = 1 << 18, MOST_TEXT_BYTES = 32 << 20 };
+enum { MOST_ROWS = 4096, LEAST_ROWS = 256, MOST_CELLS = 1 << 18 };
+static const char GIT_DATE[] = "[MTWFS][a-z][a-z][ ,]*[0-9]:[0-9][0-9]:[0-9][0-9] *";
 
 typedef struct {
-    size_t numbers, words;
+    size_t numbers;
     size_t points, commas; /* numbers that can be read with only that decimal mark */
-    GError *ambiguity;     /* about the first number that the two marks read differently */
-    rf_names *distinct_words, *distinct_numbers;
+    rf_names *distinct;    /* numbers, and the hashes of words */
     double last;
 } tally;
 
-typedef struct {
-    rf_file *reader;
-    tally *tallies;
-    size_t text_bytes;
-} sample;
-
-static void count_word(sample *self, rf_profile *seen, tally *counts, rf_text text) {
-    size_t known = rf_names_count(counts->distinct_words);
-    counts->words++;
-    if (self->text_bytes > MOST_TEXT_BYTES || rf_names_intern(counts->distinct_words, text) < known)
+static void count_word(rf_profile *seen, tally *counts, rf_text text) {
+    size_t known = rf_names_count(counts->distinct);
+    uint64_t hash = XXH3_64bits(text.bytes, text.length);
+    seen->filled++;
+    if (rf_names_intern(counts->distinct, (rf_text){(const char *)&hash, sizeof hash}) < known)
         return;
-    self->text_bytes += text.length;
-    const char *word = rf_names_get(counts->distinct_words, known);
+    g_autofree char *word = g_strndup(text.bytes, text.length);
     int date_length = 0;
-    sscanf(word, "%*4[0-9]%*1[-/.]%*2[0-9]%*1[-/.]%*4[0-9]%n", &date_length);
-    seen->dates += date_length && strchr(" T", word[date_length]);
+    sscanf(word, "%*4[0-9]%*1[-/.]%*3[0-9A-Za-z]%*1[-/.]%*4[0-9]%n", &date_length);
+    seen->dates += (date_length && strchr(" T", word[date_length])) || !fnmatch(GIT_DATE, word, 0);
     seen->paths += strpbrk(word, "/\\.$") || strstr(word, "::");
     seen->sided += known == seen->sided && rf_side_of(text) != RF_SIDE_NEITHER;
     seen->booleans += rf_same_word(text, "true") || rf_same_word(text, "false");
@@ -40,7 +37,8 @@ static void count_word(sample *self, rf_profile *seen, tally *counts, rf_text te
 
 static void count_number(rf_profile *seen, tally *counts, double value) {
     bool first = !counts->numbers++;
-    rf_names_intern(counts->distinct_numbers, (rf_text){(const char *)&value, sizeof value});
+    rf_names_intern(counts->distinct, (rf_text){(const char *)&value, sizeof value});
+    seen->filled++;
     seen->fractions += value > floor(value);
     seen->negatives += value < 0;
     seen->rises += first || value > counts->last;
@@ -50,8 +48,7 @@ static void count_number(rf_profile *seen, tally *counts, double value) {
     counts->last = value;
 }
 
-static void count_cell(sample *self, size_t row, rf_file_column *column, tally *counts) {
-    const rf_file *reader = self->reader;
+static void count_cell(const rf_file *reader, size_t row, rf_file_column *column, tally *counts) {
     rf_text text = rf_cell_value(reader, row, column);
     if (!text.bytes)
         return;
@@ -62,94 +59,71 @@ static void count_cell(sample *self, size_t row, rf_file_column *column, tally *
     double by_comma = NAN;
     bool point = !is_text && rf_parse_number(rf_trimmed(text), '.', &by_point);
     bool comma = !is_text && rf_parse_number(rf_trimmed(text), ',', &by_comma);
-    if (!point && !comma) {
-        count_word(self, &column->seen, counts, text);
-        return;
-    }
-    count_number(&column->seen, counts, fmax(by_point, by_comma));
-    counts->points += !comma;
-    counts->commas += !point;
+    if (point || comma)
+        count_number(&column->seen, counts, fmax(by_point, by_comma));
+    else
+        count_word(&column->seen, counts, text);
+    counts->points += point && !comma;
+    counts->commas += comma && !point;
     bool expected = by_point < by_comma && reader->separator != ';';
-    if (point && comma && islessgreater(by_point, by_comma) && !expected && !counts->ambiguity)
+    if (point && comma && islessgreater(by_point, by_comma) && !expected && !column->doubt)
         rf_cell_fail(reader, row, column,
                      "can be read with a decimal point or a decimal comma; choose with "
                      "--decimal point or --decimal comma",
-                     &counts->ambiguity);
+                     &column->doubt);
 }
 
-static void count_column(sample *self, rf_file_column *column) {
-    size_t index = column - self->reader->columns;
-    tally *counts = &self->tallies[index];
-    const rf_records *records = &self->reader->records;
+static void count_column(rf_file *reader, size_t index, tally *counts) {
+    rf_file_column *column = &reader->columns[index];
     double values[RF_NUMBERS_ROOM];
     /* Once a point is certain, a number with one tells nothing new. A NUL stands for no mark. */
-    uint64_t others = rf_read_digits(records, index, counts->points ? '.' : '\0', values);
-    for (size_t row = 0; row < records->rows; row++) {
-        bool quoted = rf_records_cell(records, row, index).size & RF_CELL_QUOTED;
-        if (others >> row & 1 || column->holds == RF_HOLDS_TEXT || (self->reader->exact && quoted))
-            count_cell(self, row, column, counts);
+    uint64_t others = rf_read_digits(&reader->records, index, counts->points ? '.' : '\0', values);
+    for (size_t row = 0; row < reader->records.rows; row++) {
+        bool quoted = rf_records_cell(&reader->records, row, index).size & RF_CELL_QUOTED;
+        if (others >> row & 1 || column->holds == RF_HOLDS_TEXT || (reader->exact && quoted))
+            count_cell(reader, row, column, counts);
         else
             count_number(&column->seen, counts, values[row]);
     }
-    column->seen.filled = counts->numbers + counts->words;
-    column->seen.distinct =
-        rf_names_count(counts->distinct_words) + rf_names_count(counts->distinct_numbers);
+    column->seen.distinct = rf_names_count(counts->distinct);
 }
 
-rf_file_column *rf_last_column(const rf_file *reader) {
-    for (size_t c = reader->width; c--;)
-        if ((*reader->columns[c].name || reader->columns[c].seen.filled) &&
-            !reader->columns[c].optional)
-            return &reader->columns[c];
-    return NULL;
-}
-
-static bool count_rows(sample *self, GError **error) {
-    rf_file *reader = self->reader;
-    size_t rows = 0;
-    do {
-        if (!rf_file_read(reader, reader->sample_rows - rows, error))
-            return false;
+static bool count_rows(rf_file *reader, tally *tallies, GError **error) {
+    while (reader->rows_read < reader->sample_rows && rf_file_next(reader, error))
         for (size_t c = 0; c < reader->width; c++)
-            count_column(self, &reader->columns[c]);
-        rows += reader->records.rows;
-    } while (reader->records.rows && rows < reader->sample_rows);
-    reader->is_empty = !rows;
-    /* A few words among numbers are slips, to be reported, and do not make a column text. */
-    for (size_t c = 0; c < reader->width; c++)
-        if (reader->columns[c].holds == RF_HOLDS_UNKNOWN && reader->columns[c].seen.filled)
-            reader->columns[c].holds = self->tallies[c].words > self->tallies[c].numbers
-                                           ? RF_HOLDS_TEXT
-                                           : RF_HOLDS_NUMBERS;
-    /* A file that is sorted by its last column shows a second class only later. */
-    rf_file_column *last = rf_last_column(reader);
-    while (last && last->holds == RF_HOLDS_TEXT && !last->declared && last->seen.distinct == 1 &&
-           !last->seen.sided && reader->records.rows) {
-        if (!rf_file_read(reader, RF_RECORD_ROWS, error))
-            return false;
-        count_column(self, last);
+            count_column(reader, c, &tallies[c]);
+    size_t last = 0;
+    for (size_t c = 0; c < reader->width; c++) {
+        rf_file_column *it = &reader->columns[c];
+        /* A few words among numbers are slips, to be reported, and do not make a column text. */
+        if (it->holds == RF_HOLDS_UNKNOWN && it->seen.filled)
+            it->holds = tallies[c].numbers * 2 < it->seen.filled ? RF_HOLDS_TEXT : RF_HOLDS_NUMBERS;
+        last = (*it->name || it->seen.filled) && !it->optional ? c : last;
     }
-    return true;
+    /* A file that is sorted by its last column shows a second class only later. */
+    rf_file_column *it = &reader->columns[last];
+    it->seen.is_last = true;
+    while (it->holds == RF_HOLDS_TEXT && !it->declared && it->seen.distinct == 1 &&
+           !it->seen.sided && !reader->failed && rf_file_next(reader, error))
+        count_column(reader, last, &tallies[last]);
+    return !reader->failed;
 }
 
 /* A column's own numbers decide its mark; failing those, the other columns' do. */
-static void choose_marks(sample *self, char given) {
-    rf_file *reader = self->reader;
+static void choose_marks(rf_file *reader, const tally *tallies, const char *given) {
     size_t points = 0;
     size_t commas = 0;
     for (size_t c = 0; c < reader->width; c++) {
         bool numeric = reader->columns[c].holds == RF_HOLDS_NUMBERS;
-        points += numeric && self->tallies[c].points > self->tallies[c].commas;
-        commas += numeric && self->tallies[c].commas > self->tallies[c].points;
+        points += numeric && tallies[c].points > tallies[c].commas;
+        commas += numeric && tallies[c].commas > tallies[c].points;
     }
     for (size_t c = 0; c < reader->width; c++) {
-        rf_file_column *column = &reader->columns[c];
-        tally *counts = &self->tallies[c];
-        bool own = counts->points || counts->commas;
-        bool comma = own ? counts->commas > counts->points : commas && commas >= points;
-        column->mark = given ? given : comma ? ',' : '.';
-        if (!given && !own && !points && !commas)
-            column->doubt = g_steal_pointer(&counts->ambiguity);
+        bool own = tallies[c].points || tallies[c].commas;
+        bool comma = own ? tallies[c].commas > tallies[c].points : commas && commas >= points;
+        reader->columns[c].mark = (given ? g_str_equal(given, "comma") : comma) ? ',' : '.';
+        if (given || own || points || commas)
+            g_clear_error(&reader->columns[c].doubt);
     }
     if (commas && !given)
         g_string_append(reader->remarks, "numbers: read with decimal commas\n");
@@ -161,16 +135,11 @@ bool rf_profile_columns(rf_file *reader, const char *decimal, GError **error) {
                        decimal);
     reader->sample_rows = CLAMP(MOST_CELLS / reader->width, LEAST_ROWS, MOST_ROWS);
     g_autofree tally *tallies = g_new0(tally, reader->width);
-    sample self = {reader, tallies, 0};
+    g_autoptr(GPtrArray) owner = g_ptr_array_new_with_free_func((GDestroyNotify)rf_names_free);
     for (size_t c = 0; c < reader->width; c++)
-        tallies[c] = (tally){.distinct_words = rf_names_new(), .distinct_numbers = rf_names_new()};
-    bool counted = rf_file_rewind(reader, error) && count_rows(&self, error);
-    if (counted)
-        choose_marks(&self, !decimal ? '\0' : g_str_equal(decimal, "comma") ? ',' : '.');
-    for (size_t c = 0; c < reader->width; c++) {
-        g_clear_error(&tallies[c].ambiguity);
-        rf_names_free(tallies[c].distinct_words);
-        rf_names_free(tallies[c].distinct_numbers);
-    }
-    return counted;
+        g_ptr_array_add(owner, tallies[c].distinct = rf_names_new());
+    if (!rf_file_rewind(reader, error) || !count_rows(reader, tallies, error))
+        return false;
+    choose_marks(reader, tallies, decimal);
+    return true;
 }

@@ -1,7 +1,6 @@
-/* docs/files.md shows the table of rules: change the two together. */
-#include "clients/formats/guessing/rules.h"
+/* The rules that guess what a column is for. docs/files.md shows them: change the two together. */
+#include "clients/formats/guessing/steps.h"
 
-#include "clients/formats/guessing/profile.h"
 #include "clients/formats/text/vocabulary.h"
 
 enum { FEW_CLASSES = 12, FEW_VALUES = 20, FEW_REPEATS = 3, SOME_ROWS = 5, LEAST_SERIAL = 10000 };
@@ -31,7 +30,7 @@ enum {
 typedef enum { GOAL, PART, NOTE, LEFT_OUT, DISCRETE, NUMERIC, SIZE } verdict;
 
 /* The places of the parts of an id. */
-enum { SCOPE = 1, PATH, FILE_NAME, CLASS, NAME, FUNCTION, ALONE };
+enum { SCOPE = 1, PATH, FILE_NAME, CLASS, NAME, FUNCTION, VARIABLE, ALONE };
 
 typedef struct {
     const char *keys; /* or NULL for any name */
@@ -56,12 +55,13 @@ static const rule RULES[] = {
     RULE(RF_FILE_KEYS, TEXT, 0, PART, FILE_NAME),
     RULE("class", CODE_CLASSES, 0, PART, CLASS),
     RULE("classname", TEXT, 0, PART, CLASS),
-    RULE("module modulename entity", NAMES, PATHS_DIFFER, PART, CLASS),
+    RULE("module modulename entity packagename", NAMES, PATHS_DIFFER, PART, CLASS),
     RULE("module modulename entity", TEXT | HAS_FUNCTIONS, PATHS_DIFFER, PART, CLASS),
     RULE("name", TEXT | VARIES | HAS_FUNCTIONS, 0, PART, NAME),
     RULE("longname qualifiedname fullname name", NAMES | VARIES, HAS_FUNCTIONS, PART, NAME),
     RULE("longname qualifiedname fullname name", NAMES, HAS_FUNCTIONS | HAS_ID, PART, NAME),
     RULE(RF_FUNCTION_KEYS, TEXT, 0, PART, FUNCTION),
+    RULE("variable", TEXT | HAS_FUNCTIONS, 0, PART, VARIABLE),
     RULE("directory folder dir package namespace plugin project repo*",
          TEXT | VARIES | LONE_PART_REPEATS, ID_SETTLED, PART, SCOPE),
     RULE(ID_KEYS, WHOLE | DIFFERS, HAS_ID, PART, ALONE),
@@ -75,6 +75,7 @@ static const rule RULES[] = {
     RULE("start", WHOLE | HAS_FUNCTIONS, NEGATIVE, NOTE, RF_LINES),
     RULE("endline lastline", WHOLE, NEGATIVE, NOTE, RF_END_LINES),
     RULE("end", WHOLE | HAS_FUNCTIONS, NEGATIVE, NOTE, RF_END_LINES),
+    RULE("heubug heubugcount", HAS_GOAL, 0, LEFT_OUT, .reason = "another labelling of the defects"),
     RULE(ORIGIN_KEYS, RUNS, 0, LEFT_OUT),
     RULE(NULL, DATES, 0, LEFT_OUT, .reason = "dates"),
     RULE("*date *timestamp", SERIAL, 0, LEFT_OUT, .reason = "dates"),
@@ -90,7 +91,7 @@ static const rule RULES[] = {
     RULE(NULL, TEXT, 0, DISCRETE),
     RULE(NULL, 0, 0, NUMERIC),
     RULE("loc loctotal sloc nloc ncloc linesofcode numberoflinesofcode countlinecode codelines "
-         "totalloc tloc kloc", 0, NEGATIVE, SIZE),
+         "totalloc tloc kloc ckoonumberoflinesofcode", 0, NEGATIVE, SIZE),
     RULE("code", WHOLE, NEGATIVE | CODES, SIZE),
     RULE("lines linecount numberoflines numlines countline locexecutable", 0, NEGATIVE, SIZE),
     RULE("size", WHOLE, NEGATIVE | CODES, SIZE),
@@ -125,25 +126,24 @@ static bool ends_in_classes(const rf_file_column *it) {
            rf_key_among(it->key, TROUBLE_KEYS);
 }
 
-static unsigned traits_of_text(const rf_file_column *it, bool last, bool beside_functions) {
+static unsigned traits_of_text(const rf_file_column *it, bool beside_functions) {
     const rf_profile *seen = &it->seen;
     bool dates = it->reason || seen->dates * 2 > seen->distinct;
     bool paths = !dates && seen->paths * 2 > seen->distinct;
     bool differs = seen->distinct * 2 > seen->filled;
     bool many = seen->distinct > FEW_VALUES;
     bool varied = !it->declared && differs && (many || paths);
-    bool own = differs && seen->distinct > 2 && (!last || seen->distinct == seen->filled);
+    bool own = differs && seen->distinct > 2 && (!seen->is_last || seen->distinct == seen->filled);
     bool in_code = !it->declared && seen->sided < seen->distinct &&
-                   (paths || many || own || (beside_functions && !last));
+                   (paths || many || own || (beside_functions && !seen->is_last));
     return TEXT | RUNS | DATES * dates | PATHS * paths | VARIED * varied | CODE_CLASSES * in_code |
            NAMES * (!dates && (differs || many || seen->filled - seen->distinct <= FEW_REPEATS)) |
-           CLASSES * (!varied && !dates) | LAST_CLASSES * (last && ends_in_classes(it));
+           CLASSES * (!varied && !dates) | LAST_CLASSES * (seen->is_last && ends_in_classes(it));
 }
 
 static unsigned traits_of(const rf_file *reader, const rf_file_column *it, unsigned of_table) {
     const rf_profile *seen = &it->seen;
-    unsigned traits = it->holds == RF_HOLDS_TEXT ? traits_of_text(it, it == rf_last_column(reader),
-                                                                  of_table & HAS_FUNCTIONS)
+    unsigned traits = it->holds == RF_HOLDS_TEXT ? traits_of_text(it, of_table & HAS_FUNCTIONS)
                                                  : traits_of_numbers(seen);
     /* A parser's `code` is what it says. */
     return (reader->laid_out ? traits & ~CODES : traits) | DECLARED * (it->declared != NULL) |

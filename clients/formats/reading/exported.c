@@ -48,9 +48,7 @@ static bool is_export(const rf_file *reader, const char *prefix) {
 /* Sorting may have moved it from the first row. */
 static bool read_stated_schema(rf_file *reader, const rf_file_column *column, rf_schema **stated,
                                GError **error) {
-    do {
-        if (!rf_file_read(reader, RF_RECORD_ROWS, error))
-            return false;
+    while (rf_file_next(reader, error)) {
         for (size_t row = 0; row < reader->records.rows; row++) {
             rf_text text = rf_cell_value(reader, row, column);
             if (!text.length)
@@ -62,8 +60,8 @@ static bool read_stated_schema(rf_file *reader, const rf_file_column *column, rf
             return rf_schema_define(*stated, definition, error) ||
                    rf_cell_blame(reader, row, column, error);
         }
-    } while (reader->records.rows);
-    return true;
+    }
+    return !reader->failed;
 }
 
 bool rf_recognise_export(rf_file *reader, rf_schema **stated, GError **error) {

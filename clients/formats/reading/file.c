@@ -87,6 +87,7 @@ void rf_file_free(rf_file *self) {
         return;
     for (size_t c = 0; c < self->width; c++) {
         g_free(self->columns[c].name);
+        g_free(self->columns[c].folded);
         g_free(self->columns[c].key);
         g_clear_error(&self->columns[c].doubt);
         rf_names_free(self->columns[c].declared);
@@ -118,6 +119,7 @@ rf_file_column *rf_file_add_column(rf_file *self, rf_text name, size_t line, GEr
     self->columns = g_renew(rf_file_column, self->columns, self->width + 1);
     rf_file_column *column = &self->columns[self->width++];
     *column = (rf_file_column){.name = g_strndup(name.bytes, name.length), .mark = '.'};
+    column->folded = g_utf8_casefold(column->name, -1);
     column->key = rf_key_of(column->name);
     return column;
 }
@@ -127,13 +129,21 @@ bool rf_file_read(rf_file *self, size_t most, GError **error) {
     records->rows = 0;
     if (!self->format->read(self, MIN(most, (size_t)RF_RECORD_ROWS), error))
         return false;
+    self->rows_read += records->rows;
     records->text = self->input->text;
     memset(records->cells + records->rows * self->width, 0,
            SPARE_ROWS * self->width * sizeof(rf_cell));
     return true;
 }
 
+bool rf_file_next(rf_file *self, GError **error) {
+    self->failed = !rf_file_read(self, RF_RECORD_ROWS, error);
+    return !self->failed && self->records.rows;
+}
+
 bool rf_file_rewind(rf_file *self, GError **error) {
+    self->rows_read = 0;
+    self->failed = false;
     return rf_input_seek(self->input, self->first_row, error);
 }
 

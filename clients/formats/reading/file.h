@@ -25,12 +25,13 @@ typedef struct {
     size_t paths, dates, sided, booleans;        /* among its distinct words */
     size_t fractions, negatives, rises, changes; /* among its numbers, each against the last */
     double least, most;
+    bool is_last; /* of the columns that a person would see */
 } rf_profile;
 
 /* A format says what it knows of a column. The profile and the layout fill in the rest. */
 typedef struct {
     char *name;
-    char *key; /* see rf_key_of */
+    char *folded, *key; /* without its letter case, and also without its punctuation */
     rf_holds holds;
     rf_names *declared; /* the only values that it may have, or NULL */
     char mark;          /* the decimal mark */
@@ -69,12 +70,12 @@ struct rf_file {
     size_t width;
     rf_records records;
     rf_place first_row;
+    size_t rows_read;   /* since the last rewind, with the records */
     size_t sample_rows; /* guesses rest on this many rows, unless those leave them open */
     char separator;     /* of CSV, and else 0 */
     bool exact;         /* only a bare "?" or nothing is missing, and letter case counts */
     bool laid_out;      /* the format has told the goal and notes, and all else is a measure */
-    bool is_export;
-    bool is_empty;    /* it has no rows */
+    bool is_export, failed;
     bool functions;   /* a parser's rows are functions, not files */
     GString *remarks; /* lines for people, on how the file is read */
 };
@@ -88,6 +89,9 @@ rf_file_column *rf_file_add_column(rf_file *self, rf_text name, size_t line, GEr
 
 /* Replaces the records with the next ones: at most `most` of them, and none at the end. */
 bool rf_file_read(rf_file *self, size_t most, GError **error);
+
+/* The same for a loop: false at the end, and after an error, which sets `failed`. */
+bool rf_file_next(rf_file *self, GError **error);
 bool rf_file_rewind(rf_file *self, GError **error);
 
 /* Appends a column's name, with its position if the name does not tell which it is. */

@@ -21,6 +21,7 @@ typedef struct {
     /* A project's schema, whose names, types and classes come first. If its goal has no name, it
      * has only the default classes; they stand if that name is empty rather than NULL. */
     const rf_schema *known;
+    const char *known_from;    /* what messages call its owner, if not "project" */
     const rf_names *known_ids; /* of a project that does not say how its ids are made */
     rf_input *input;  /* open and at its start, to be taken and read in place of the path */
     const char *home; /* the folder that a file is named from, in ids made of row numbers */

@@ -10,6 +10,8 @@
     "nbugs hasbug hasbugs hasdefect hasdefects isbug realbug realbugcount containsbug problems " \
     "post"
 #define RF_GOAL_KEYS "label goal target class outcome"
+#define RF_FILE_KEYS "file filename sourcefile"
+#define RF_FUNCTION_KEYS "function functionname func method methodname signature"
 
 /* A name in lower case without its punctuation: "Bug_Count" is "bugcount". The caller frees it. */
 char *rf_key_of(const char *name);
@@ -22,5 +24,5 @@ typedef enum { RF_SIDE_CLEAN, RF_SIDE_DEFECTIVE, RF_SIDE_NEITHER } rf_side;
 /* The side that a class's name stands for, in any letter case: "no" is clean. */
 rf_side rf_side_of(rf_text name);
 
-/* The usual name of the other side, in the same letter case. The caller frees it. */
+/* For a name that has a side, the other's in the same letter case. The caller frees it. */
 char *rf_opposite_of(const char *name);

@@ -27,6 +27,7 @@ def test_f2_equal_rows_with_no_id_are_each_a_module(riffle, data):
         ("no", "yes", "yes"),
         ("TRUE", "FALSE", "TRUE"),
         ("Buggy", "Clean", "Buggy"),
+        ("b'true'", "b'false'", "b'true'"),
         ("1", "0", "bad"),
         ("1", "-1", "bad"),
         ("easy", "hard", "hard"),

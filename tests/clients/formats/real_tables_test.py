@@ -118,6 +118,25 @@ SHAPES = {
         ),
         ("f0.c", "code index line revision bugs", None, None),
     ),
+    "variables": (
+        table("file class method variable usage", lambda n, r: ["A.c", "A", "m/0", f"v{n}", r()]),
+        ("A.c:A:m/0:v0", "usage", None, None),
+    ),
+    "a package in two plugins": (
+        table("plugin packagename post NOCU", lambda n, r: [f"p{n % 2}", f"q{n % 25}", n % 3, r()]),
+        ("p0:q0", "NOCU", "post", None),
+    ),
+    "two labellings": (
+        table("File COMM RealBug HeuBug", lambda n, r: [f"K{n}.java", r(), flag(n), flag(n // 2)]),
+        ("K0.java", "COMM", "RealBug", None),
+    ),
+    "dates with the names of months": (
+        table(
+            "opened closed loc",
+            lambda n, r: [f"{n}/Mar/21 10:15 AM", f"Mon Mar {n} 10:15:00 2021 +0100", r()],
+        ),
+        ("in.txt:1", "loc", None, "loc"),
+    ),
     "a last column of trouble": (
         table("file loc broken", lambda n, r: [f"f{n}.c", r(), flag(n)]),
         ("f0.c", "loc", "broken", "loc"),
@@ -232,6 +251,26 @@ def test_ids_that_were_made_in_another_way_go_on_matching(riffle, held, content)
     riffle.run("feed", input=f"id,loc,fair,risk\n{held},700,,\nother,1,,\nmore,2,,\n")
     fed = riffle.json("feed", riffle.write("in.txt", content))
     assert fed["accepted"] - fed["added"] == 1
+
+
+def test_older_ids_of_files_alone_are_not_handed_from_class_to_class(riffle):
+    riffle.run("feed", input="id,loc,fair,risk\nA.java,700,,\nB.java,30,,\nB.java#2,4,,\n")
+    same = CLASSES + "B.java,p.B$In,4\n"
+    assert riffle.json("feed", input=same + "C.java,p.C,1\nC.java,p.D,2\n")["changed"] == 0
+    assert 'rows of "A.java" apart' in refusal(riffle, same + "A.java,p.A$In,5\n")
+    assert 'rows of "B.java" apart' in refusal(riffle, CLASSES)
+    assert riffle.json("feed", "--id", "file", input=CLASSES)["added"] == 0
+    riffle.run("feed", "--id", "file,class", "--replace", "--force", input=CLASSES)
+    assert riffle.json("feed", input=MORE_CLASSES)["added"] == 1
+
+
+def test_a_model_is_not_called_a_project(riffle):
+    content = table("loc bug", lambda n, r: [r(), n % 2])
+    riffle.write("train.csv", content)
+    riffle.write("test.csv", table("loc depth bug", lambda n, r: [r(), r(), n % 2]))
+    told = riffle.run("crossval", "train.csv", "--test", "test.csv", "--learners", "nb").stderr
+    assert "new to the model: depth" in told
+    assert "as in the model" in told
 
 
 @pytest.mark.parametrize(
