@@ -120,6 +120,12 @@ static bool open_lines(rf_file *reader, const rf_source_options *options, GError
     if (rf_starts_with(head, "["))
         return rf_input_fail(reader->input, start.line, error, RF_ERROR_MALFORMED,
                              "not one JSON object. %s", hint_for(head));
+    g_autofree char *opening = rf_snippet(head);
+    if (g_pattern_match_simple("{\"*\":{\"0\":*", opening) &&
+        !memchr(head.bytes, '\n', head.length))
+        return rf_input_fail(reader->input, start.line, error, RF_ERROR_MALFORMED,
+                             "it holds whole columns, not one row. In pandas, write it with "
+                             "to_json(orient=\"records\", lines=True)");
     g_autoptr(GString) path = g_string_new(NULL);
     row_reader self = {.reader = reader};
     bool read = true;

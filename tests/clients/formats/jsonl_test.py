@@ -38,8 +38,9 @@ def test_comments_and_what_lists_hold_are_skipped(riffle):
         ('{"loc": 1}\n7\n', "line 2: not one JSON object"),
         ('{"loc": 1, "loc": 2}\n', 'line 1: the key "loc" is given twice'),
         ('{"loc": ' + "[" * 100_000 + "\n", "nests too deep"),
+        ('{"loc":{"0":5,"1":7},"bug":{"0":0,"1":1}}', 'orient="records"'),
     ],
-    ids=["array", "long array", "indented", "comma", "more", "number", "twice", "deep"],
+    ids=["array", "long array", "indented", "comma", "more", "number", "twice", "deep", "columns"],
 )
 def test_a_line_that_is_not_one_object_is_refused(riffle, content, cause):
     assert cause in refusal(riffle, content)

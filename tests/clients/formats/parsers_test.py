@@ -46,6 +46,14 @@ def test_banners_and_totals_are_not_modules(riffle):
     assert Fed(riffle, CLOC).column("id") == [ODD, "a.c", "e.h"]
 
 
+def test_cloc_reads_the_same_after_a_spreadsheet_saved_it(riffle):
+    saved = (
+        '"Language";"Filename";"Blank";"Comment";"Code";"github.com/AlDanial/cloc v 1.96"\n'
+        '"C";"./a.c";"0";"2";"10";\n;;;;;\nC; b.c; 1; 0; 5;\n"SUM";"";"1";"2";"15";\n'
+    )
+    assert Fed(riffle, saved).cells == [["a.c", "C", 0, 2, 10, None], ["b.c", "C", 1, 0, 5, None]]
+
+
 def test_each_function_gets_its_files_measures(riffle):
     riffle.run("feed", input=LIZARD)
     riffle.run("feed", input=CLOC)
@@ -76,6 +84,8 @@ def test_a_default_argument_of_several_lines_is_read(riffle):
 
 def test_a_foreign_line_is_refused(riffle):
     assert 'line 4: "Traceback" is not a line' in refusal(riffle, LIZARD + "Traceback\n")
+    scaled = CLOC.replace("code,", "code,scale,3rd gen. equiv,")
+    assert 'line 3: "language,filename' in refusal(riffle, scaled)
 
 
 @pytest.mark.parametrize(
