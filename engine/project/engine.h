@@ -10,8 +10,9 @@ typedef struct rf_engine rf_engine;
 
 typedef struct {
     json_t *reply;
-    json_t *events; /* an array; each has its `topic` and `number` */
-    GBytes *record; /* NULL if nothing changed; must be durable before reply or events leave */
+    json_t *events;  /* an array; each has its `topic` and `number` */
+    GBytes *record;  /* NULL if nothing changed; must be durable before reply or events leave */
+    bool lacks_mode; /* see rf_engine_learn_in_steps */
 } rf_response;
 
 void rf_response_clear(rf_response *self);
@@ -24,6 +25,20 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(rf_engine, rf_engine_free)
 /* The request must fit its entry in RF_OPERATIONS. A refused one changes nothing. If the record
  * cannot be stored, the engine is ahead of the store: free it, and recall into a new one. */
 rf_response rf_engine_handle(rf_engine *self, const rf_request *request, int64_t now_ms);
+
+/* From now on a request leaves the relearning that it causes, and the events that tell of it, for
+ * later. The caller hands in only requests that the engine is ready for, and takes steps for the
+ * others. A response that lacks its mode is completed by `add_mode`, once it is ready for NULL. */
+void rf_engine_learn_in_steps(rf_engine *self);
+
+/* Whether the models that the request needs have little or nothing to learn. Here and in `step`,
+ * NULL stands for a request that needs the deciding learner. */
+bool rf_engine_is_ready(rf_engine *self, const rf_request *request);
+
+/* Learns a little of what the request needs, and returns whether more is left. */
+bool rf_engine_step(rf_engine *self, const rf_request *request);
+
+rf_response rf_engine_add_mode(rf_engine *self, const json_t *reply, int64_t now_ms);
 
 /* A put that amends learned rows leaves the relearning for later, as more such puts tend to follow.
  * Any other request does it first. Call this when idle, so that its events are not held up. The

@@ -137,29 +137,32 @@ static void checkpoint_if_worth_it(rf_model_cache *self, size_t least_work) {
         thin_out(self);
 }
 
-size_t rf_model_cache_rewind(rf_model_cache *self) {
+void rf_model_cache_rewind(rf_model_cache *self) {
     const rf_timeline *timeline = self->ledger->timeline;
     if (!self->trainer || !rf_timeline_holds(timeline, self->bookmark))
         resume(self);
     self->bookmark = rf_timeline_bookmark(timeline, self->bookmark.position);
-    return timeline->lessons->len - self->bookmark.position;
 }
 
-rf_trainer *rf_model_cache_trainer(rf_model_cache *self) {
-    size_t left = rf_model_cache_rewind(self);
+void rf_model_cache_learn(rf_model_cache *self, size_t lessons) {
+    rf_model_cache_rewind(self);
+    size_t left = rf_model_cache_left(self), end = self->bookmark.position + MIN(left, lessons);
     if (left == 0)
-        return self->trainer;
+        return;
     if (left <= FEW_ANSWERS)
         checkpoint_if_worth_it(self, WORK_WORTH_A_CHECKPOINT);
     g_autoptr(rf_frame) frame = rf_frame_new(self->schema->column_count);
-    while (left > 0) {
+    while (self->bookmark.position < end) {
         checkpoint_if_worth_it(self, MAX(FED_WORK_WORTH_A_CHECKPOINT, self->bookmark.position / 8));
         rf_taught taught = rf_teach(self->ledger, self->bookmark.position, self->trainer, frame);
         self->work_since_checkpoint += taught.work;
         self->work_since_saving += taught.work;
         self->bookmark.position += taught.lessons;
-        left -= taught.lessons;
     }
+}
+
+rf_trainer *rf_model_cache_trainer(rf_model_cache *self) {
+    rf_model_cache_learn(self, SIZE_MAX);
     return self->trainer;
 }
 
@@ -170,6 +173,13 @@ static size_t lessons_unsaved(const rf_model_cache *self) {
         if (rf_timeline_holds(timeline, checkpoint_at(self, i - 1)->bookmark))
             return timeline->lessons->len - checkpoint_at(self, i - 1)->bookmark.position;
     return timeline->lessons->len;
+}
+
+size_t rf_model_cache_left(const rf_model_cache *self) {
+    const rf_timeline *timeline = self->ledger->timeline;
+    return self->trainer && rf_timeline_holds(timeline, self->bookmark)
+               ? timeline->lessons->len - self->bookmark.position
+               : lessons_unsaved(self);
 }
 
 bool rf_model_cache_is_worth_saving(const rf_model_cache *self) {

@@ -13,11 +13,16 @@ typedef struct rf_model_cache rf_model_cache;
 rf_model_cache *rf_model_cache_new(const rf_ledger *ledger, const rf_lineup *lineup, size_t place);
 void rf_model_cache_free(rf_model_cache *self);
 
-/* Goes back to a state that still holds, and returns the number of lessons that are left. */
-size_t rf_model_cache_rewind(rf_model_cache *self);
+/* How many lessons it has yet to learn, or to learn again. */
+size_t rf_model_cache_left(const rf_model_cache *self);
 
-/* The trainer, having learned the whole timeline. Valid until the ledger changes. Caches that have
- * been rewound may do this side by side. */
+/* Goes back to a state that still holds. Caches that have done so may learn side by side. */
+void rf_model_cache_rewind(rf_model_cache *self);
+
+/* Learns about so many lessons, or all that are left. */
+void rf_model_cache_learn(rf_model_cache *self, size_t lessons);
+
+/* The trainer, having learned the whole timeline. Valid until the ledger changes. */
 rf_trainer *rf_model_cache_trainer(rf_model_cache *self);
 
 /* Learns what is left, unless that is too little to be worth making a trainer for. */

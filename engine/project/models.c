@@ -3,7 +3,7 @@
 #include "engine/project/model_cache.h"
 
 /* With fewer lessons to learn, starting threads would cost more than it saves. */
-enum { LESSONS_WORTH_THREADS = 4096 };
+enum { LESSONS_WORTH_THREADS = 4096, LESSONS_IN_A_SHARED_STEP = 1024 };
 
 /* Raise the number whenever a learner computes or saves anything differently. */
 static const char SNAPSHOT_KIND[] = "models 2 of riffle " RF_VERSION;
@@ -94,16 +94,50 @@ rf_learner *rf_models_learner(rf_models *self, const char *name) {
     return NULL;
 }
 
+static bool is_wanted(const rf_models *self, size_t place, rf_others others) {
+    return place == 0 || others.all ||
+           g_strcmp0(others.name, rf_lineup_name(&self->lineup, place)) == 0;
+}
+
+size_t rf_models_left(rf_models *self, rf_others others) {
+    GPtrArray *caches = caches_of(self);
+    size_t most = 0;
+    for (size_t place = 0; place < caches->len; place++)
+        if (is_wanted(self, place, others))
+            most = MAX(most, rf_model_cache_left(caches->pdata[place]));
+    return most;
+}
+
+static void learn_side_by_side(rf_models *self, rf_others others, size_t lessons) {
+    GPtrArray *caches = caches_of(self);
+    g_autoptr(GPtrArray) behind = g_ptr_array_new();
+    size_t left = 0;
+    for (size_t place = 0; place < caches->len; place++) {
+        if (!is_wanted(self, place, others) || rf_model_cache_left(caches->pdata[place]) == 0)
+            continue;
+        rf_model_cache_rewind(caches->pdata[place]);
+        left += rf_model_cache_left(caches->pdata[place]);
+        g_ptr_array_add(behind, caches->pdata[place]);
+    }
+#pragma omp parallel for schedule(dynamic) if (behind->len > 1 && left >= LESSONS_WORTH_THREADS)
+    for (size_t i = 0; i < behind->len; i++)
+        rf_model_cache_learn(behind->pdata[i], lessons);
+}
+
+void rf_models_step(rf_models *self, rf_others others) {
+    rf_others none = {0};
+    if (rf_models_left(self, none) > 0)
+        learn_side_by_side(self, none, 1);
+    else
+        learn_side_by_side(self, others, LESSONS_IN_A_SHARED_STEP);
+}
+
 /* Every learner's trainer, in an array that does not own them. */
 static GPtrArray *all_trainers(rf_models *self) {
-    GPtrArray *caches = caches_of(self), *trainers = g_ptr_array_new();
-    size_t left = 0;
-    for (size_t place = 0; place < caches->len; place++)
-        left += rf_model_cache_rewind(caches->pdata[place]);
-    g_ptr_array_set_size(trainers, (int)caches->len);
-#pragma omp parallel for schedule(dynamic) if (left >= LESSONS_WORTH_THREADS)
-    for (size_t place = 0; place < caches->len; place++)
-        trainers->pdata[place] = rf_model_cache_trainer(caches->pdata[place]);
+    learn_side_by_side(self, (rf_others){.all = true}, SIZE_MAX);
+    GPtrArray *trainers = g_ptr_array_new();
+    for (size_t place = 0; place < self->caches->len; place++)
+        g_ptr_array_add(trainers, rf_model_cache_trainer(self->caches->pdata[place]));
     trainers->pdata[0] = rf_models_trainer(self);
     return trainers;
 }

@@ -20,6 +20,18 @@ GBytes *rf_settings_prior(const json_t *settings);
 /* Whether the learners that these settings name can be made. */
 bool rf_models_can_run(const rf_schema *schema, const json_t *settings, GError **error);
 
+/* The learners that are wanted beside the deciding one. */
+typedef struct {
+    bool all;
+    const char *name; /* or NULL */
+} rf_others;
+
+/* The most lessons that one of these, or the deciding learner, has yet to learn. */
+size_t rf_models_left(rf_models *self, rf_others others);
+
+/* Learns a block of lessons: the deciding learner's first, as more requests wait for those. */
+void rf_models_step(rf_models *self, rf_others others);
+
 /* The deciding learner's trainer, having learned the whole timeline. Valid until the ledger
  * changes.
  */

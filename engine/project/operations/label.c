@@ -78,8 +78,8 @@ static void label_all(rf_turn *turn, const uint32_t *modules, const double *clas
     rf_tally_publish(&labelled, turn);
     rf_tally_publish(&corrected, turn);
     rf_tally_publish(&noted, turn);
-    rf_turn_reply(turn, "{si si so ss}", "labelled", (int)labelled.count, "corrected",
-                  (int)corrected.count, "outdated", outdated, "mode", rf_turn_mode(turn));
+    rf_turn_reply(turn, "{si si so}", "labelled", (int)labelled.count, "corrected",
+                  (int)corrected.count, "outdated", outdated);
 }
 
 bool rf_handle_label(rf_turn *turn, GError **error) {

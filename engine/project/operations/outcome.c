@@ -232,7 +232,7 @@ bool rf_handle_outcome(rf_turn *turn, GError **error) {
         rf_publish_forecast(turn, "outcome", forecast);
     }
     json_object_update_new(turn->reply, rf_describe_forecast(forecast));
-    rf_turn_reply(turn, "{si sb sb ss}", "skipped", (int)skipped, "corrected", corrects,
-                  "duplicate", is_duplicate, "mode", rf_turn_mode(turn));
+    rf_turn_reply(turn, "{si sb sb}", "skipped", (int)skipped, "corrected", corrects, "duplicate",
+                  is_duplicate);
     return true;
 }

@@ -102,6 +102,6 @@ bool rf_handle_undo(rf_turn *turn, GError **error) {
              undone);
     rf_record_teach(ledger, false);
     rf_tally_publish(&tally, turn);
-    rf_turn_reply(turn, "{so ss}", "undone", undone, "mode", rf_turn_mode(turn));
+    rf_turn_reply(turn, "{so}", "undone", undone);
     return true;
 }

@@ -35,6 +35,11 @@ static bool may_pass(const rf_delivery *self, size_t frame_count, rf_caller call
                    MOST_BACKLOG_BYTES);
 }
 
+static rf_caller caller_of(const rf_delivery *self, const rf_keyring *keyring) {
+    return self->port->keyed ? rf_keyring_identify(keyring, zmq_msg_gets(&self->body, "User-Id"))
+                             : RF_OWNER;
+}
+
 rf_delivery *rf_delivery_receive(const rf_port *port, const rf_keyring *keyring,
                                  const rf_backlog *backlog) {
     rf_delivery *self = g_new0(rf_delivery, 1);
@@ -44,11 +49,11 @@ rf_delivery *rf_delivery_receive(const rf_port *port, const rf_keyring *keyring,
         return NULL;
     }
     self->port = port;
+    self->received_at_us = g_get_monotonic_time();
     self->envelope = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
     size_t frame_count = take_frames(self);
     rf_socket_note_message(port->socket, &self->body);
-    rf_caller caller =
-        port->keyed ? rf_keyring_identify(keyring, zmq_msg_gets(&self->body, "User-Id")) : RF_OWNER;
+    rf_caller caller = caller_of(self, keyring);
     self->role = caller.role;
     self->exchange.message = rf_message_new(zmq_msg_data(&self->body), zmq_msg_size(&self->body));
     g_autoptr(GError) error = NULL;
@@ -57,6 +62,13 @@ rf_delivery *rf_delivery_receive(const rf_port *port, const rf_keyring *keyring,
     else
         rf_exchange_refuse(&self->exchange, error);
     return self;
+}
+
+void rf_delivery_check_again(rf_delivery *self, const rf_keyring *keyring,
+                             const rf_backlog *backlog) {
+    g_autoptr(GError) error = NULL;
+    if (self->exchange.request && !may_pass(self, 1, caller_of(self, keyring), backlog, &error))
+        rf_exchange_refuse(&self->exchange, error);
 }
 
 void rf_delivery_free(rf_delivery *self) {

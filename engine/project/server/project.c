@@ -18,6 +18,7 @@ struct rf_project {
     rf_store *store;
     rf_engine *engine;  /* NULL until it is next recalled */
     rf_store_mark mark; /* of the last stored record that the engine knows */
+    bool learns_in_steps;
     bool untidy;
     bool has_written; /* a process that only reads leaves the records as they are */
     gint64 next_compaction_us;
@@ -39,6 +40,9 @@ void rf_exchange_admit(rf_exchange *self, rf_caller caller, bool lossy) {
 }
 
 void rf_exchange_refuse(rf_exchange *self, const GError *error) {
+    if (self->is_stored)
+        return;
+    self->lacks_mode = false;
     json_decref(self->reply);
     self->reply = rf_refusal(error);
     self->request = NULL;
@@ -112,6 +116,8 @@ static bool recall(void *engine, const void *record, size_t length, GError **err
 static bool catch_up(rf_project *self, GError **error) {
     if (!self->engine)
         self->engine = rf_engine_new();
+    if (self->learns_in_steps)
+        rf_engine_learn_in_steps(self->engine);
     uint64_t known = self->mark.count;
     if (!rf_store_read(self->store, &self->mark, SIZE_MAX, recall, self->engine, error)) {
         forget(self);
@@ -154,16 +160,21 @@ static int64_t now_ms(void) {
 static void answer(rf_project *self, rf_exchange *exchange) {
     if (rf_engine_is_overdue(self->engine, now_ms()))
         take_response(self, rf_engine_settle(self->engine, now_ms()));
-    json_decref(exchange->reply);
-    exchange->reply =
-        take_response(self, rf_engine_handle(self->engine, exchange->request, now_ms()));
+    g_autoptr(json_t) earlier = exchange->reply;
+    rf_response response = exchange->is_stored
+                               ? rf_engine_add_mode(self->engine, earlier, now_ms())
+                               : rf_engine_handle(self->engine, exchange->request, now_ms());
+    exchange->lacks_mode = response.lacks_mode;
+    exchange->reply = take_response(self, response);
     if (json_is_true(json_object_get(exchange->request->fields, "gauges")))
         json_object_set_new(exchange->reply, "store_bytes",
                             json_integer(rf_directory_store_bytes(self->directory)));
 }
 
-void rf_project_handle(rf_project *self, rf_exchange *exchange) {
+bool rf_project_handle(rf_project *self, rf_exchange *exchange) {
     if (exchange->request) {
+        if (!rf_engine_is_ready(self->engine, exchange->is_stored ? NULL : exchange->request))
+            return false;
         g_ptr_array_add(self->open.exchanges, exchange);
         answer(self, exchange);
     }
@@ -171,6 +182,21 @@ void rf_project_handle(rf_project *self, rf_exchange *exchange) {
         g_autofree char *feed = rf_message_feed(exchange->message);
         take_response(self, rf_engine_note_refusal(self->engine, feed, exchange->reply, now_ms()));
     }
+    return !exchange->lacks_mode;
+}
+
+void rf_project_learn_in_steps(rf_project *self) {
+    self->learns_in_steps = true;
+}
+
+bool rf_project_learn(rf_project *self, const rf_exchange *exchange, gint64 until_us) {
+    if (!self->engine || (!exchange && !self->untidy))
+        return false;
+    self->untidy = true;
+    while (rf_engine_step(self->engine, exchange ? exchange->request : NULL))
+        if (g_get_monotonic_time() >= until_us)
+            return true;
+    return false;
 }
 
 static void answer_anew(rf_project *self, const group *failed) {
@@ -224,6 +250,10 @@ json_t *rf_project_finish_commit(rf_project *self) {
     if (self->failure) {
         recover(self);
         return NULL;
+    }
+    for (size_t i = 0; i < self->closed.exchanges->len; i++) {
+        rf_exchange *exchange = self->closed.exchanges->pdata[i];
+        exchange->is_stored = exchange->lacks_mode;
     }
     self->untidy |= self->closed.records->len > 0;
     self->has_written |= self->closed.records->len > 0;

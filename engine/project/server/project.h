@@ -13,6 +13,8 @@ typedef struct {
     rf_request *request; /* NULL if it was refused before it reached the engine */
     json_t *reply;       /* final only when the group has been committed */
     bool feeds;          /* it comes from a feed, whose refusals the project keeps */
+    bool lacks_mode;     /* it has taken effect, and its reply waits for the models */
+    bool is_stored;      /* that effect is on disk, so nothing can refuse it any more */
 } rf_exchange;
 
 /* Decodes the exchange's message, and refuses what the caller may not ask. */
@@ -28,8 +30,16 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(rf_project, rf_project_free)
 /* Starts a group: takes the lock, and catches up with the store. */
 bool rf_project_begin(rf_project *self, GError **error);
 
-/* Borrows the exchange until the group is committed. */
-void rf_project_handle(rf_project *self, rf_exchange *exchange);
+/* Borrows the exchange until the group is committed. False, only in a project that learns in
+ * steps, says that the exchange waits for the models: hand it in again after that commit. */
+bool rf_project_handle(rf_project *self, rf_exchange *exchange);
+
+/* Leaves all long learning to `learn`. Call it before the first group. */
+void rf_project_learn_in_steps(rf_project *self);
+
+/* Between groups, learns what an exchange waits for, or with NULL what `tidy` needs. It stops at
+ * that monotonic time, and returns whether more is left. */
+bool rf_project_learn(rf_project *self, const rf_exchange *exchange, gint64 until_us);
 
 /* Ends the group, lets go of the lock, and returns the array of its events. If the store fails it
  * returns NULL: what would have written is refused, and the rest is answered anew from the store.
