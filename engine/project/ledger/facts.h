@@ -100,7 +100,8 @@ void rf_record_carrying(rf_ledger *self, uint32_t orphan, uint32_t version);
 void rf_record_waiting_label(rf_ledger *self, const rf_waiting_label *label);
 
 /* Adds to the timeline the versions that the facts before it made examples, and withdraws those
- * that are examples no more. It comes last, so that a sample can go before them. */
+ * that are examples no more. It comes last, so that a sample can go before them. A relearning
+ * follows if one is due. */
 void rf_record_teach(rf_ledger *self, bool closes_era);
 
 /* The same for only the first of the ledger's `touched`. */

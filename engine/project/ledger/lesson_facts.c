@@ -31,6 +31,8 @@ bool rf_apply_sample(rf_ledger *self, rf_reader *in) {
 void rf_record_teach(rf_ledger *self, bool closes_era) {
     if (self->touched->len > 0 || (closes_era && self->timeline->open_rows > 0))
         RF_RECORD_NUMBERS(self, RF_FACT_TEACH, rf_apply_teach, closes_era);
+    if (rf_timeline_is_outdated(self->timeline))
+        rf_record_relearning(self);
 }
 
 static void teach(rf_ledger *self, rf_touched touched) {

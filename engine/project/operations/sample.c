@@ -106,6 +106,6 @@ static void sample_if_due(rf_ledger *ledger) {
 void rf_sample_and_teach(rf_ledger *ledger, bool relearns) {
     sample_if_due(ledger);
     rf_record_teach(ledger, false);
-    if (relearns ? ledger->timeline->outdated > 0 : rf_timeline_is_outdated(ledger->timeline))
+    if (relearns && ledger->timeline->outdated > 0)
         rf_record_relearning(ledger);
 }

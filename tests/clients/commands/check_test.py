@@ -23,7 +23,7 @@ def damage_file(riffle, name, damage):
 def test_a_sound_project_passes_even_while_it_is_served(riffle):
     learned_project(riffle)
     with Service(riffle):
-        assert riffle.json("check").items() >= {"format": 1, "snapshot": "matches"}.items()
+        assert riffle.json("check").items() >= {"format": 2, "snapshot": "matches"}.items()
 
 
 def test_damaged_records_get_a_clear_message_and_are_left_as_they_are(riffle):

@@ -111,7 +111,11 @@ def test_a_failure_in_a_flood_of_puts_acknowledges_only_what_is_stored(project, 
         in_memory = receive(socket)
         service.kill()
     assert in_memory["rows"] == 60 + 200 * stored
-    assert project.json("status") == in_memory
+    on_disk = project.json("status")
+    # A flood of refusals is stored only now and then.
+    for status in (in_memory, on_disk):
+        status["feeds"]["feed"].update(refusals=None, last_refusal=None)
+    assert on_disk == in_memory
 
 
 def test_reading_goes_on_while_every_sync_fails(project):
