@@ -25,18 +25,14 @@ double rf_dot(const double *a, const double *b, size_t count) {
     return dot(a, b, count);
 }
 
-/* to += scale·from, for each of `rows` rows of `to` with its own scale. */
-RF_VECTORISED static void add_multiples(double *to, const double *scales, double sign, size_t rows,
-                                        const double *from, size_t count) {
-    for (size_t r = 0; r < rows; r++, to += count) {
+/* to += scale·from, for each of `rows` rows of `to` with its own scale. It goes from the last row
+ * up, as a product that has just read the matrix has left those rows in the cache. */
+RF_VECTORISED static void add_multiples(double *restrict to, const double *scales, double sign,
+                                        size_t rows, const double *restrict from, size_t count) {
+    for (size_t r = rows; r-- > 0;) {
         double scale = sign * scales[r];
-        size_t i = 0;
-        for (; i + 8 <= count; i += 8) {
-            LANES(to + i) += scale * LANES(from + i);
-            LANES(to + i + 4) += scale * LANES(from + i + 4);
-        }
-        for (; i < count; i++)
-            to[i] += scale * from[i];
+        for (size_t i = 0; i < count; i++)
+            to[r * count + i] += scale * from[i];
     }
 }
 

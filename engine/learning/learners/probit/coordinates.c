@@ -63,10 +63,10 @@ static void add_discrete(rf_coordinates *self, const rf_block *basis, size_t col
 
 static rf_coordinates with_room(size_t room) {
     return (rf_coordinates){.size = RF_NONE,
-                            .columns = g_new0(uint32_t, room + RF_COORDINATES_SLACK),
-                            .values = g_new0(double, room + RF_COORDINATES_SLACK),
-                            .centres = g_new0(double, room + RF_COORDINATES_SLACK),
-                            .scales = g_new0(double, room + RF_COORDINATES_SLACK)};
+                            .columns = g_new0(uint32_t, room + 1),
+                            .values = g_new0(double, room + 1),
+                            .centres = g_new0(double, room + 1),
+                            .scales = g_new0(double, room + 1)};
 }
 
 rf_coordinates rf_coordinates_of(const rf_schema *schema, const rf_block *basis) {
@@ -118,22 +118,25 @@ bool rf_coordinates_suit(const rf_coordinates *self, const rf_schema *schema,
     return suit;
 }
 
-/* In whole vectors, so it writes past the numeric ones. */
 RF_INLINE void standardise(const rf_coordinates *self, double *restrict z) {
     const double *centres = self->centres, *scales = self->scales;
-    size_t count = (self->numeric_count + 7) / 8 * 8;
-    for (size_t i = 0; i < count; i++) {
-        double score = (rf_signed_log(z[i]) - centres[i]) * scales[i];
+    for (size_t i = 0; i < self->numeric_count; i++) {
+        double score = (z[i] - centres[i]) * scales[i];
         score = score > FURTHEST ? FURTHEST : score;
         z[i] = score < -FURTHEST ? -FURTHEST : score;
     }
 }
 
+/* The logarithms of all rows are taken in one run, of whole vectors. */
 RF_VECTORISED static void read_rows(const rf_coordinates *self, const rf_block *block, double *z) {
+    size_t cells = block->rows * self->count;
+    for (size_t r = 0; r < block->rows; r++)
+        for (size_t i = 0; i < self->count; i++)
+            z[r * self->count + i] = rf_block_column(block, self->columns[i])[r];
+    memset(z + cells, 0, RF_COORDINATES_SLACK * sizeof *z);
+    for (size_t n = 0; n < (cells + 7) / 8 * 8; n++)
+        z[n] = rf_signed_log(z[n]);
     for (size_t r = 0; r < block->rows; r++, z += self->count) {
-        for (size_t i = 0; i < self->numeric_count; i++)
-            z[i] = rf_block_column(block, self->columns[i])[r];
-        memset(z + self->numeric_count, 0, RF_COORDINATES_SLACK * sizeof *z);
         standardise(self, z);
         for (size_t i = self->numeric_count; i < self->count; i++) {
             double cell = rf_block_column(block, self->columns[i])[r];
