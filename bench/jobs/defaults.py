@@ -54,7 +54,9 @@ def many_classes(bench: Bench, rows: int = 16_000, classes: int = 250) -> None:
     table.to_csv(bench.scratch / "classes.csv", index=False)
     feed_anew(bench, bench.scratch / "classes.csv", "--goal", "class", "--target", "k0")
     labels = [command(bench, "label", "m0", name) for name in ("k1", "k2")]
-    add_time(bench, f"Correcting the first of {rows:,} labels in {classes} classes", labels[-1], 3.2)
+    add_time(
+        bench, f"Correcting the first of {rows:,} labels in {classes} classes", labels[-1], 3.2
+    )
 
 
 def wide_table(bench: Bench, rows: int = 5000, columns: int = 2000) -> None:

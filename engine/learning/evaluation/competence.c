@@ -2,9 +2,9 @@
  * over all modules. P(q) below is q for the target and 1 − q otherwise. As these tests compare
  * likelihoods, they may use the rows that a strategy chose.
  *
- * Along a feed the share of the target may drift, as in a sorted file. For its rows π is moved to
- * the share that the labels just before suggest, and the odds of q with it. Only the model's view
- * of how modules differ is then on trial. */
+ * Along a feed the share of the target may drift, as in a sorted file. For its rows π is the share
+ * that the labels just before suggest, and q stands to π as the module's risk does to those of the
+ * modules just before. Only the model's view of how neighbours differ is then on trial. */
 #include "engine/learning/evaluation/competence.h"
 
 #include <inttypes.h>
@@ -12,13 +12,17 @@
 #include "engine/learning/evaluation/drift.h"
 #include "engine/learning/numeric/elementary.h"
 
-enum { FEWEST_LABELS = 20, FRUITLESS_LABELS = 300 };
+enum { FEWEST_LABELS = 20, FRUITLESS_LABELS = 300, RECENT_ROWS = 16 };
 
 /* To reach management, the log odds on the model must reach PROOF against π, and LEAD against the
  * one risk that fits the labels best in hindsight. Without the second, labelling only the riskiest
  * modules would prove any model whose π is too low. */
 static const double PROOF = 2.3, LEAD = 1.5;
 static const double BOLDNESS = 0.8;
+
+/* Where fed neighbours are alike, a model that leans toward the latest label seems a little
+ * reversed. So much of each log ratio is forgiven. */
+static const double FED_ALLOWANCE = 0.05;
 
 typedef enum { FLAGGED_CLEAN, REVERSED, ALARM_COUNT } alarm_kind;
 
@@ -41,6 +45,9 @@ struct rf_competence {
     const rf_schema *schema;
     uint64_t all_labels;
     rf_drift drift;
+    struct {
+        double rows, mean;
+    } recent; /* the risks of the latest fed rows */
     trial trial;
 };
 
@@ -78,10 +85,13 @@ static double risk_of(double odds) {
 }
 
 static rf_foreseen without_drift(rf_competence *self, rf_foreseen label) {
-    if (!label.may_drift)
+    if (!label.may_drift || isnan(label.risk))
         return label;
-    double share = rf_drift_follow(&self->drift, label.mean_risk, label.in_class);
-    label.risk = risk_of(odds_of(label.risk) / odds_of(label.mean_risk) * odds_of(share));
+    double usual = self->recent.rows > 0 ? self->recent.mean : label.risk;
+    self->recent.rows = MIN(self->recent.rows + 1, RECENT_ROWS);
+    self->recent.mean += (label.risk - self->recent.mean) / self->recent.rows;
+    double share = rf_drift_follow(&self->drift, usual, label.in_class);
+    label.risk = risk_of(odds_of(label.risk) / odds_of(usual) * odds_of(share));
     label.mean_risk = share;
     return label;
 }
@@ -102,12 +112,13 @@ bool rf_competence_proves(rf_competence *self, rf_foreseen label) {
     tally *proof = &self->trial.proof;
     double n = (double)++proof->labels;
     self->all_labels++;
-    if (isnan(label.risk + label.mean_risk))
-        label.risk = label.mean_risk = ((double)proof->in_class + 0.5) / n;
-    proof->in_class += label.in_class;
-    double own = CLAMP(label.risk, 0.01, 0.99);
-    self->trial.log_likelihood += rf_log(label.in_class ? own : 1 - own);
+    double own = label.risk;
     label = without_drift(self, label);
+    if (isnan(label.risk + label.mean_risk))
+        own = label.risk = label.mean_risk = ((double)proof->in_class + 0.5) / n;
+    proof->in_class += label.in_class;
+    own = CLAMP(own, 0.01, 0.99);
+    self->trial.log_likelihood += rf_log(label.in_class ? own : 1 - own);
     double q = CLAMP(label.risk, 0.01, 0.99), rate = CLAMP(label.mean_risk, 0.01, 0.99);
     double stake = (n == 1 ? 0.9 : rf_exp(MIN(proof->sum, 700))) + 4 / (39 + n) / (40 + n);
     proof->sum = rf_log(stake) + log_ratio(label.in_class, hedged(q, rate), rate);
@@ -126,9 +137,9 @@ static bool is_sounding(const rf_competence *self, alarm_kind alarm) {
 
 bool rf_competence_alarms(rf_competence *self, rf_foreseen label) {
     self->all_labels++;
+    label = without_drift(self, label);
     if (isnan(label.risk + label.mean_risk))
         return false;
-    label = without_drift(self, label);
     double highest = label.may_drift ? 0.95 : 0.9;
     double q = CLAMP(hedged(label.risk, label.mean_risk), 0.05, highest);
     double rate = CLAMP(label.mean_risk, 0.05, highest);
@@ -137,7 +148,7 @@ bool rf_competence_alarms(rf_competence *self, rf_foreseen label) {
     double reversed = label.may_drift ? risk_of(odds_of(rate) * odds_of(rate) / odds_of(q)) : 1 - q;
     double steps[ALARM_COUNT] = {
         [FLAGGED_CLEAN] = q > rate ? log_ratio(label.in_class, rate, q) : NAN,
-        [REVERSED] = log_ratio(label.in_class, reversed, q),
+        [REVERSED] = log_ratio(label.in_class, reversed, q) - label.may_drift * FED_ALLOWANCE,
     };
     for (alarm_kind alarm = 0; alarm < ALARM_COUNT; alarm++) {
         tally *run = &self->trial.alarms[alarm];
@@ -218,11 +229,13 @@ bool rf_competence_is_fruitless(const rf_competence *self) {
 void rf_competence_save(const rf_competence *self, rf_writer *out) {
     RF_WRITE(out, self->all_labels);
     RF_WRITE(out, self->drift);
+    RF_WRITE(out, self->recent);
     RF_WRITE(out, self->trial);
 }
 
 void rf_competence_load(rf_competence *self, rf_reader *in) {
     RF_READ(in, self->all_labels);
     RF_READ(in, self->drift);
+    RF_READ(in, self->recent);
     RF_READ(in, self->trial);
 }

@@ -9,7 +9,7 @@ typedef struct {
     bool in_class;
     bool may_drift;   /* it came in the order of a feed */
     double risk;      /* of its module */
-    double mean_risk; /* of all modules */
+    double mean_risk; /* of all modules; not read if it may drift */
 } rf_foreseen;
 
 typedef struct rf_competence rf_competence;

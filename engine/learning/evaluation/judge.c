@@ -194,7 +194,7 @@ void rf_judge_weigh(rf_judge *self, rf_learner *learner, const rf_examples *exam
             rf_verdict_add(self->verdict, &row, label.risk);
             rf_learner_learn(self->size_alone, &row);
         }
-        rf_sample_risks_refresh(&self->risks, learner, learned);
+        rf_sample_risks_refresh(&self->risks, learner, learned, !label.may_drift);
         label.mean_risk = self->risks.mean_risk;
         if (!weigh_label(self, learner, label, era))
             return; /* the era's other answers are the discarded model's */
@@ -304,11 +304,12 @@ json_t *rf_judge_evidence(const rf_judge *self, rf_learner *learner) {
                   "progress", trusted ? 1 : progress_of(self), "labels",
                   (json_int_t)self->state.labels, "plateau", plateau);
     json_object_update_new(
-        evidence, json_pack("{so so so so}", "odds",
-                            rf_json_number(trusted ? NAN : rf_competence_odds(self->competence)),
-                            "doubt", rf_json_number(trusted ? doubt_of(self) : NAN), "movement",
-                            rf_json_number(self->risks.movement), "mean_risk",
-                            rf_json_number(self->risks.mean_risk)));
+        evidence,
+        json_pack("{so so so so}", "odds",
+                  rf_json_number(trusted ? NAN : rf_competence_odds(self->competence)), "doubt",
+                  rf_json_number(trusted ? doubt_of(self) : NAN), "movement",
+                  rf_json_number(self->risks.movement), "mean_risk",
+                  rf_json_number(rf_sample_risks_mean(&self->risks, learner, self->state.labels))));
     return evidence;
 }
 

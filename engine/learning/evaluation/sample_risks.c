@@ -53,13 +53,31 @@ static double share_reordered(const double *before, const double *after, size_t 
     return 2.0 * reordered / count / (count - 1.0);
 }
 
-void rf_sample_risks_refresh(rf_sample_risks *self, rf_learner *learner, uint64_t labels) {
-    /* A look costs as much as testing SAMPLE_ROWS rows, so looks grow rare as the model settles. */
-    if (self->looked_at != UINT64_MAX && labels + self->unseen <= self->looked_at + labels / 32)
+/* A look costs as much as testing SAMPLE_ROWS rows, so looks grow rare as the model settles. */
+static bool is_fresh(const rf_sample_risks *self, uint64_t labels, uint64_t allowed) {
+    return self->looked_at != UINT64_MAX && labels + self->unseen <= self->looked_at + allowed;
+}
+
+static rf_answers *look(const rf_sample_risks *self, rf_learner *learner) {
+    rf_block block = rf_frame_block(self->sample);
+    rf_answers *answers = rf_answers_new(self->schema->class_count, block.rows);
+    rf_learner_predict(learner, &block, answers);
+    return answers;
+}
+
+double rf_sample_risks_mean(const rf_sample_risks *self, rf_learner *learner, uint64_t labels) {
+    if (labels == 0 || is_fresh(self, labels, 1 + labels / 32))
+        return self->mean_risk;
+    g_autoptr(rf_answers) answers = look(self, learner);
+    return rf_mean(answers->chances + self->schema->target * answers->stride, self->sample->rows);
+}
+
+void rf_sample_risks_refresh(rf_sample_risks *self, rf_learner *learner, uint64_t labels,
+                             bool needs_mean) {
+    if (is_fresh(self, labels, needs_mean ? labels / 32 : MAX(labels / 3, (uint64_t)SPAN_LABELS)))
         return;
     rf_block block = rf_frame_block(self->sample);
-    g_autoptr(rf_answers) answers = rf_answers_new(self->schema->class_count, block.rows);
-    rf_learner_predict(learner, &block, answers);
+    g_autoptr(rf_answers) answers = look(self, learner);
     const double *risks = answers->chances + self->schema->target * answers->stride;
     self->mean_risk = rf_mean(risks, block.rows);
     self->looked_at = labels;

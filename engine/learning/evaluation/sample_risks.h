@@ -22,8 +22,13 @@ void rf_sample_risks_clear(rf_sample_risks *self);
 
 void rf_sample_risks_see(rf_sample_risks *self, const rf_block *sample);
 
-/* Asks the learner again, if its `labels` have grown enough to change the figures. */
-void rf_sample_risks_refresh(rf_sample_risks *self, rf_learner *learner, uint64_t labels);
+/* Asks the learner again, if its `labels` have grown enough to change the figures. Unless the mean
+ * is needed now, they must have grown by half. */
+void rf_sample_risks_refresh(rf_sample_risks *self, rf_learner *learner, uint64_t labels,
+                             bool needs_mean);
+
+/* The mean for a reply, which changes nothing. */
+double rf_sample_risks_mean(const rf_sample_risks *self, rf_learner *learner, uint64_t labels);
 
 /* Drops the figures, for a learner that starts again. */
 void rf_sample_risks_reset(rf_sample_risks *self);

@@ -92,6 +92,13 @@ def test_a_sorted_table_gets_the_risks_of_a_shuffled_one_even_in_management(riff
     assert means[1:] == pytest.approx([means[0]] * 3, abs=0.03)
 
 
+@pytest.mark.parametrize("reverse", [False, True])
+def test_a_table_sorted_by_size_sounds_no_alarm(riffle, reverse):
+    rows = drawn(1200, by_size)
+    content = text(rows[:200] + sorted(rows[200:], key=lambda row: row[1], reverse=reverse))
+    assert len(riffle.json("replay", "-", "--learners", "probit", input=content)["switches"]) == 1
+
+
 def test_fed_labels_that_turn_round_end_management(riffle):
     rows = drawn(400, by_size)
     riffle.run("feed", "-", input=text(rows[:340]))
@@ -144,7 +151,9 @@ def test_evidence_lapses_after_years_of_change_and_not_after_one_round(serve):
     ids = [f"old/m{row}.c" for row in range(80)]
 
     def evidence_after(days, count):
-        modules.put(server, ids[:count], columns={"loc": [days] * count}, time=start + days * DAY_MS)
+        modules.put(
+            server, ids[:count], columns={"loc": [days] * count}, time=start + days * DAY_MS
+        )
         return server.call("status")["evidence"]
 
     assert evidence_after(300, 80)["standing"] == "proven"

@@ -18,12 +18,12 @@ OLD_CPU = {**os.environ, "GLIBC_TUNABLES": "glibc.cpu.hwcaps=-AVX512F,-AVX2,-AVX
 @pytest.mark.parametrize("era", [1, 70])
 def test_a_build_without_vector_instructions_prints_the_same(riffle, era):
     random = np.random.default_rng(1)
-    level = random.normal(size=1500)
-    cells = np.exp(level[:, None] + random.normal(size=(1500, 13))).round(3)
+    level = random.normal(size=5500)
+    cells = np.exp(level[:, None] + random.normal(size=(5500, 13))).round(3)
     cells[random.random(cells.shape) < 0.02] = np.nan
     table = pd.DataFrame(cells, columns=["loc", *(f"m{number}" for number in range(12))])
-    table["lang"] = random.choice(["c", "py", "go"], 1500)
-    table["bug"] = (level + random.normal(size=1500) > 1).astype(int)
+    table["lang"] = random.choice(["c", "py", "go"], 5500)
+    table["bug"] = (level + random.normal(size=5500) > 1).astype(int)
     path = riffle.write("t.csv", table.to_csv(index=False))
     arguments = ["replay", path, "--era", str(era), "--json"]
     plain = subprocess.check_output([Path(PLAIN).resolve(), *arguments], env=OLD_CPU, text=True)
