@@ -192,7 +192,6 @@ void rf_project_learn_in_steps(rf_project *self) {
 bool rf_project_learn(rf_project *self, const rf_exchange *exchange, gint64 until_us) {
     if (!self->engine || (!exchange && !self->untidy))
         return false;
-    self->untidy = true;
     while (rf_engine_step(self->engine, exchange ? exchange->request : NULL))
         if (g_get_monotonic_time() >= until_us)
             return true;
