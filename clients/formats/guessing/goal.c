@@ -67,9 +67,11 @@ static bool fit_bins(rf_goal *self, GError **error) {
     rf_observations observed = {.values = (double *)numbers->data, .count = numbers->len};
     self->bins = rf_discretizer_fit(&discretizer, &observed);
     g_auto(GStrv) names = rf_bins_names(self->bins);
-    for (size_t bin = 0; names[bin] && bin <= RF_MAX_CLASSES; bin++)
+    for (size_t bin = 0; names[bin]; bin++)
         rf_names_append(self->values, rf_text_of(names[bin]));
-    return true;
+    return self->bins->count <= RF_MAX_CLASSES ||
+           rf_fail(error, RF_ERROR_LIMIT, "%zu bins are more than the limit of %d classes",
+                   self->bins->count, RF_MAX_CLASSES);
 }
 
 static rf_class class_meant(const rf_goal *self, rf_text name) {

@@ -25,10 +25,8 @@ static rf_file_column *column_called(const rf_file *reader, const char *name) {
 static bool assign(rf_file *reader, const option *given, const char *name, uint32_t number,
                    GError **error) {
     rf_file_column *column = column_called(reader, name);
-    guint64 position;
-    if (!column && g_ascii_string_to_unsigned(name, 10, 1, reader->width, &position, NULL))
-        column = &reader->columns[position - 1];
-    if (!column) {
+    guint64 position = 0;
+    if (!column && !g_ascii_string_to_unsigned(name, 10, 1, reader->width, &position, NULL)) {
         g_autoptr(rf_names) names = rf_names_new();
         for (size_t c = 0; c < reader->width; c++)
             rf_names_append(names, rf_text_of(reader->columns[c].name));
@@ -37,6 +35,7 @@ static bool assign(rf_file *reader, const option *given, const char *name, uint3
                rf_fail(error, RF_ERROR_UNKNOWN, "%s: %s has no column \"%s\"; it has %s",
                        given->name, reader->input->name, name, joined);
     }
+    column = column ? column : &reader->columns[position - 1];
     if (given->use == RF_USE_ID && number == RF_MAX_ID_COLUMNS)
         return rf_fail(error, RF_ERROR_USAGE, "--id joins at most %d columns", RF_MAX_ID_COLUMNS);
     /* To call the goal discrete is to say that its numbers are names. */
