@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(riffle VERSION 0.1.0 LANGUAGES C CXX
+project(riffle VERSION 0.2.0 LANGUAGES C CXX
         DESCRIPTION "Tells a team which modules of its code to look at next")
 
 option(RIFFLE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
