@@ -1,4 +1,4 @@
-/* The limits past which input is refused. docs/operations.md states them for users. */
+/* The limits past which input is refused. docs/limits.md states them for users. */
 #pragma once
 
 enum {

@@ -2,7 +2,7 @@
  * by one more.
  *
  * The caller sees to it that no two calls on a folder run at once, in any process. A failure is in
- * the domain RF_DAMAGE or G_FILE_ERROR. docs/operations.md describes the files. */
+ * the domain RF_DAMAGE or G_FILE_ERROR. docs/store.md describes the files. */
 #pragma once
 
 #include <stdint.h>

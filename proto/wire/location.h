@@ -1,4 +1,4 @@
-/* Where a project's directory is, and the names inside it. docs/operations.md gives the rules, and
+/* Where a project's directory is, and the names inside it. docs/projects.md gives the rules, and
  * the Python package's location.py follows them too. Every path is absolute and the caller's. */
 #pragma once
 

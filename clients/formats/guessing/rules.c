@@ -1,4 +1,5 @@
-/* The rules that guess what a column is for. docs/files.md shows them: change the two together. */
+/* The rules that guess what a column is for. docs/columns.md shows them: change the two together.
+ */
 #include "clients/formats/guessing/steps.h"
 
 #include "clients/formats/text/vocabulary.h"

@@ -11,5 +11,5 @@ typedef struct {
 } rf_backtest_options;
 
 /* The scan has been read from its first period on, and is left before its tip. Returns `fixes`,
- * `rankings` and `periods`, as docs/scan.md describes them. */
+ * `rankings` and `periods`, as docs/backtest.md describes them. */
 json_t *rf_scan_backtest(const rf_scan *scan, const rf_backtest_options *options, GError **error);

@@ -21,5 +21,5 @@ typedef struct {
 
 extern const char *const RF_POINT_MEASURE_NAMES[RF_POINT_MEASURE_COUNT];
 
-/* The document that docs/learning.md describes. It is the same on any number of threads. */
+/* The document that docs/simulate.md describes. It is the same on any number of threads. */
 json_t *rf_simulation_perform(const rf_simulation *self, GError **error);
