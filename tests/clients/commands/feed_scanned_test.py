@@ -24,7 +24,7 @@ def test_a_table_with_no_id_of_a_module_is_refused(riffle, repo):
     before = exported(riffle)
     issues = "Issue key,Priority,Votes\nAPP-1,High,3\nAPP-2,Low,0\n"
     assert "no id matches a module of this scanned project" in refusal(riffle, issues)
-    assert '`scan` measures "lines" itself' in refusal(riffle, "file,lines\na.c,900\n")
+    assert '`scan` measures "fixes" itself' in refusal(riffle, "file,fixes\na.c,900\n")
     assert exported(riffle) == before
 
 
