@@ -47,15 +47,14 @@ json_t *rf_cards_call(rf_cards *self, json_t *request, GError **error) {
 }
 
 static double magnitude(const json_t *measure, const char *key) {
-    return fabs(json_number_value(json_object_get(measure, key)));
+    return fabs(json_number_value(rf_field_at(measure, key)));
 }
 
 /* What sways the risk most comes first, and among equals what is highest. What is missing
  * comes last. */
 static int by_note(const void *left, const void *right) {
     const json_t *a = *(json_t *const *)left, *b = *(json_t *const *)right;
-    int by_absence =
-        json_is_null(json_object_get(a, "value")) - json_is_null(json_object_get(b, "value"));
+    int by_absence = json_is_null(rf_field_at(a, "value")) - json_is_null(rf_field_at(b, "value"));
     if (by_absence)
         return by_absence;
     const char *key = magnitude(a, "effect") != magnitude(b, "effect") ? "effect" : "percentile";
@@ -87,8 +86,8 @@ static void tell_of_label(GString *news, const json_t *card, const json_t *given
 }
 
 static void add_news(json_t *card, const char *labeler) {
-    const json_t *labels = json_object_get(card, "labels");
-    const json_t *versions = json_object_get(card, "versions");
+    const json_t *labels = rf_field_at(card, "labels");
+    const json_t *versions = rf_field_at(card, "versions");
     const json_t *current = json_array_get(versions, json_array_size(versions) - 1);
     long long version = rf_integer_at(card, "version");
     g_autoptr(GString) news = g_string_new(NULL);
@@ -102,7 +101,7 @@ static void add_news(json_t *card, const char *labeler) {
         else
             tell_of_label(news, card, given);
     }
-    if (json_is_true(json_object_get(card, "removed")))
+    if (json_is_true(rf_field_at(card, "removed")))
         g_string_append(news, "It has been removed from the project.");
     else if (rf_integer_at(current, "version") != version)
         g_string_append(news, "It has changed since this version was measured.");
@@ -110,21 +109,21 @@ static void add_news(json_t *card, const char *labeler) {
 }
 
 json_t *rf_card_facts(rf_cards *self, const json_t *query, const char *labeler, GError **error) {
-    json_t *request = json_pack("{ss sO* sO*}", "op", "module", "id", json_object_get(query, "id"),
-                                "version", json_object_get(query, "version"));
+    json_t *request = json_pack("{ss sO* sO*}", "op", "module", "id", rf_field_at(query, "id"),
+                                "version", rf_field_at(query, "version"));
     g_autoptr(json_t) card = rf_cards_call(self, request, error);
     g_autoptr(json_t) schema =
         card ? rf_cards_call(self, json_pack("{ss}", "op", "schema"), error) : NULL;
     if (!schema)
         return NULL;
-    if (!json_is_integer(json_object_get(card, "version"))) {
+    if (!json_is_integer(rf_field_at(card, "version"))) {
         g_set_error(error, RF_ERROR, RF_ERROR_UNKNOWN,
                     "\"%s\" holds modules, and is not one itself", rf_string_at(query, "id"));
         return NULL;
     }
     json_object_update_new(card, rf_wording(schema, card));
-    json_object_set(card, "settings", json_object_get(schema, "settings"));
-    json_object_set_new(card, "measures", in_order_of_note(json_object_get(card, "measures")));
+    json_object_set(card, "settings", rf_field_at(schema, "settings"));
+    json_object_set_new(card, "measures", in_order_of_note(rf_field_at(card, "measures")));
     add_news(card, labeler);
     return g_steal_pointer(&card);
 }

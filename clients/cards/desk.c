@@ -79,7 +79,7 @@ static bool draw_query(rf_desk *self, GError **error) {
     if (!needs_query(self))
         return true;
     replace(&self->asked, rf_cards_call(self->cards, new_request(self, "ask"), error));
-    json_t *query = json_array_get(json_object_get(self->asked, "queries"), 0);
+    json_t *query = json_array_get(rf_field_at(self->asked, "queries"), 0);
     return show(self, json_incref(query), error) && self->asked;
 }
 
@@ -117,12 +117,12 @@ void rf_desk_look_ahead(rf_desk *self) {
 }
 
 static bool is_shown(const rf_desk *self, const json_t *answer) {
-    return json_equal(json_object_get(self->query, "id"), json_object_get(answer, "id")) &&
+    return json_equal(rf_field_at(self->query, "id"), rf_field_at(answer, "id")) &&
            rf_integer_at(self->query, "version") == rf_integer_at(answer, "version");
 }
 
 static bool is_skip(const json_t *answer) {
-    return json_is_true(json_object_get(answer, "skip"));
+    return json_is_true(rf_field_at(answer, "skip"));
 }
 
 static bool is_withdrawal(const json_t *answer) {
@@ -133,10 +133,9 @@ static bool is_withdrawal(const json_t *answer) {
 static bool send_answer(rf_desk *self, const json_t *answer, GError **error) {
     const char *label = rf_string_at(answer, "label");
     json_t *request = new_request(self, label ? "label" : is_skip(answer) ? "skip" : "undo");
-    json_object_set_new(request, "ids", json_pack("[O]", json_object_get(answer, "id")));
+    json_object_set_new(request, "ids", json_pack("[O]", rf_field_at(answer, "id")));
     if (label || !is_skip(answer))
-        json_object_set_new(request, "versions",
-                            json_pack("[O]", json_object_get(answer, "version")));
+        json_object_set_new(request, "versions", json_pack("[O]", rf_field_at(answer, "version")));
     const char *note = rf_string_at(answer, "note");
     if (label)
         json_object_update_new(
@@ -146,16 +145,16 @@ static bool send_answer(rf_desk *self, const json_t *answer, GError **error) {
 
 /* What the labeler had said of the card's version, before `answer`. */
 static json_t *answer_before(const json_t *card, const json_t *answer) {
-    const json_t *own = json_object_get(card, "own");
-    return json_pack("{sO sO ss* ss* sb}", "id", json_object_get(card, "id"), "version",
-                     json_object_get(card, "version"), "label", rf_string_at(own, "label"), "note",
+    const json_t *own = rf_field_at(card, "own");
+    return json_pack("{sO sO ss* ss* sb}", "id", rf_field_at(card, "id"), "version",
+                     rf_field_at(card, "version"), "label", rf_string_at(own, "label"), "note",
                      rf_string_at(own, "note"), "skip", !own && is_withdrawal(answer));
 }
 
 /* Whether there was news that the labeler had neither read on the card nor been told since. */
 static bool tell_news(rf_desk *self, const json_t *answer, json_t *news) {
-    const json_t *read = json_object_get(answer, "news");
-    g_autoptr(json_t) telling = json_pack("[OO]", json_object_get(answer, "id"), news);
+    const json_t *read = rf_field_at(answer, "news");
+    g_autoptr(json_t) telling = json_pack("[OO]", rf_field_at(answer, "id"), news);
     if (!read || !json_string_length(news) || json_equal(read, news) ||
         json_equal(telling, self->told))
         return false;
@@ -169,17 +168,17 @@ static bool tell_news(rf_desk *self, const json_t *answer, json_t *news) {
 
 /* Notes in the change what it starts from, unless there is news that holds it back. */
 static bool prepare(rf_desk *self, json_t *change, GError **error) {
-    const json_t *answer = json_object_get(change, "to");
+    const json_t *answer = rf_field_at(change, "to");
     g_autoptr(json_t) card = rf_card_facts(self->cards, answer, self->labeler, error);
     if (!card)
         return false;
     const char *label = rf_string_at(answer, "label");
-    if (label && tell_news(self, answer, json_object_get(card, "news")))
+    if (label && tell_news(self, answer, rf_field_at(card, "news")))
         return false;
     const char *said = is_skip(answer) ? "skipped" : "withdrawn";
     if (label)
         said = rf_string_at(rf_wording_class(card, label), "said");
-    json_object_set(change, "size", json_object_get(card, "size"));
+    json_object_set(change, "size", rf_field_at(card, "size"));
     json_object_update_new(
         change,
         json_pack("{so ss* sO*}", "from", answer_before(card, answer), "said", said, "query",
@@ -188,19 +187,18 @@ static bool prepare(rf_desk *self, json_t *change, GError **error) {
 }
 
 static bool follow_answer(rf_desk *self, json_t *change, GError **error) {
-    const json_t *answer = json_object_get(change, "to");
+    const json_t *answer = rf_field_at(change, "to");
     json_array_append(self->changes, change);
     rf_desk_notify(self, rf_string_at(answer, "label") ? RF_NOTICE_DONE : RF_NOTICE_PLAIN, "%s: %s",
                    rf_string_at(change, "said"), rf_string_at(answer, "id"));
-    return !json_object_get(change, "query") ||
-           (show(self, NULL, error) && draw_query(self, error));
+    return !rf_field_at(change, "query") || (show(self, NULL, error) && draw_query(self, error));
 }
 
 static bool follow_undo(rf_desk *self, GError **error) {
     g_autoptr(json_t) undone = pop(self->changes);
-    json_t *query = json_object_get(undone, "query");
+    json_t *query = rf_field_at(undone, "query");
     rf_desk_notify(self, RF_NOTICE_PLAIN, "Undid “%s”: %s", rf_string_at(undone, "said"),
-                   rf_string_at(json_object_get(undone, "to"), "id"));
+                   rf_string_at(rf_field_at(undone, "to"), "id"));
     if (!query || !self->is_open)
         return true;
     if (self->query)
@@ -211,9 +209,9 @@ static bool follow_undo(rf_desk *self, GError **error) {
 /* Taking an answer back leases the module again, which suits only someone who is being asked. */
 static void follow(rf_desk *self, json_t *change) {
     g_autoptr(GError) error = NULL;
-    bool followed = json_object_get(change, "undoes") ? follow_undo(self, &error)
-                                                      : follow_answer(self, change, &error);
-    if (followed && !self->is_open && is_withdrawal(json_object_get(change, "to")))
+    bool followed = rf_field_at(change, "undoes") ? follow_undo(self, &error)
+                                                  : follow_answer(self, change, &error);
+    if (followed && !self->is_open && is_withdrawal(rf_field_at(change, "to")))
         followed = rf_desk_release(self, &error);
     if (followed)
         read_status(self, NULL);
@@ -225,10 +223,10 @@ void rf_desk_settle(rf_desk *self) {
     g_autoptr(json_t) change = g_steal_pointer(&self->pending);
     if (!change)
         return;
-    bool undoes = json_object_get(change, "undoes");
+    bool undoes = rf_field_at(change, "undoes");
     g_autoptr(GError) error = NULL;
-    if ((undoes || json_object_get(change, "from") || prepare(self, change, &error)) &&
-        send_answer(self, json_object_get(change, "to"), &error)) {
+    if ((undoes || rf_field_at(change, "from") || prepare(self, change, &error)) &&
+        send_answer(self, rf_field_at(change, "to"), &error)) {
         follow(self, change);
     } else if (g_error_matches(error, RF_ERROR, RF_ERROR_AWAY)) {
         self->pending = g_steal_pointer(&change);
@@ -240,7 +238,7 @@ void rf_desk_settle(rf_desk *self) {
         if (undoes)
             json_decref(pop(self->changes));
         /* The module stays for another try, unless the engine no longer knows it. */
-        else if (error->code == RF_ERROR_UNKNOWN && is_shown(self, json_object_get(change, "to")))
+        else if (error->code == RF_ERROR_UNKNOWN && is_shown(self, rf_field_at(change, "to")))
             show(self, NULL, NULL);
     }
 }
@@ -253,7 +251,7 @@ void rf_desk_answer(rf_desk *self, json_t *answer) {
 }
 
 void rf_desk_undo(rf_desk *self) {
-    json_t *before = json_object_get(last_of(self->changes), "from");
+    json_t *before = rf_field_at(last_of(self->changes), "from");
     if (!self->pending && !before)
         rf_desk_notify(self, RF_NOTICE_PLAIN, "Nothing to undo in this sitting.");
     else if (!self->pending)
@@ -265,7 +263,7 @@ static bool withdraw_skips(rf_desk *self, GError **error) {
     json_t *request =
         json_pack("{ss ss si}", "op", "labels", "by", self->labeler, "n", RF_MAX_RANKED);
     g_autoptr(json_t) reply = rf_cards_call(self->cards, request, error);
-    const json_t *skips = json_object_get(reply, "skips");
+    const json_t *skips = rf_field_at(reply, "skips");
     for (size_t s = 0; s < json_array_size(skips); s++)
         if (!send_answer(self, json_array_get(skips, s), error))
             return false;
@@ -287,12 +285,12 @@ rf_sitting_sum rf_desk_sum(const rf_desk *self) {
     rf_sitting_sum sum = {0};
     for (size_t c = 0; c < json_array_size(self->changes); c++) {
         const json_t *change = json_array_get(self->changes, c);
-        const json_t *answer = json_object_get(change, "to");
-        bool is_new = rf_string_at(answer, "label") &&
-                      !rf_string_at(json_object_get(change, "from"), "label");
+        const json_t *answer = rf_field_at(change, "to");
+        bool is_new =
+            rf_string_at(answer, "label") && !rf_string_at(rf_field_at(change, "from"), "label");
         sum.labelled += is_new;
         sum.skipped += is_skip(answer);
-        sum.lines += is_new ? llround(json_number_value(json_object_get(change, "size"))) : 0;
+        sum.lines += is_new ? llround(json_number_value(rf_field_at(change, "size"))) : 0;
     }
     return sum;
 }
@@ -304,7 +302,7 @@ bool rf_desk_has_only_skipped(const rf_desk *self) {
 
 char *rf_desk_why_idle(const rf_desk *self) {
     const char *options = self->cards->options;
-    if (!self->asked || json_array_size(json_object_get(self->asked, "queries")))
+    if (!self->asked || json_array_size(rf_field_at(self->asked, "queries")))
         return g_strdup("Waiting for the engine.");
     if (rf_integer_at(self->status, "rows") == 0)
         return g_strdup_printf(

@@ -47,15 +47,15 @@ static bool have_same_content(const json_t *story, const json_t *card) {
 /* A function is shown with any that are nested in it, and a file without its functions. */
 static json_t *measured_source(const json_t *story, bool is_function) {
     g_autoptr(json_t) whole =
-        json_pack("[[OO]]", json_object_get(story, "line"), json_object_get(story, "end_line"));
-    json_t *source = rf_excerpt(rf_string_at(story, "source"),
-                                is_function ? whole : json_object_get(story, "own"));
-    const json_t *changes = json_object_get(story, "changed");
+        json_pack("[[OO]]", rf_field_at(story, "line"), rf_field_at(story, "end_line"));
+    json_t *source =
+        rf_excerpt(rf_string_at(story, "source"), is_function ? whole : rf_field_at(story, "own"));
+    const json_t *changes = rf_field_at(story, "changed");
     json_t *changed = json_object();
     for (size_t c = 0; c < json_array_size(changes); c++) {
         const json_t *change = json_array_get(changes, c);
         g_autofree char *line = g_strdup_printf("%lld", rf_integer_at(change, "line"));
-        json_object_set(changed, line, json_object_get(change, "time"));
+        json_object_set(changed, line, rf_field_at(change, "time"));
     }
     json_object_set_new(source, "changed", changed);
     return source;
@@ -63,7 +63,7 @@ static json_t *measured_source(const json_t *story, bool is_function) {
 
 static void add_story(json_t *card, const json_t *story) {
     bool is_function = g_strcmp0(rf_string_at(card, "id"), rf_string_at(story, "path")) != 0;
-    json_object_set(card, "fixes", json_object_get(story, "fixes"));
+    json_object_set(card, "fixes", rf_field_at(story, "fixes"));
     if (have_same_content(story, card) && rf_string_at(story, "source"))
         json_object_set_new(card, "source", measured_source(story, is_function));
     else
@@ -72,17 +72,17 @@ static void add_story(json_t *card, const json_t *story) {
 }
 
 static char *find_file(const rf_sources *self, const json_t *card) {
-    const char *repository = rf_string_at(json_object_get(card, "settings"), "repository");
+    const char *repository = rf_string_at(rf_field_at(card, "settings"), "repository");
     const char *path = rf_string_at(card, rf_string_at(card, "path") ? "path" : "id");
     char *file = repository ? rf_file_inside(repository, path) : NULL;
     return file || !self->nearby ? file : rf_file_inside(self->nearby, path);
 }
 
 void rf_sources_add(rf_sources *self, json_t *card) {
-    json_t *settings = json_object_get(card, "settings");
+    json_t *settings = rf_field_at(card, "settings");
     g_autofree char *file = find_file(self, card);
     json_object_set_new(card, "file", json_string(file));
-    if (json_is_object(json_object_get(settings, "scan")) && read_scan(self, settings)) {
+    if (json_is_object(rf_field_at(settings, "scan")) && read_scan(self, settings)) {
         g_autoptr(json_t) story = rf_story_of(self->stories, rf_string_at(card, "id"));
         add_story(card, story);
         return;

@@ -27,10 +27,10 @@ static const char *question_about(const char *per, const json_t *module) {
 }
 
 json_t *rf_wording(const json_t *schema, const json_t *module) {
-    const json_t *goal = json_object_get(schema, "goal");
-    const json_t *scan = json_object_get(json_object_get(schema, "settings"), "scan");
+    const json_t *goal = rf_field_at(schema, "goal");
+    const json_t *scan = rf_field_at(rf_field_at(schema, "settings"), "scan");
     const char *per = rf_string_at(scan, "per"), *target = rf_string_at(goal, "target");
-    json_t *classes = rf_class_keys(json_object_get(goal, "classes"));
+    json_t *classes = rf_class_keys(rf_field_at(goal, "classes"));
     bool is_about_defects = per && json_array_size(classes) == 2;
     for (size_t c = 0; c < json_array_size(classes); c++)
         word_class(json_array_get(classes, c), is_about_defects, target);
@@ -40,7 +40,7 @@ json_t *rf_wording(const json_t *schema, const json_t *module) {
 }
 
 const json_t *rf_wording_class(const json_t *wording, const char *name) {
-    const json_t *classes = json_object_get(wording, "classes");
+    const json_t *classes = rf_field_at(wording, "classes");
     for (size_t c = 0; c < json_array_size(classes); c++)
         if (g_strcmp0(rf_string_at(json_array_get(classes, c), "name"), name) == 0)
             return json_array_get(classes, c);

@@ -13,7 +13,7 @@ static const GOptionEntry OPTIONS[] = {
 };
 
 static void print(const json_t *reply) {
-    const json_t *queries = json_object_get(reply, "queries");
+    const json_t *queries = rf_field_at(reply, "queries");
     g_autoptr(rf_grid) grid = rf_grid_new("module|why");
     for (size_t i = 0; i < json_array_size(queries); i++) {
         rf_grid_add(grid, "%s", rf_string_at(json_array_get(queries, i), "id"));

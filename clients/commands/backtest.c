@@ -58,16 +58,16 @@ static const char *meaning_of(const char *ranking) {
 }
 
 static void print_result(const json_t *result) {
-    size_t periods = json_array_size(json_object_get(result, "periods"));
+    size_t periods = json_array_size(rf_field_at(result, "periods"));
     rf_print("From %s to %s, %lld fixes landed in code that was there when their period began.\n"
              "The share of them in the first lines of each ranking, over %zu period%s:\n\n",
-             rf_string_at(json_object_get(result, "at"), "date"),
-             rf_string_at(json_object_get(result, "until"), "date"), rf_integer_at(result, "fixes"),
+             rf_string_at(rf_field_at(result, "at"), "date"),
+             rf_string_at(rf_field_at(result, "until"), "date"), rf_integer_at(result, "fixes"),
              periods, periods > 1 ? "s" : "");
     g_autoptr(rf_grid) grid = rf_grid_new("ranking|>5%|>10%|>20%|order");
     const char *name, *part;
     json_t *shares, *share;
-    json_object_foreach (json_object_get(result, "rankings"), name, shares) {
+    json_object_foreach (rf_field_at(result, "rankings"), name, shares) {
         rf_grid_add(grid, "%s", name);
         json_object_foreach (shares, part, share)
             rf_grid_add_number(grid, "%.0f%%", 100 * json_number_value(share));

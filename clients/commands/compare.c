@@ -26,7 +26,7 @@ static void print_counts(const char *title, long long total, json_t *counts) {
 }
 
 static void print_measures(const json_t *reply) {
-    json_t *classes = json_object_get(reply, "classes");
+    json_t *classes = rf_field_at(reply, "classes");
     const char *class;
     json_t *rows;
     g_autoptr(GString) headings = g_string_new("measure|>distance|>median");
@@ -35,17 +35,17 @@ static void print_measures(const json_t *reply) {
         g_string_append_printf(headings, "|>among %s", heading);
     }
     g_autoptr(rf_grid) grid = rf_grid_new(g_string_append(headings, "|>outside the range")->str);
-    const json_t *measures = json_object_get(reply, "measures");
+    const json_t *measures = rf_field_at(reply, "measures");
     for (size_t i = 0; i < json_array_size(measures); i++) {
         const json_t *measure = json_array_get(measures, i);
         const json_t *median =
-            json_array_get(json_object_get(json_object_get(measure, "test"), "quantiles"), MEDIAN);
+            json_array_get(rf_field_at(rf_field_at(measure, "test"), "quantiles"), MEDIAN);
         rf_grid_add(grid, "%s", rf_string_at(measure, "name"));
         rf_grid_add_number(grid, "%.2f", rf_number_at(measure, "distance"));
         rf_grid_add_number(grid, "%.6g", json_is_number(median) ? json_number_value(median) : NAN);
         json_object_foreach (classes, class, rows)
             rf_grid_add_number(grid, "%.0f%%",
-                               rf_number_at(json_object_get(measure, "percentiles"), class));
+                               rf_number_at(rf_field_at(measure, "percentiles"), class));
         rf_grid_add(grid, "%lld", rf_integer_at(measure, "outside"));
     }
     rf_print("\nThe most unusual measure comes first. A distance is 0 where the local rows are "
@@ -59,7 +59,7 @@ static void print_unseen(const json_t *measures) {
         const json_t *measure = json_array_get(measures, i);
         const char *value;
         json_t *share;
-        json_object_foreach (json_object_get(measure, "unseen"), value, share)
+        json_object_foreach (rf_field_at(measure, "unseen"), value, share)
             rf_print("%s is \"%s\" in %.3g%% of the local rows, and never in the reference.\n",
                      rf_string_at(measure, "name"), value, 100 * json_number_value(share));
     }
@@ -70,8 +70,8 @@ static void print_modules(const json_t *modules) {
         rf_grid_new("module|predicted|>risk|nearest reference|its class|outside the range");
     for (size_t i = 0; i < json_array_size(modules); i++) {
         const json_t *module = json_array_get(modules, i);
-        const json_t *nearest = json_array_get(json_object_get(module, "nearest"), 0);
-        const json_t *outside = json_object_get(module, "outside");
+        const json_t *nearest = json_array_get(rf_field_at(module, "nearest"), 0);
+        const json_t *outside = rf_field_at(module, "outside");
         const char *predicted = rf_string_at(module, "predicted");
         g_autoptr(GString) names = g_string_new(NULL);
         for (size_t m = 0; m < json_array_size(outside); m++)
@@ -104,10 +104,10 @@ static bool run(const rf_call *call, GError **error) {
         return true;
     }
     print_counts("reference rows", rf_integer_at(reply, "reference"),
-                 json_object_get(reply, "classes"));
+                 rf_field_at(reply, "classes"));
     print_counts("local rows, predicted", rf_integer_at(reply, "test"),
-                 json_object_get(reply, "predicted"));
-    const json_t *measures = json_object_get(reply, "measures");
+                 rf_field_at(reply, "predicted"));
+    const json_t *measures = rf_field_at(reply, "measures");
     if (isnan(rf_number_at(json_array_get(measures, 0), "distance"))) {
         rf_print("\nThe two have no measure in common, so nothing can be compared. Measures are "
                  "matched by\nthe names of their columns.\n");
@@ -116,7 +116,7 @@ static bool run(const rf_call *call, GError **error) {
     print_measures(reply);
     print_unseen(measures);
     if (count > 0)
-        print_modules(json_object_get(reply, "modules"));
+        print_modules(rf_field_at(reply, "modules"));
     return true;
 }
 

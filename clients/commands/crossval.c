@@ -64,18 +64,18 @@ static void print_costs(const json_t *costs, json_t *learners) {
     const char *name;
     json_t *entry;
     json_object_foreach (learners, name, entry) {
-        const json_t *cost = json_object_get(entry, "cost");
+        const json_t *cost = rf_field_at(entry, "cost");
         add_cost_row(grid, "follow ", name, rf_number_at(cost, "total"),
                      rf_number_at(cost, "deciding"), perfect);
     }
-    json_object_foreach (json_object_get(costs, "fixed"), name, entry)
+    json_object_foreach (rf_field_at(costs, "fixed"), name, entry)
         add_cost_row(grid, "always ", name, json_number_value(entry), NAN, perfect);
     rf_print("\n");
     rf_grid_print(grid);
 }
 
 static void print_report(json_t *report) {
-    json_t *learners = json_object_get(report, "learners");
+    json_t *learners = rf_field_at(report, "learners");
     long long rows = rf_integer_at(report, "rows");
     if (test_path) {
         rf_print("Trained on %lld rows, tested on %lld.", rows, rf_integer_at(report, "tested"));
@@ -86,8 +86,8 @@ static void print_report(json_t *report) {
     }
     rf_print(" zeror is the floor.\n\n");
     rf_print_scores(learners, rf_string_at(report, "target"));
-    if (json_object_get(report, "cost"))
-        print_costs(json_object_get(report, "cost"), learners);
+    if (rf_field_at(report, "cost"))
+        print_costs(rf_field_at(report, "cost"), learners);
     if (shows_models)
         rf_print_models(learners);
 }
@@ -96,7 +96,7 @@ static bool write_graphs(json_t *report, GError **error) {
     g_autoptr(GString) graphs = g_string_new(NULL);
     const char *name;
     json_t *learner;
-    json_object_foreach (json_object_get(report, "learners"), name, learner)
+    json_object_foreach (rf_field_at(report, "learners"), name, learner)
         if (rf_string_at(learner, "dot"))
             g_string_append(graphs, rf_string_at(learner, "dot"));
     if (!graphs->len)

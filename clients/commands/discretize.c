@@ -86,15 +86,14 @@ static json_t *add_column(rf_grid *grid, const char *name, const rf_bins *bins,
     json_t *document =
         json_pack("{sI s[] s[] s[]}", "bins", (json_int_t)bins->count, "cuts", "names", "rows");
     for (size_t b = 0; b < bins->count; b++) {
-        json_array_append_new(json_object_get(document, "names"), json_string(names[b]));
-        json_array_append_new(json_object_get(document, "rows"),
-                              json_integer((json_int_t)sizes[b]));
+        json_array_append_new(rf_field_at(document, "names"), json_string(names[b]));
+        json_array_append_new(rf_field_at(document, "rows"), json_integer((json_int_t)sizes[b]));
         if (bins->names)
             g_string_append_printf(words, "%s%s (%zu rows)", b ? ", " : "", names[b], sizes[b]);
     }
     for (size_t i = 0; i < bins->cut_count && !bins->names; i++) {
         g_autofree char *cut = rf_bins_cut_text(bins, i);
-        json_array_append_new(json_object_get(document, "cuts"), json_real(bins->cuts[i]));
+        json_array_append_new(rf_field_at(document, "cuts"), json_real(bins->cuts[i]));
         g_string_append_printf(words, "%s%s", i ? " " : "", cut);
     }
     rf_grid_add(grid, "%s", name);

@@ -82,7 +82,7 @@ static bool check_outputs(const rf_call *call, GError **error) {
 }
 
 static bool write_winner(const rf_study *study, const json_t *report, GError **error) {
-    const json_t *winner = json_array_get(json_object_get(report, "treatments"), 0);
+    const json_t *winner = json_array_get(rf_field_at(report, "treatments"), 0);
     rf_measure_choice choice = {rf_ranker_named(rf_string_at(winner, "ranker"), NULL),
                                 rf_integer_at(winner, "n")};
     g_autoptr(GBytes) model = rf_train_model(study, choice, rf_string_at(winner, "learner"), error);

@@ -30,8 +30,8 @@ static const char *const REMARKS[][2] = {
 
 static void print_counts(const json_t *result) {
     long long fed = rf_integer_at(result, "accepted");
-    bool spread = json_is_true(json_object_get(result, "spread"));
-    if (json_is_true(json_object_get(result, "only_labels"))) {
+    bool spread = json_is_true(rf_field_at(result, "spread"));
+    if (json_is_true(rf_field_at(result, "only_labels"))) {
         rf_print("Took only the labels: %lld, of which %lld are new here. No measure changed.\n",
                  fed, rf_integer_at(result, "labelled"));
     } else {
@@ -83,9 +83,9 @@ static bool run(const rf_call *call, GError **error) {
         rf_feed(call, &(rf_feed_options){extractor, role, unlabelled, replace, force}, error);
     if (!result)
         return false;
-    g_autoptr(json_t) status = json_incref(json_object_get(result, "status"));
+    g_autoptr(json_t) status = json_incref(rf_field_at(result, "status"));
     json_object_del(result, "status");
-    json_object_set(result, "incomplete", json_object_get(status, "incomplete"));
+    json_object_set(result, "incomplete", rf_field_at(status, "incomplete"));
     if (call->json) {
         rf_print_json(result);
     } else {

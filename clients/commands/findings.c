@@ -25,7 +25,7 @@ static bool run(const rf_call *call, GError **error) {
     g_autoptr(json_t) reply = connection ? rf_all_findings(connection, error) : NULL;
     if (!reply)
         return false;
-    json_t *findings = json_object_get(reply, "findings");
+    json_t *findings = rf_field_at(reply, "findings");
     for (size_t i = json_array_size(findings); only_open && i--;)
         if (!rf_finding_is_open(json_array_get(findings, i)))
             json_array_remove(findings, i);

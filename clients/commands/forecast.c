@@ -19,12 +19,12 @@ static const GOptionEntry OPTIONS[] = {
 
 static void print_made(const json_t *reply) {
     const char *name = rf_string_at(reply, "name");
-    if (json_is_true(json_object_get(reply, "duplicate"))) {
+    if (json_is_true(rf_field_at(reply, "duplicate"))) {
         rf_print("The forecast %s was made earlier, of these same modules. It stands.\n", name);
         return;
     }
     rf_print("Recorded the forecast %s, of %lld modules.\n", name, rf_integer_at(reply, "rows"));
-    if (!json_is_true(json_object_get(reply, "has_risks")))
+    if (!json_is_true(rf_field_at(reply, "has_risks")))
         rf_tell(
             "The model has nothing to go on yet, so the forecast has no risks. Its outcome will "
             "teach the model, but cannot prove it.\n");

@@ -20,7 +20,7 @@ static void print(const json_t *reply) {
     else if (rf_integer_at(reply, "corrected"))
         what = "Corrected";
     rf_print("%s. The mode is %s.\n", what, rf_string_at(reply, "mode"));
-    if (json_array_size(json_object_get(reply, "outdated")))
+    if (json_array_size(rf_field_at(reply, "outdated")))
         rf_print("The label is for an earlier version, as the module has changed since.\n");
 }
 

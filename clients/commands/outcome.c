@@ -124,7 +124,7 @@ static bool read_file(const rf_call *call, rf_destination *project, rf_batch_bui
 static bool check_empty(const rf_call *call, rf_connection *connection, GError **error) {
     g_autoptr(json_t) reply =
         rf_connection_call(connection, json_pack("{ss}", "op", "forecasts"), NULL, error);
-    const json_t *forecasts = json_object_get(reply, "forecasts");
+    const json_t *forecasts = rf_field_at(reply, "forecasts");
     for (size_t i = 0; i < json_array_size(forecasts); i++) {
         const json_t *forecast = json_array_get(forecasts, i);
         if (g_str_equal(rf_string_at(forecast, "name"), call->arguments[0]) &&
@@ -149,7 +149,7 @@ static bool check_not_files(const rf_call *call, rf_connection *connection, cons
         g_autoptr(json_t) reply = rf_connection_call(
             connection, json_pack("{ss ss%}", "op", "module", "id", id.bytes, id.length), NULL,
             NULL);
-        if (json_object_get(reply, "whole"))
+        if (rf_field_at(reply, "whole"))
             return rf_fail(
                 error, RF_ERROR_INVALID,
                 "%s names files, and this project's modules are functions, such as "

@@ -41,7 +41,7 @@ typedef bool answerer(void *asked, const rf_source_rows *rows, json_t *answers, 
 
 static json_t *answer_all(rf_source *source, answerer *answer, void *asked, GError **error) {
     g_autoptr(json_t) answers = json_pack("{sb s[] s[] s[]}", "ok", true, "ids", "classes", "risk");
-    json_t *ids = json_object_get(answers, "ids");
+    json_t *ids = rf_field_at(answers, "ids");
     for (rf_source_rows rows; rf_source_read(source, &rows, error);) {
         if (!rows.block.rows)
             return g_steal_pointer(&answers);
@@ -73,8 +73,8 @@ static bool answer_by_project(void *asked, const rf_source_rows *read, json_t *a
     g_autoptr(json_t) reply = rf_connection_call(project->connection, request, &known, error);
     if (!reply)
         return false;
-    json_array_extend(json_object_get(answers, "classes"), json_object_get(reply, "classes"));
-    json_array_extend(json_object_get(answers, "risk"), json_object_get(reply, "risk"));
+    json_array_extend(rf_field_at(answers, "classes"), rf_field_at(reply, "classes"));
+    json_array_extend(rf_field_at(answers, "risk"), rf_field_at(reply, "risk"));
     json_object_update_missing(answers, reply);
     return true;
 }
@@ -105,8 +105,7 @@ static bool answer_by_model(void *asked, const rf_source_rows *rows, json_t *ans
     const rf_answers *given = rf_predictor_answer(
         model->predictor,
         &(rf_examples){.block = rows->block, .classes = rows->classes, .weights = rows->weights});
-    json_t *classes = json_object_get(answers, "classes"),
-           *risks = json_object_get(answers, "risk");
+    json_t *classes = rf_field_at(answers, "classes"), *risks = rf_field_at(answers, "risk");
     for (size_t r = 0; r < rows->block.rows; r++) {
         json_t *class = json_array_get(model->class_names, given->classes[r]);
         json_array_append(classes, class ? class : json_null());
@@ -125,8 +124,8 @@ static json_t *ask_model(const rf_call *call, GError **error) {
     g_autoptr(rf_predictor) predictor = rf_predictor_new(model, rf_source_schema(source));
     if (!rf_model_input_check(predictor, model, error))
         return NULL;
-    const json_t *goal = json_object_get(model->description, "goal");
-    asked_model asked = {predictor, model->schema, json_object_get(goal, "classes")};
+    const json_t *goal = rf_field_at(model->description, "goal");
+    asked_model asked = {predictor, model->schema, rf_field_at(goal, "classes")};
     json_t *answers = answer_all(source, answer_by_model, &asked, error);
     if (!answers)
         return NULL;
@@ -141,19 +140,18 @@ static json_t *ask_model(const rf_call *call, GError **error) {
 }
 
 static void print(const json_t *answers) {
-    const json_t *ids = json_object_get(answers, "ids");
+    const json_t *ids = rf_field_at(answers, "ids");
     g_autoptr(rf_grid) grid = rf_grid_new("predicted|>risk|module");
     for (size_t r = 0; r < json_array_size(ids); r++) {
-        const char *class =
-            json_string_value(json_array_get(json_object_get(answers, "classes"), r));
-        const json_t *risk = json_array_get(json_object_get(answers, "risk"), r);
+        const char *class = json_string_value(json_array_get(rf_field_at(answers, "classes"), r));
+        const json_t *risk = json_array_get(rf_field_at(answers, "risk"), r);
         rf_grid_add(grid, "%s", class ? class : "-");
         rf_grid_add_number(grid, "%.1f%%",
                            json_is_number(risk) ? 100 * json_number_value(risk) : NAN);
         rf_grid_add(grid, "%s", json_string_value(json_array_get(ids, r)));
     }
     rf_grid_print(grid);
-    json_t *learners = json_object_get(answers, "learners");
+    json_t *learners = rf_field_at(answers, "learners");
     if (!learners)
         return;
     rf_print("\nScores on the %lld rows that have a label:\n", rf_integer_at(answers, "tested"));

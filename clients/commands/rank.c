@@ -26,7 +26,7 @@ static json_t *ranking_document(const rf_ranker *ranker, rf_evidence *evidence) 
                               json_pack("{ss so}", "name", name, "merit",
                                         rf_json_number(ranking->merits[ranking->order[i]])));
         if (i < ranking->selected)
-            json_array_append_new(json_object_get(document, "subset"), json_string(name));
+            json_array_append_new(rf_field_at(document, "subset"), json_string(name));
     }
     return document;
 }
@@ -39,14 +39,14 @@ static void print_table(json_t *rankings) {
     json_t *ranking;
     json_object_foreach (rankings, name, ranking) {
         g_string_append_printf(headings, "|>%s|", name);
-        size_t selected = json_array_size(json_object_get(ranking, "subset"));
+        size_t selected = json_array_size(rf_field_at(ranking, "subset"));
         size_t i;
         json_t *entry;
-        json_array_foreach (json_object_get(ranking, "measures"), i, entry) {
+        json_array_foreach (rf_field_at(ranking, "measures"), i, entry) {
             const char *measure = rf_string_at(entry, "name");
-            if (!json_object_get(rows, measure))
+            if (!rf_field_at(rows, measure))
                 json_object_set_new(rows, measure, json_pack("[s]", measure));
-            json_t *row = json_object_get(rows, measure);
+            json_t *row = rf_field_at(rows, measure);
             json_array_append_new(row, json_sprintf("%.4f", rf_number_at(entry, "merit")));
             json_array_append_new(row, json_sprintf("(%zu)%s", i + 1, i < selected ? " *" : ""));
         }
@@ -61,7 +61,7 @@ static void print_table(json_t *rankings) {
 
 static void print_key(const rf_ranker *ranker, const json_t *ranking) {
     rf_print("%s: %s", ranker->name, ranker->summary);
-    size_t selected = json_array_size(json_object_get(ranking, "subset"));
+    size_t selected = json_array_size(rf_field_at(ranking, "subset"));
     if (selected)
         rf_print("; * marks its subset of %zu, whose merit is %.3f", selected,
                  rf_number_at(ranking, "merit"));
@@ -93,7 +93,7 @@ static bool run(const rf_call *call, GError **error) {
     print_table(rankings);
     rf_print("\nMerits on %zu rows, with each measure's place in brackets.\n", rows.block.rows);
     for (size_t i = 0; i < count; i++)
-        print_key(rankers[i], json_object_get(rankings, rankers[i]->name));
+        print_key(rankers[i], rf_field_at(rankings, rankers[i]->name));
     return true;
 }
 

@@ -62,7 +62,7 @@ static json_t *replay(rf_stream *stream, rf_source *source, const char *path, GE
 }
 
 static void print_report(json_t *report) {
-    json_t *learners = json_object_get(report, "learners");
+    json_t *learners = rf_field_at(report, "learners");
     long long rows = rf_integer_at(report, "rows");
     if (rf_integer_at(report, "tested")) {
         rf_print("%lld rows in %lld eras of %lld; %lld were tested before they were learned.\n\n",
@@ -70,8 +70,8 @@ static void print_report(json_t *report) {
                  rf_integer_at(report, "tested"));
         rf_print_scores(learners, rf_string_at(report, "target"));
         rf_print("\n%s: %s\n", rf_string_at(report, "learner"),
-                 rf_string_at(json_object_get(report, "verdict"), "summary"));
-        if (json_is_string(json_object_get(report, "caution")))
+                 rf_string_at(rf_field_at(report, "verdict"), "summary"));
+        if (json_is_string(rf_field_at(report, "caution")))
             rf_print("%s\n", rf_string_at(report, "caution"));
     } else {
         rf_print("No row was tested: the first era, which is only learned, held all %lld.\n", rows);

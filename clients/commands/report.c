@@ -15,16 +15,16 @@ static const GOptionEntry OPTIONS[] = {
 
 static void print_history(const json_t *reply) {
     static const char *const RATIOS[] = {"pd", "pf", "g", "auc"};
-    const json_t *history = json_object_get(reply, "history");
+    const json_t *history = rf_field_at(reply, "history");
     g_autoptr(rf_grid) grid = rf_grid_new("learner|>eras|>tested|>pd|>pf|>g|>auc");
     const char *name;
     json_t *overall;
-    json_object_foreach (json_object_get(reply, "learners"), name, overall) {
+    json_object_foreach (rf_field_at(reply, "learners"), name, overall) {
         for (size_t i = 0; i < json_array_size(history); i++) {
             const json_t *span = json_array_get(history, i);
-            const json_t *learner = json_object_get(json_object_get(span, "learners"), name);
+            const json_t *learner = rf_field_at(rf_field_at(span, "learners"), name);
             const json_t *scores =
-                json_object_get(json_object_get(learner, "classes"), rf_string_at(reply, "target"));
+                rf_field_at(rf_field_at(learner, "classes"), rf_string_at(reply, "target"));
             rf_grid_add(grid, "%s", i ? "" : name);
             rf_grid_add(grid, "%lld-%lld", rf_integer_at(span, "first_era"),
                         rf_integer_at(span, "last_era"));
@@ -34,7 +34,7 @@ static void print_history(const json_t *reply) {
         }
     }
     rf_grid_print(grid);
-    const json_t *switches = json_object_get(reply, "switches");
+    const json_t *switches = rf_field_at(reply, "switches");
     for (size_t i = 0; i < json_array_size(switches); i++) {
         const json_t *change = json_array_get(switches, i);
         rf_print("Era %lld, to %s: %s\n", rf_integer_at(change, "era"),
@@ -43,38 +43,38 @@ static void print_history(const json_t *reply) {
 }
 
 static void print(const json_t *reply) {
-    const json_t *fair = json_object_get(reply, "fair");
+    const json_t *fair = rf_field_at(reply, "fair");
     const char *target = rf_string_at(reply, "target");
     long long tested = rf_integer_at(reply, "tested");
     long long fair_tested = rf_integer_at(fair, "tested");
-    const json_t *evidence = json_object_get(reply, "evidence");
-    rf_print("%s\n", rf_string_at(json_object_get(reply, "verdict"), "summary"));
+    const json_t *evidence = rf_field_at(reply, "evidence");
+    rf_print("%s\n", rf_string_at(rf_field_at(reply, "verdict"), "summary"));
     rf_print("The model is %s.\n", rf_string_at(evidence, "summary"));
     rf_print("\nLabelled rows: %lld. Eras: %lld. The mode is %s, and %s decides.\n",
              rf_integer_at(reply, "rows"), rf_integer_at(reply, "eras"),
              rf_string_at(reply, "mode"), rf_string_at(evidence, "decides"));
-    if (json_array_size(json_object_get(reply, "forecasts")) > 0) {
+    if (json_array_size(rf_field_at(reply, "forecasts")) > 0) {
         rf_print("\n");
         rf_print_forecasts(reply);
     }
-    if (json_is_string(json_object_get(reply, "caution")))
+    if (json_is_string(rf_field_at(reply, "caution")))
         rf_print("\n%s\n", rf_string_at(reply, "caution"));
     if (fair_tested > 0) {
         rf_print("\nFair rows (%lld), which no strategy chose:\n", fair_tested);
-        rf_print_scores(json_object_get(fair, "learners"), target);
+        rf_print_scores(rf_field_at(fair, "learners"), target);
     }
     if (tested > fair_tested) {
         rf_print(
             "\nAll tested rows (%lld). Chosen, repeated and reference rows bias these scores:\n",
             tested);
-        rf_print_scores(json_object_get(reply, "learners"), target);
+        rf_print_scores(rf_field_at(reply, "learners"), target);
     }
     if (with_history) {
         rf_print("\nOver eras, for %s:\n", target);
         print_history(reply);
     }
     if (with_models)
-        rf_print_models(json_object_get(reply, "learners"));
+        rf_print_models(rf_field_at(reply, "learners"));
 }
 
 static bool run(const rf_call *call, GError **error) {

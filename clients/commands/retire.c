@@ -13,7 +13,7 @@ static const GOptionEntry OPTIONS[] = {
 };
 
 static void print(const json_t *reply) {
-    const json_t *columns = json_object_get(reply, "columns");
+    const json_t *columns = rf_field_at(reply, "columns");
     if (json_array_size(columns) == 0) {
         rf_print("Nothing to do: %s.\n",
                  undo ? "none of them is retired" : "they are retired already");

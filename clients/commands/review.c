@@ -85,7 +85,7 @@ static bool run(const rf_call *call, GError **error) {
     g_autoptr(json_t) review = print && read_limit(&limit, error) ? make_review(call, error) : NULL;
     if (!review)
         return false;
-    json_t *modules = json_object_get(review, "modules");
+    json_t *modules = rf_field_at(review, "modules");
     bool passes = check_limit(modules, limit, error);
     while (json_array_size(modules) > (guint64)count)
         json_array_remove(modules, json_array_size(modules) - 1);

@@ -18,7 +18,7 @@ static json_t *ask(rf_connection *connection, const char *op, GError **error) {
 }
 
 static void tell_changes(const json_t *summary, const json_t *status) {
-    const json_t *periods = json_object_get(summary, "periods");
+    const json_t *periods = rf_field_at(summary, "periods");
     rf_tell("Modules: %lld added, %lld removed. %lld-month periods: %lld replayed",
             rf_integer_at(summary, "added"), rf_integer_at(summary, "removed"),
             rf_integer_at(periods, "months"), rf_integer_at(periods, "replayed"));
@@ -61,7 +61,7 @@ static bool conclude(rf_connection *connection, json_t *summary, bool json, GErr
     g_autoptr(json_t) forecasts = status ? ask(connection, "forecasts", error) : NULL;
     if (!forecasts)
         return false;
-    const char *proof = rf_string_at(json_object_get(forecasts, "pooled_year"), "summary");
+    const char *proof = rf_string_at(rf_field_at(forecasts, "pooled_year"), "summary");
     json_object_set_new(summary, "proof", proof ? json_string(proof) : json_null());
     rf_tell_scan_summary(summary);
     tell_changes(summary, status);

@@ -73,7 +73,7 @@ bool rf_scanning_open(rf_scanning *self, const char *path, const rf_scanning_opt
 bool rf_scanning_start(rf_scanning *self, const rf_address *address, const json_t *schema,
                        unsigned months, GError **error) {
     g_autoptr(json_t) earlier = rf_remembered_options(schema);
-    self->remembered = self->forgets ? json_pack("{sO*}", "per", json_object_get(earlier, "per"))
+    self->remembered = self->forgets ? json_pack("{sO*}", "per", rf_field_at(earlier, "per"))
                                      : json_incref(earlier);
     json_object_update(self->remembered, self->given);
     g_autoptr(json_t) options = json_copy(self->remembered);
@@ -103,7 +103,7 @@ static void tell_matches(const json_t *matches, const char *heading, const char 
     rf_tell("%-9s %lld %s\n", heading, rf_integer_at(matches, "matched"), meaning);
     size_t i;
     const json_t *example;
-    json_array_foreach (json_object_get(matches, "examples"), i, example) {
+    json_array_foreach (rf_field_at(matches, "examples"), i, example) {
         const char *whole = rf_string_at(example, "subject");
         g_autofree char *subject =
             g_utf8_substring(whole, 0, MIN(g_utf8_strlen(whole, -1), SUBJECT_CHARACTERS));
@@ -135,28 +135,27 @@ static void tell_files(const json_t *summary) {
     g_autoptr(GString) reasons = g_string_new(NULL);
     const char *reason;
     const json_t *count;
-    json_object_foreach (json_object_get(summary, "left_out"), reason, count)
+    json_object_foreach (rf_field_at(summary, "left_out"), reason, count)
         g_string_append_printf(reasons, ", %lld %s", json_integer_value(count), reason);
     if (reasons->len)
         rf_tell("          files left out: %s\n", reasons->str + strlen(", "));
 }
 
 void rf_tell_scan_summary(const json_t *summary) {
-    const json_t *at = json_object_get(summary, "at"),
-                 *commits = json_object_get(summary, "commits");
+    const json_t *at = rf_field_at(summary, "at"), *commits = rf_field_at(summary, "commits");
     rf_tell("%s at %.7s (%s)\n\n", rf_string_at(summary, "repository"), rf_string_at(at, "commit"),
             rf_string_at(at, "date"));
-    tell_options(json_object_get(summary, "options"));
+    tell_options(rf_field_at(summary, "options"));
     tell_files(summary);
     rf_tell("Commits   %lld changed that code since %s\n", rf_integer_at(commits, "to_code"),
             rf_string_at(commits, "since"));
-    tell_matches(json_object_get(summary, "fixes"), "Fixes",
+    tell_matches(rf_field_at(summary, "fixes"), "Fixes",
                  "of them (--fixes and --fixes-from say which)");
-    tell_matches(json_object_get(summary, "cosmetic"), "Cosmetic",
+    tell_matches(rf_field_at(summary, "cosmetic"), "Cosmetic",
                  "more, which do not count (--cosmetic)");
     size_t i;
     const json_t *caution;
-    json_array_foreach (json_object_get(summary, "cautions"), i, caution)
+    json_array_foreach (rf_field_at(summary, "cautions"), i, caution)
         rf_tell("\n%s\n", json_string_value(caution));
     rf_tell("\n");
 }

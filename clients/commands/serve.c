@@ -47,10 +47,10 @@ static void print_endpoints(json_t *lists) {
             rf_grid_add(grid, "%s", kind);
             rf_grid_add(grid, "%s", endpoint);
             rf_grid_add(grid, "%s",
-                        json_is_true(json_object_get(port, "keys")) ? "admitted keys"
-                        : !rf_endpoint_file(endpoint)               ? "every user of this machine"
-                        : g_str_equal(kind, "subscribe")            ? "whoever binds it"
-                                                                    : "you");
+                        json_is_true(rf_field_at(port, "keys")) ? "admitted keys"
+                        : !rf_endpoint_file(endpoint)           ? "every user of this machine"
+                        : g_str_equal(kind, "subscribe")        ? "whoever binds it"
+                                                                : "you");
         }
     }
     rf_grid_print(grid);

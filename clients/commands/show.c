@@ -38,21 +38,21 @@ static void print_labels(const json_t *labels) {
 
 static void print_module(const json_t *reply) {
     rf_print("%s, version %lld%s%s\n", rf_string_at(reply, "id"), rf_integer_at(reply, "version"),
-             json_is_true(json_object_get(reply, "removed")) ? ", removed" : "",
-             json_is_true(json_object_get(reply, "complete")) ? "" : ", incomplete");
+             json_is_true(rf_field_at(reply, "removed")) ? ", removed" : "",
+             json_is_true(rf_field_at(reply, "complete")) ? "" : ", incomplete");
     g_autofree char *risk = rf_risk_words(rf_number_at(reply, "risk"), rf_number_at(reply, "days"));
     if (risk)
         rf_print("Risk %s: %s\n", risk, rf_string_at(reply, "why"));
     rf_print("\n");
-    print_measures(json_object_get(reply, "measures"));
-    if (json_array_size(json_object_get(reply, "labels")) > 0) {
+    print_measures(rf_field_at(reply, "measures"));
+    if (json_array_size(rf_field_at(reply, "labels")) > 0) {
         rf_print("\n");
-        print_labels(json_object_get(reply, "labels"));
+        print_labels(rf_field_at(reply, "labels"));
     }
 }
 
 static void print_whole(const json_t *whole, double days) {
-    const json_t *modules = json_object_get(whole, "modules");
+    const json_t *modules = rf_field_at(whole, "modules");
     long long count = rf_integer_at(whole, "count");
     g_autofree char *risk = rf_risk_words(rf_number_at(whole, "risk"), days);
     rf_print("%s: %lld module%s", rf_string_at(whole, "id"), count, count == 1 ? "" : "s");
@@ -66,8 +66,8 @@ static void print_whole(const json_t *whole, double days) {
 }
 
 static void print(const json_t *reply) {
-    const json_t *whole = json_object_get(reply, "whole");
-    bool is_module = json_object_get(reply, "version");
+    const json_t *whole = rf_field_at(reply, "whole");
+    bool is_module = rf_field_at(reply, "version");
     if (whole)
         print_whole(whole, rf_number_at(reply, "days"));
     if (whole && is_module)

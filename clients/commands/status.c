@@ -16,7 +16,7 @@ static void print_refusals(json_t *feeds) {
     const char *name;
     json_t *feed;
     json_object_foreach (feeds, name, feed) {
-        const json_t *refusal = json_object_get(feed, "last_refusal");
+        const json_t *refusal = rf_field_at(feed, "last_refusal");
         if (!json_is_object(refusal))
             continue;
         const char *message = rf_string_at(refusal, "message");
@@ -47,7 +47,7 @@ static void print_labelled(const json_t *reply) {
     const char *name;
     json_t *count;
     const char *separator = ": ";
-    json_object_foreach (json_object_get(reply, "classes"), name, count) {
+    json_object_foreach (rf_field_at(reply, "classes"), name, count) {
         rf_print("%s%lld %s", separator, json_integer_value(count), name);
         separator = ", ";
     }
@@ -56,7 +56,7 @@ static void print_labelled(const json_t *reply) {
 
 static void print(const json_t *reply) {
     rf_print("mode        %s\n", rf_string_at(reply, "mode"));
-    rf_print("evidence    %s\n", rf_string_at(json_object_get(reply, "evidence"), "summary"));
+    rf_print("evidence    %s\n", rf_string_at(rf_field_at(reply, "evidence"), "summary"));
     rf_print("modules     %lld\n", rf_integer_at(reply, "rows"));
     print_labelled(reply);
     rf_print("pool        %lld, of which %lld leased\n", rf_integer_at(reply, "pool"),
@@ -71,9 +71,9 @@ static void print(const json_t *reply) {
              rf_integer_at(reply, "eras"), rf_integer_at(reply, "open_era"));
     rf_print("learner     %s, asking by %s\n", rf_string_at(reply, "learner"),
              rf_string_at(reply, "strategy"));
-    if (json_object_size(json_object_get(reply, "feeds")) > 0) {
+    if (json_object_size(rf_field_at(reply, "feeds")) > 0) {
         rf_print("\n");
-        print_feeds(json_object_get(reply, "feeds"));
+        print_feeds(rf_field_at(reply, "feeds"));
     }
 }
 

@@ -3,7 +3,7 @@
 #include "clients/cli/output.h"
 
 static void print(const json_t *reply) {
-    const json_t *undone = json_object_get(reply, "undone");
+    const json_t *undone = rf_field_at(reply, "undone");
     if (json_array_size(undone) == 0)
         rf_print("You have no label or skip to undo.\n");
     for (size_t i = 0; i < json_array_size(undone); i++) {

@@ -10,7 +10,7 @@ bool rf_withdraw_forecast(const rf_call *call, bool outcome_only, GError **error
     g_autoptr(json_t) reply = rf_call_engine(call, request, error);
     if (!reply)
         return false;
-    if (json_array_size(json_object_get(reply, "withdrawn")) == 0)
+    if (json_array_size(rf_field_at(reply, "withdrawn")) == 0)
         return rf_fail(error, RF_ERROR_UNKNOWN,
                        "there is no %s \"%s\"; `riffle forecast` lists them", what, name);
     if (call->json)

@@ -7,7 +7,7 @@ bool rf_visit_rows(rf_connection *connection, json_t *request, rf_page_visitor *
         g_autoptr(json_t) page = rf_connection_call(connection, json_copy(taken), NULL, error);
         if (!page || !visit(page, context, error))
             return false;
-        json_t *after = json_object_get(page, "after");
+        json_t *after = rf_field_at(page, "after");
         if (!json_is_integer(after))
             return true;
         json_object_set(taken, "after", after);

@@ -11,5 +11,5 @@ bool rf_visit_rows(rf_connection *connection, json_t *request, rf_page_visitor *
 
 /* A page's entry for one row, in the list under `key`. */
 static inline json_t *rf_page_entry(const json_t *page, const char *key, size_t row) {
-    return json_array_get(json_object_get(page, key), row);
+    return json_array_get(rf_field_at(page, key), row);
 }

@@ -6,7 +6,7 @@ static rf_schema *ask_schema(rf_connection *connection, bool names_default_goal,
     g_autoptr(rf_schema) schema = rf_schema_new();
     if (!reply || !rf_schema_define(schema, reply, error))
         return NULL;
-    if (!names_default_goal && !json_is_true(json_object_get(reply, "goal_given")))
+    if (!names_default_goal && !json_is_true(rf_field_at(reply, "goal_given")))
         g_clear_pointer(&schema->goal, g_free);
     return g_steal_pointer(&schema);
 }

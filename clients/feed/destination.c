@@ -46,7 +46,7 @@ void rf_destination_clear(rf_destination *self) {
 static bool add_page(const json_t *page, void *ids, G_GNUC_UNUSED GError **error) {
     size_t row;
     const json_t *id;
-    json_array_foreach (json_object_get(page, "ids"), row, id)
+    json_array_foreach (rf_field_at(page, "ids"), row, id)
         rf_names_append(ids, rf_text_of(json_string_value(id)));
     return true;
 }

@@ -65,7 +65,7 @@ static void add_columns(exporting *self, const json_t *measures, const json_t *g
         if (i == RF_EXPORTED_GOAL) {
             add_measures(self, measures);
             rf_table_writer_add_column(self->writer, goal_name ? goal_name : name, RF_WRITES_NAMES,
-                                       json_object_get(goal, "classes"));
+                                       rf_field_at(goal, "classes"));
         } else if (self->options->whole) {
             rf_table_writer_add_column(self->writer, name,
                                        added.own->is_number ? RF_WRITES_NUMBERS : RF_WRITES_TEXT,
@@ -102,18 +102,18 @@ static json_t *times_as_text(const json_t *times) {
 /* The page's values for a column. The caller frees the list. */
 static json_t *list_for(const exporting *self, const field *column, const json_t *page) {
     if (column->measure)
-        return json_incref(json_object_get(json_object_get(page, "columns"), column->measure));
+        return json_incref(rf_field_at(rf_field_at(page, "columns"), column->measure));
     if (!column->own->list)
         return self->rows ? NULL : json_pack("[O]", self->definition);
-    json_t *list = json_object_get(page, column->own->list);
+    json_t *list = rf_field_at(page, column->own->list);
     return column->own->note == RF_LABELLED_AT ? times_as_text(list) : json_incref(list);
 }
 
 static bool add_page(const json_t *page, void *context, GError **error) {
     exporting *self = context;
     size_t width = self->fields->len;
-    size_t count = json_array_size(json_object_get(page, "ids"));
-    const json_t *weights = self->options->whole ? NULL : json_object_get(page, "weights");
+    size_t count = json_array_size(rf_field_at(page, "ids"));
+    const json_t *weights = self->options->whole ? NULL : rf_field_at(page, "weights");
     g_autofree json_t **lists = g_new(json_t *, width);
     g_autofree const json_t **cells = g_new(const json_t *, width);
     g_autoptr(GString) text = g_string_new(NULL);
@@ -152,10 +152,10 @@ static bool empty_spool(const exporting *self, GError **error) {
 }
 
 static json_t *definition_of(const json_t *schema, bool goal_given) {
-    json_t *size = json_object_get(schema, "size");
+    json_t *size = rf_field_at(schema, "size");
     g_autoptr(json_t) definition =
-        json_pack("{sO sO* sO*}", "columns", json_object_get(schema, "columns"), "goal",
-                  goal_given ? json_object_get(schema, "goal") : NULL, "size",
+        json_pack("{sO sO* sO*}", "columns", rf_field_at(schema, "columns"), "goal",
+                  goal_given ? rf_field_at(schema, "goal") : NULL, "size",
                   json_is_string(size) ? size : NULL);
     g_autofree char *text = json_dumps(definition, JSON_COMPACT);
     return json_string(text);
@@ -167,12 +167,11 @@ bool rf_export(rf_connection *connection, const rf_export_options *options, cons
         rf_connection_call(connection, json_pack("{ss}", "op", "schema"), NULL, error);
     if (!schema)
         return false;
-    bool goal_given = json_is_true(json_object_get(schema, "goal_given"));
+    bool goal_given = json_is_true(rf_field_at(schema, "goal_given"));
     g_auto(exporting) self = {
         options, rf_table_writer_new(options->syntax), g_array_new(false, false, sizeof(field)),
         definition_of(schema, goal_given), .file = rf_output_file_new(path, error)};
-    add_columns(&self, json_object_get(schema, "columns"), json_object_get(schema, "goal"),
-                goal_given);
+    add_columns(&self, rf_field_at(schema, "columns"), rf_field_at(schema, "goal"), goal_given);
     if (!self.file ||
         (options->syntax == RF_ARFF ? !(self.spool = rf_input_new_temporary("the rows", error))
                                     : !write_header(&self, error)))

@@ -184,7 +184,7 @@ static bool define(const feeding *self, const rf_call *call, GError **error) {
         json_object_del(request, "columns");
         json_object_del(request, "size");
     }
-    json_t *classes = json_object_get(json_object_get(request, "goal"), "classes");
+    json_t *classes = rf_field_at(rf_field_at(request, "goal"), "classes");
     while (json_array_size(classes) > rf_source_goal_class_count(self->source))
         json_array_remove(classes, json_array_size(classes) - 1);
     bool chooses_ids = !g_str_equal(self->project.role, "reference") &&
@@ -193,7 +193,7 @@ static bool define(const feeding *self, const rf_call *call, GError **error) {
     if (parts)
         json_object_set_new(request, "id_columns", json_array());
     for (char **part = parts; part && *part; part++)
-        json_array_append_new(json_object_get(request, "id_columns"), json_string(*part));
+        json_array_append_new(rf_field_at(request, "id_columns"), json_string(*part));
     return rf_connection_send(self->project.connection, request, NULL, error);
 }
 

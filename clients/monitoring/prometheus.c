@@ -74,7 +74,7 @@ char *rf_prometheus_text(const json_t *status) {
                      g_strcmp0(*mode, rf_string_at(status, "mode")) == 0);
     for (size_t i = 0; i < G_N_ELEMENTS(OF_THE_PROJECT); i++) {
         const metric *each = &OF_THE_PROJECT[i];
-        const json_t *part = each->part ? json_object_get(status, each->part) : status;
+        const json_t *part = each->part ? rf_field_at(status, each->part) : status;
         write_heading(text, each->name, each->help);
         write_sample(text, each->name, NULL, NULL, rf_number_at(part, each->field));
     }
@@ -83,7 +83,7 @@ char *rf_prometheus_text(const json_t *status) {
         write_heading(text, each->name, each->help);
         const char *name;
         json_t *feed;
-        json_object_foreach (json_object_get(status, "feeds"), name, feed)
+        json_object_foreach (rf_field_at(status, "feeds"), name, feed)
             write_sample(text, each->name, "feed", name, rf_number_at(feed, each->field));
     }
     return g_string_free(text, false);

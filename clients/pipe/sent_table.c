@@ -46,7 +46,7 @@ bool rf_sent_table_read(rf_sent_table *self, const json_t *description, GBytes *
     self->schema = rf_schema_new();
     if (!rf_schema_define(self->schema, description, error))
         return false;
-    size_t rows = json_integer_value(json_object_get(description, "rows"));
+    size_t rows = json_integer_value(rf_field_at(description, "rows"));
     size_t columns = self->schema->column_count;
     double *cells = (double *)data_or_null(frames[0]);
     self->rows = (rf_examples){{cells, rows, rows},
@@ -58,11 +58,10 @@ bool rf_sent_table_read(rf_sent_table *self, const json_t *description, GBytes *
         (self->rows.classes && !holds(frames[1], rows, sizeof(rf_class))) ||
         (self->rows.weights && !holds(frames[2], rows, sizeof(double))))
         return rf_fail(error, RF_ERROR_INVALID, "the arrays do not have %zu rows", rows);
-    const json_t *values = json_object_get(description, "values");
+    const json_t *values = rf_field_at(description, "values");
     for (size_t c = 0; c < columns && rows; c++) {
         rf_column *column = &self->schema->columns[c];
-        if (!read_column(column, json_object_get(values, column->name), cells + c * rows, rows,
-                         error))
+        if (!read_column(column, rf_field_at(values, column->name), cells + c * rows, rows, error))
             return false;
     }
     return check_labels(self, error);

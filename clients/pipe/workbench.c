@@ -136,7 +136,7 @@ static json_t *answer(exchange *self, GError **error) {
     self->fields = rf_unpack(g_bytes_get_data(fields, NULL), g_bytes_get_size(fields), error);
     if (!self->fields)
         return NULL;
-    const char *name = json_string_value(json_object_get(self->fields, "op"));
+    const char *name = json_string_value(rf_field_at(self->fields, "op"));
     for (size_t i = 0; i < G_N_ELEMENTS(OPERATIONS); i++)
         if (g_strcmp0(name, OPERATIONS[i].name) == 0)
             return OPERATIONS[i].answer(self, error);

@@ -46,7 +46,7 @@ static bool update(board *self, rf_connection *connection, GError **error) {
 }
 
 static const json_t *target_scores(const json_t *learner, const json_t *report) {
-    return json_object_get(json_object_get(learner, "classes"), rf_string_at(report, "target"));
+    return rf_field_at(rf_field_at(learner, "classes"), rf_string_at(report, "target"));
 }
 
 static void draw_score(rf_canvas *canvas, rf_style style, double score) {
@@ -58,7 +58,7 @@ static void draw_score(rf_canvas *canvas, rf_style style, double score) {
 
 static void draw_scores(rf_canvas *canvas, const json_t *report) {
     static const char *const SCORES[] = {"pd", "pf", "g", "auc"};
-    const json_t *fair = json_object_get(report, "fair");
+    const json_t *fair = rf_field_at(report, "fair");
     bool has_fair = rf_integer_at(fair, "tested") > 0;
     const json_t *scored = has_fair ? fair : report;
     g_autofree char *caption = g_strdup_printf(
@@ -71,9 +71,9 @@ static void draw_scores(rf_canvas *canvas, const json_t *report) {
     rf_canvas_end_row(canvas);
     const char *name;
     json_t *learner;
-    json_object_foreach (json_object_get(scored, "learners"), name, learner) {
+    json_object_foreach (rf_field_at(scored, "learners"), name, learner) {
         bool decides =
-            g_strcmp0(name, rf_string_at(json_object_get(report, "evidence"), "decides")) == 0;
+            g_strcmp0(name, rf_string_at(rf_field_at(report, "evidence"), "decides")) == 0;
         const json_t *scores = target_scores(learner, report);
         rf_canvas_cell(canvas, decides ? RF_STRONG : RF_PLAIN, NAME_WIDTH, name);
         for (size_t s = 0; s < G_N_ELEMENTS(SCORES); s++)
@@ -83,10 +83,10 @@ static void draw_scores(rf_canvas *canvas, const json_t *report) {
         rf_canvas_put(canvas, RF_ACCENT, "%s", decides ? " decides" : "");
         rf_canvas_end_row(canvas);
     }
-    const char *verdict = rf_string_at(json_object_get(report, "verdict"), "summary");
+    const char *verdict = rf_string_at(rf_field_at(report, "verdict"), "summary");
     if (verdict)
         rf_canvas_wrap(canvas, RF_PLAIN, 3, verdict);
-    const char *past = rf_string_at(json_object_get(report, "pooled_year"), "summary");
+    const char *past = rf_string_at(rf_field_at(report, "pooled_year"), "summary");
     if (past)
         rf_canvas_wrap(canvas, RF_STRONG, 2, past);
 }
@@ -138,7 +138,7 @@ static void draw(const board *self) {
         rf_draw_standing(canvas, self->status, 2);
         if (rf_integer_at(self->report, "tested") > 0)
             draw_scores(canvas, self->report);
-        draw_feeds(canvas, json_object_get(self->status, "feeds"));
+        draw_feeds(canvas, rf_field_at(self->status, "feeds"));
         draw_events(canvas, self->events);
     }
     rf_canvas_skip_to(canvas, canvas->height - 1);

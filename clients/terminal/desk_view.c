@@ -35,7 +35,7 @@ static void draw_heading(rf_canvas *canvas, const json_t *query, const json_t *c
     const char *news = rf_string_at(card, "news");
     rf_canvas_cell(canvas, RF_STRONG, canvas->width, is_file ? place : id);
     rf_canvas_end_row(canvas);
-    if (json_object_get(card, "fixes")) {
+    if (rf_field_at(card, "fixes")) {
         rf_canvas_put(canvas, RF_ACCENT, "lines %lld–%lld", line, rf_integer_at(card, "end_line"));
         g_autofree char *risk =
             rf_risk_words(rf_number_at(card, "risk"), rf_number_at(card, "days"));
@@ -53,7 +53,7 @@ static void draw_heading(rf_canvas *canvas, const json_t *query, const json_t *c
 }
 
 static void draw_measure(rf_canvas *canvas, const json_t *measure, int width) {
-    const json_t *value = json_object_get(measure, "value");
+    const json_t *value = rf_field_at(measure, "value");
     double number = json_number_value(value), percentile = rf_number_at(measure, "percentile");
     int name_width = width - FIGURES_WIDTH;
     rf_canvas_cell(canvas, RF_PLAIN, name_width, rf_string_at(measure, "name"));
@@ -92,7 +92,7 @@ typedef struct {
 } table;
 
 static table lay_out(const rf_canvas *canvas, const json_t *card, bool of_classes) {
-    table self = {json_object_get(card, of_classes ? "classes" : "measures"),
+    table self = {rf_field_at(card, of_classes ? "classes" : "measures"),
                   of_classes ? draw_class : draw_measure, 0, 0, 0};
     int count = json_array_size(self.items), longest = NARROWEST_NAME;
     for (int i = 0; i < count; i++)
@@ -153,8 +153,8 @@ static void draw_fixes(rf_canvas *canvas, const json_t *fixes, size_t most) {
 
 /* Past fixes tell a reader more than measures do, so they stand in their place. */
 static void draw_background(rf_canvas *canvas, const json_t *card) {
-    if (json_object_get(card, "fixes")) {
-        draw_fixes(canvas, json_object_get(card, "fixes"), NOTABLE_ROWS);
+    if (rf_field_at(card, "fixes")) {
+        draw_fixes(canvas, rf_field_at(card, "fixes"), NOTABLE_ROWS);
         return;
     }
     table measures = lay_out(canvas, card, false);
@@ -164,14 +164,14 @@ static void draw_background(rf_canvas *canvas, const json_t *card) {
 }
 
 static long long number_of(const json_t *source, int row) {
-    return json_integer_value(json_array_get(json_object_get(source, "numbers"), row));
+    return json_integer_value(json_array_get(rf_field_at(source, "numbers"), row));
 }
 
 static void draw_source(rf_canvas *canvas, const json_t *card, rf_desk_view *view) {
     draw_background(canvas, card);
-    const json_t *source = json_object_get(card, "source");
-    const json_t *lines = json_object_get(source, "lines");
-    const json_t *changed = json_object_get(source, "changed");
+    const json_t *source = rf_field_at(card, "source");
+    const json_t *lines = rf_field_at(source, "lines");
+    const json_t *changed = rf_field_at(source, "changed");
     int count = json_array_size(lines);
     long long last = number_of(source, count - 1), line = rf_integer_at(card, "line");
     int shown, home = changed ? 0 : MAX(MIN(line, last) - 1 - CONTEXT_LINES, 0);
@@ -184,7 +184,7 @@ static void draw_source(rf_canvas *canvas, const json_t *card, rf_desk_view *vie
     int digits = snprintf(NULL, 0, "%lld", last);
     for (int row = top; row < top + shown; row++) {
         g_autofree char *number = g_strdup_printf("%lld", number_of(source, row));
-        if (json_object_get(changed, number))
+        if (rf_field_at(changed, number))
             rf_canvas_put(canvas, RF_CAUTION, "%*s ┃ ", digits, number);
         else if (!changed && row + 1 == line)
             rf_canvas_put(canvas, RF_KEYCAP, "%*s ▶ ", digits, number);
@@ -263,7 +263,7 @@ static void draw_foot(rf_canvas *canvas, const rf_desk *desk, const rf_desk_view
         draw_note(canvas, view->note);
         return;
     }
-    const json_t *classes = json_object_get(desk->card, "classes");
+    const json_t *classes = rf_field_at(desk->card, "classes");
     for (size_t c = 0; c < json_array_size(classes); c++) {
         const json_t *class = json_array_get(classes, c);
         draw_key(canvas, rf_string_at(class, "key"), RF_STRONG, rf_string_at(class, "answer"));
@@ -274,12 +274,12 @@ static void draw_foot(rf_canvas *canvas, const rf_desk *desk, const rf_desk_view
     if (desk->card)
         draw_key(canvas, "s", RF_PLAIN, "skip");
     draw_key(canvas, "u", RF_PLAIN, "undo");
-    if (json_object_get(desk->card, "file"))
+    if (rf_field_at(desk->card, "file"))
         draw_key(canvas, "e", RF_PLAIN, "editor");
     draw_key(canvas, "q", RF_PLAIN, "quit");
     if (desk->card)
         draw_key(canvas, "↑↓", RF_PLAIN, "scroll");
-    if (json_object_get(desk->card, "source"))
+    if (rf_field_at(desk->card, "source"))
         draw_key(canvas, "?", RF_PLAIN, view->pane == RF_PANE_SOURCE ? "details" : "source");
 }
 
@@ -293,7 +293,7 @@ void rf_draw_desk(rf_canvas *canvas, const rf_desk *desk, rf_desk_view *view) {
     } else {
         draw_heading(canvas, desk->query, desk->card);
         rf_canvas_skip_to(canvas, canvas->row + roomy);
-        if (view->pane == RF_PANE_SOURCE && json_object_get(desk->card, "source"))
+        if (view->pane == RF_PANE_SOURCE && rf_field_at(desk->card, "source"))
             draw_source(canvas, desk->card, view);
         else
             draw_details(canvas, desk->card, view);

@@ -5,7 +5,7 @@
 enum { MOST_IDS = 3 };
 
 static void say_ids(GString *words, const json_t *event) {
-    const json_t *ids = json_object_get(event, "ids"), *labels = json_object_get(event, "labels");
+    const json_t *ids = rf_field_at(event, "ids"), *labels = rf_field_at(event, "labels");
     size_t count = json_array_size(ids);
     for (size_t i = 0; i < MIN(count, MOST_IDS); i++) {
         const char *label = json_string_value(json_array_get(labels, i));
@@ -72,7 +72,7 @@ static void say_schema(GString *words, const json_t *event) {
                                rf_string_at(event, "to"));
         return;
     }
-    const json_t *columns = json_object_get(event, "columns");
+    const json_t *columns = rf_field_at(event, "columns");
     g_string_append(words, g_strcmp0(action, "retire") == 0 ? "retired" : "restored");
     for (size_t c = 0; c < json_array_size(columns); c++)
         g_string_append_printf(words, "%s %s", c ? "," : "",

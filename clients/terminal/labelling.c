@@ -71,7 +71,7 @@ static void move(rf_desk_view *view, int key) {
 static const json_t *type_class(const rf_desk *desk, rf_desk_view *view, int key) {
     g_autofree char *typed = g_strdup_printf("%s%c", view->typed, key);
     *view->typed = '\0';
-    const json_t *classes = json_object_get(desk->card, "classes");
+    const json_t *classes = rf_field_at(desk->card, "classes");
     for (size_t c = 0; key > ' ' && key <= '~' && c < json_array_size(classes); c++) {
         const json_t *class = json_array_get(classes, c);
         if (g_str_equal(rf_string_at(class, "key"), typed))
@@ -85,9 +85,9 @@ static const json_t *type_class(const rf_desk *desk, rf_desk_view *view, int key
 /* A NULL class skips the module. */
 static void answer(rf_desk *desk, const char *class_name, const char *note) {
     const json_t *card = desk->card;
-    rf_desk_answer(desk, json_pack("{sO sO sO ss* ss* sb}", "id", json_object_get(card, "id"),
-                                   "version", json_object_get(card, "version"), "news",
-                                   json_object_get(card, "news"), "label", class_name, "note",
+    rf_desk_answer(desk, json_pack("{sO sO sO ss* ss* sb}", "id", rf_field_at(card, "id"),
+                                   "version", rf_field_at(card, "version"), "news",
+                                   rf_field_at(card, "news"), "label", class_name, "note",
                                    note && *note ? note : NULL, "skip", !class_name));
 }
 
@@ -126,7 +126,7 @@ static bool is_held_down(sitting *self, int key) {
 static void command(sitting *self, int key) {
     rf_desk *desk = self->desk;
     const json_t *class = self->is_early ? NULL : type_class(desk, &self->view, key);
-    if (json_is_true(json_object_get(class, "takes_note")))
+    if (json_is_true(rf_field_at(class, "takes_note")))
         self->view.note = g_string_new(NULL);
     else if (class || (key == 's' && desk->card && !self->is_early))
         answer(desk, rf_string_at(class, "name"), NULL);
@@ -229,7 +229,7 @@ bool rf_label_interactively(const rf_call *call, GError **error) {
         return rf_fail(error, RF_ERROR_AWAY,
                        "the engine has not said whether your last answer was saved; when it is "
                        "back, `riffle show%s %s` tells",
-                       cards->options, rf_string_at(json_object_get(desk->pending, "to"), "id"));
+                       cards->options, rf_string_at(rf_field_at(desk->pending, "to"), "id"));
     if (!rf_desk_release(desk, error))
         return false;
     sum_up(desk, call->json);

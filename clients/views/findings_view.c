@@ -59,7 +59,7 @@ static void append_place(GString *out, const json_t *finding, rf_text_appender *
 void rf_print_findings(const json_t *reply) {
     size_t i;
     const json_t *finding;
-    json_array_foreach (json_object_get(reply, "findings"), i, finding) {
+    json_array_foreach (rf_field_at(reply, "findings"), i, finding) {
         g_autoptr(GString) place = g_string_new(NULL), found = g_string_new(NULL);
         append_place(place, finding, rf_append_plain_text);
         rf_append_finding(found, finding, rf_append_plain_text);
@@ -74,7 +74,7 @@ void rf_print_findings_as_markdown(const json_t *reply) {
     rf_print("### Findings\n\n");
     size_t i;
     const json_t *finding;
-    json_array_foreach (json_object_get(reply, "findings"), i, finding) {
+    json_array_foreach (rf_field_at(reply, "findings"), i, finding) {
         g_autoptr(GString) item = g_string_new(rf_finding_is_open(finding) ? "- [ ] " : "- [x] ");
         append_place(item, finding, rf_markdown_append_text);
         rf_append_finding(g_string_append(item, ", "), finding, rf_markdown_append_text);
@@ -88,7 +88,7 @@ void rf_print_findings_as_sarif(const json_t *reply) {
     g_autoptr(json_t) log = rf_sarif_log_new(&FINDING, json_object());
     size_t i;
     const json_t *finding;
-    json_array_foreach (json_object_get(reply, "findings"), i, finding) {
+    json_array_foreach (rf_field_at(reply, "findings"), i, finding) {
         g_autoptr(GString) message = g_string_new(NULL);
         append_place(message, finding, rf_append_plain_text);
         rf_append_finding(g_string_append(message, ", "), finding, rf_append_plain_text);

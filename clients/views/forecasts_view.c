@@ -17,11 +17,11 @@ static void add_scores(rf_grid *grid, const json_t *scored) {
     rf_grid_add_number(grid, "%.10g", round(10 * rf_number_at(scored, "defects")) / 10);
     rf_grid_add_number(grid, "%.2f", rf_number_at(scored, "auc"));
     for (size_t s = 0; s < SHARE_COUNT; s++)
-        add_share(grid, json_array_get(json_object_get(scored, "shares"), s));
+        add_share(grid, json_array_get(rf_field_at(scored, "shares"), s));
 }
 
 static const char *remark_on(const json_t *forecast) {
-    if (!json_is_true(json_object_get(forecast, "resolved")))
+    if (!json_is_true(rf_field_at(forecast, "resolved")))
         return "awaits its outcome";
     const char *cause = rf_string_at(forecast, "left_out");
     return cause ? cause : "";
@@ -48,13 +48,13 @@ static void print_table(const json_t *forecasts, const json_t *pooled) {
 }
 
 void rf_print_forecasts(const json_t *reply) {
-    const json_t *forecasts = json_object_get(reply, "forecasts");
+    const json_t *forecasts = rf_field_at(reply, "forecasts");
     if (json_array_size(forecasts) == 0) {
         rf_tell("There are no forecasts. `riffle forecast NAME` records one.\n");
         return;
     }
-    print_table(forecasts, json_object_get(reply, "pooled"));
-    const char *summary = rf_string_at(json_object_get(reply, "pooled_year"), "summary");
+    print_table(forecasts, rf_field_at(reply, "pooled"));
+    const char *summary = rf_string_at(rf_field_at(reply, "pooled_year"), "summary");
     if (summary)
         rf_print(
             "The shares are of the defects in the first 5%%, 10%% and 20%% of the lines, where "
@@ -76,8 +76,8 @@ static void print_shares(const json_t *shares) {
 
 void rf_print_outcome(const json_t *reply) {
     double auc = rf_number_at(reply, "auc"), size_auc = rf_number_at(reply, "size_auc");
-    const char *news = json_is_true(json_object_get(reply, "duplicate")) ? " Nothing has changed."
-                       : json_is_true(json_object_get(reply, "corrected"))
+    const char *news = json_is_true(rf_field_at(reply, "duplicate")) ? " Nothing has changed."
+                       : json_is_true(rf_field_at(reply, "corrected"))
                            ? " This corrects its earlier outcome."
                            : "";
     rf_print("%lld of the %lld modules of %s turned out defective.%s\n",
@@ -91,7 +91,7 @@ void rf_print_outcome(const json_t *reply) {
         if (!isnan(size_auc))
             rf_print(", and that of size alone is %.2f", size_auc);
         rf_print(".\n\n");
-        print_shares(json_object_get(reply, "shares"));
+        print_shares(rf_field_at(reply, "shares"));
         rf_print("\n");
     }
     if (rf_string_at(reply, "left_out"))

@@ -32,7 +32,7 @@ void rf_print_modules(const json_t *modules) {
 }
 
 static void tell_budget(const json_t *budget) {
-    const json_t *past = json_object_get(budget, "past");
+    const json_t *past = rf_field_at(budget, "past");
     double found = rf_number_at(past, "found"), share = rf_number_at(budget, "share");
     int decimals = decimals_for(found);
     rf_tell("These are %.10g lines, or %.*g%% of the code.", rf_number_at(budget, "used"),
@@ -45,8 +45,8 @@ static void tell_budget(const json_t *budget) {
 }
 
 void rf_print_next(const json_t *reply) {
-    const json_t *modules = json_object_get(reply, "modules");
-    const json_t *budget = json_object_get(reply, "budget");
+    const json_t *modules = rf_field_at(reply, "modules");
+    const json_t *budget = rf_field_at(reply, "budget");
     if (json_array_size(modules) == 0) {
         rf_tell(budget && rf_integer_at(reply, "matched") > 0
                     ? "No module is short enough for that budget.\n"
@@ -63,7 +63,7 @@ void rf_print_next(const json_t *reply) {
                     : "");
     if (budget)
         tell_budget(budget);
-    const json_t *evidence = json_object_get(reply, "evidence");
+    const json_t *evidence = rf_field_at(reply, "evidence");
     bool is_trusted = g_strcmp0(rf_string_at(reply, "mode"), "management") == 0;
     if (!is_trusted || g_strcmp0(rf_string_at(evidence, "decides"), "size") == 0)
         rf_tell("%s: the model is %s.%s\n", is_trusted ? "Management" : "Commissioning",

@@ -19,11 +19,11 @@ static const rf_sarif_rule CHANGED_MODULE = {
 
 static long long span_end(const json_t *module, size_t span, size_t end) {
     return json_integer_value(
-        json_array_get(json_array_get(json_object_get(module, "changed"), span), end));
+        json_array_get(json_array_get(rf_field_at(module, "changed"), span), end));
 }
 
 static void append_spans(GString *out, const json_t *module) {
-    size_t count = json_array_size(json_object_get(module, "changed"));
+    size_t count = json_array_size(rf_field_at(module, "changed"));
     bool is_one = count == 1 && span_end(module, 0, 0) == span_end(module, 0, 1);
     g_string_append(out, is_one ? "line " : "lines ");
     for (size_t i = 0; i < MIN(count, SHOWN_SPANS); i++) {
@@ -44,8 +44,8 @@ static char **details_of(const json_t *module, rf_text_appender *append) {
     g_autoptr(GStrvBuilder) details = g_strv_builder_new();
     g_autoptr(GString) text = g_string_new(NULL);
     size_t i;
-    const json_t *entry, *fixes = json_object_get(module, "fixes");
-    json_array_foreach (json_object_get(module, "findings"), i, entry) {
+    const json_t *entry, *fixes = rf_field_at(module, "fixes");
+    json_array_foreach (rf_field_at(module, "findings"), i, entry) {
         rf_append_finding(g_string_assign(text, "open finding, "), entry, append);
         g_strv_builder_add(details, text->str);
     }
@@ -69,10 +69,10 @@ static char *missing_in_words(const json_t *missing, rf_text_appender *append) {
 }
 
 static char *heading_of(const json_t *review, rf_text_appender *append) {
-    const json_t *change = json_object_get(review, "change");
+    const json_t *change = rf_field_at(review, "change");
     long long commits = rf_integer_at(change, "commits"),
               matched = rf_integer_at(review, "matched");
-    bool uncommitted = json_is_true(json_object_get(change, "uncommitted"));
+    bool uncommitted = json_is_true(rf_field_at(change, "uncommitted"));
     GString *text = g_string_new(NULL);
     if (commits || !uncommitted)
         g_string_printf(text, "%lld commit%s%s", commits, commits == 1 ? "" : "s",
@@ -90,15 +90,15 @@ static char *heading_of(const json_t *review, rf_text_appender *append) {
 }
 
 static char *footing_of(const json_t *review) {
-    const json_t *change = json_object_get(review, "change");
+    const json_t *change = rf_field_at(review, "change");
     return g_strdup_printf(
         "A risk is the chance that the code, as it is after this change, needs a fix within %.0f "
         "days.%s%s",
         rf_number_at(review, "days"),
-        json_is_true(json_object_get(change, "project"))
+        json_is_true(rf_field_at(change, "project"))
             ? ""
             : " It comes from the model that ships, as no scanned project is at hand.",
-        json_is_true(json_object_get(change, "whole_history"))
+        json_is_true(rf_field_at(change, "whole_history"))
             ? ""
             : " This clone lacks a part of the history, so some fixes are unknown.");
 }
@@ -107,9 +107,9 @@ void rf_print_review(const json_t *review) {
     g_autofree char *heading = heading_of(review, rf_append_plain_text),
                     *footing = footing_of(review);
     rf_tell("%s\n", heading);
-    size_t i, count = json_array_size(json_object_get(review, "modules"));
+    size_t i, count = json_array_size(rf_field_at(review, "modules"));
     const json_t *entry;
-    json_array_foreach (json_object_get(review, "modules"), i, entry) {
+    json_array_foreach (rf_field_at(review, "modules"), i, entry) {
         g_autofree char *risk = risk_of(entry, NAN);
         g_autoptr(GString) spans = g_string_new(NULL);
         append_spans(spans, entry);
@@ -119,7 +119,7 @@ void rf_print_review(const json_t *review) {
         for (char **detail = details; *detail; detail++)
             rf_print("       %s\n", *detail);
     }
-    json_array_foreach (json_object_get(review, "missing"), i, entry) {
+    json_array_foreach (rf_field_at(review, "missing"), i, entry) {
         g_autofree char *words = missing_in_words(entry, rf_append_plain_text);
         rf_print(i ? "%s\n" : "\n%s\n", words);
     }
@@ -144,8 +144,8 @@ void rf_print_review_as_markdown(const json_t *review) {
     g_autoptr(GString) out = g_string_new(NULL);
     g_string_printf(out, "### Where to look\n\n%s\n\n", heading);
     size_t i, shown = 0;
-    const json_t *entry, *modules = json_object_get(review, "modules");
-    json_array_foreach (json_object_get(review, "missing"), i, entry) {
+    const json_t *entry, *modules = rf_field_at(review, "modules");
+    json_array_foreach (rf_field_at(review, "missing"), i, entry) {
         g_autofree char *words = missing_in_words(entry, rf_markdown_append_text);
         g_string_append_printf(out, "%s\n\n", words);
     }
@@ -167,7 +167,7 @@ void rf_print_review_as_markdown(const json_t *review) {
 
 /* A result that stands at the module's first changed lines, with its `level` and `message`. */
 static json_t *result_of(const json_t *review, size_t place) {
-    json_t *module = json_array_get(json_object_get(review, "modules"), place);
+    json_t *module = json_array_get(rf_field_at(review, "modules"), place);
     g_autofree char *risk = risk_of(module, rf_number_at(review, "days"));
     g_autoptr(GString) message = g_string_new(NULL);
     g_string_printf(message, "%zu of %lld to read: %s, with a risk of %s; %s", place + 1,
@@ -177,18 +177,17 @@ static json_t *result_of(const json_t *review, size_t place) {
     for (char **detail = details; *detail; detail++)
         g_string_append_printf(message, "\n%s", *detail);
     json_t *result = json_copy(module);
-    json_object_update_new(result,
-                           json_pack("{sI sI sb ss}", "line", span_end(module, 0, 0), "end_line",
-                                     span_end(module, 0, 1), "warns",
-                                     json_array_size(json_object_get(module, "findings")) > 0,
-                                     "message", message->str));
+    json_object_update_new(result, json_pack("{sI sI sb ss}", "line", span_end(module, 0, 0),
+                                             "end_line", span_end(module, 0, 1), "warns",
+                                             json_array_size(rf_field_at(module, "findings")) > 0,
+                                             "message", message->str));
     return result;
 }
 
 static long long first_changed_line(const json_t *review, const char *path) {
     size_t i;
     const json_t *module;
-    json_array_foreach (json_object_get(review, "modules"), i, module)
+    json_array_foreach (rf_field_at(review, "modules"), i, module)
         if (g_str_equal(rf_string_at(module, "path"), path))
             return span_end(module, 0, 0);
     return 1;
@@ -199,9 +198,9 @@ static json_t *results_of(const json_t *review) {
     json_t *results = json_array();
     size_t i;
     const json_t *entry;
-    json_array_foreach (json_object_get(review, "modules"), i, entry)
+    json_array_foreach (rf_field_at(review, "modules"), i, entry)
         json_array_append_new(results, result_of(review, i));
-    json_array_foreach (json_object_get(review, "missing"), i, entry) {
+    json_array_foreach (rf_field_at(review, "missing"), i, entry) {
         g_autofree char *words = missing_in_words(entry, rf_append_plain_text);
         long long line = first_changed_line(review, rf_string_at(entry, "with"));
         json_array_append_new(results,
@@ -215,13 +214,13 @@ static json_t *results_of(const json_t *review) {
 
 void rf_print_review_as_sarif(const json_t *review) {
     g_autoptr(json_t) results = results_of(review);
-    g_autoptr(json_t) log = rf_sarif_log_new(
-        &CHANGED_MODULE, json_pack("{sO}", "mode", json_object_get(review, "mode")));
+    g_autoptr(json_t) log =
+        rf_sarif_log_new(&CHANGED_MODULE, json_pack("{sO}", "mode", rf_field_at(review, "mode")));
     size_t i;
     const json_t *result;
     json_array_foreach (results, i, result)
         rf_sarif_log_add(log, result,
-                         json_is_true(json_object_get(result, "warns")) ? "warning" : "note",
+                         json_is_true(rf_field_at(result, "warns")) ? "warning" : "note",
                          rf_string_at(result, "message"));
     rf_print_json(log);
 }
@@ -244,7 +243,7 @@ void rf_print_review_as_annotations(const json_t *review) {
         g_autofree char *path = for_workflow(rf_string_at(result, "path"), true),
                         *message = for_workflow(rf_string_at(result, "message"), false);
         rf_print("::%s file=%s,line=%lld,endLine=%lld,title=riffle::%s\n",
-                 json_is_true(json_object_get(result, "warns")) ? "warning" : "notice", path,
+                 json_is_true(rf_field_at(result, "warns")) ? "warning" : "notice", path,
                  rf_integer_at(result, "line"), rf_integer_at(result, "end_line"), message);
     }
 }

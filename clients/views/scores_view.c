@@ -23,7 +23,7 @@ void rf_print_scores(json_t *learners, const char *target) {
     const char *name;
     json_t *learner;
     json_object_foreach (learners, name, learner) {
-        json_t *classes = json_object_get(learner, "classes");
+        json_t *classes = rf_field_at(learner, "classes");
         const char *class;
         json_t *scores;
         json_object_foreach (classes, class, scores)

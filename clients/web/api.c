@@ -58,8 +58,8 @@ static json_t *describe_project(rf_api *self, G_GNUC_UNUSED json_t *fields, GErr
         return NULL;
     json_t *project = rf_wording(schema, NULL);
     json_object_update_new(
-        project, json_pack("{sO sO? ss}", "settings", json_object_get(schema, "settings"), "size",
-                           json_object_get(schema, "size"), "options", self->cards->options));
+        project, json_pack("{sO sO? ss}", "settings", rf_field_at(schema, "settings"), "size",
+                           rf_field_at(schema, "size"), "options", self->cards->options));
     if (self->call->address.key_file)
         json_object_set_new(project, "key_holder", json_string(self->call->labeler));
     return project;
@@ -74,8 +74,8 @@ static json_t *name_visitor(rf_api *self, G_GNUC_UNUSED json_t *fields, GError *
     g_autoptr(json_t) past = rf_cards_call(self->cards, request, error);
     if (!past)
         return NULL;
-    bool is_taken = self->had_visitor || json_array_size(json_object_get(past, "labels")) ||
-                    json_array_size(json_object_get(past, "skips"));
+    bool is_taken = self->had_visitor || json_array_size(rf_field_at(past, "labels")) ||
+                    json_array_size(rf_field_at(past, "skips"));
     self->had_visitor = true;
     return json_pack("{so}", "labeler",
                      is_taken ? json_sprintf("%s-%06x", name, g_random_int_range(0, 1 << 24))
@@ -113,7 +113,7 @@ static json_t *describe_desk(const rf_desk *desk) {
                      sum.lines, "status", desk->status, "query", desk->query, "card", desk->card,
                      "notice", desk->notice, "notice_kind", KINDS[desk->notice_kind], "idle", idle,
                      "only_skipped", rf_desk_has_only_skipped(desk), "answered", (json_int_t)count,
-                     "latest", json_object_get(json_array_get(desk->changes, count - 1), "to"));
+                     "latest", rf_field_at(json_array_get(desk->changes, count - 1), "to"));
 }
 
 static void refresh(rf_desk *desk) {
@@ -135,8 +135,8 @@ static bool is_resent(rf_api *self, const json_t *fields) {
 }
 
 static json_t *answer_at_desk(rf_api *self, json_t *fields, GError **error) {
-    json_t *answer = json_object_get(fields, "answer");
-    if (!rf_string_at(answer, "id") || !json_is_integer(json_object_get(answer, "version"))) {
+    json_t *answer = rf_field_at(fields, "answer");
+    if (!rf_string_at(answer, "id") || !json_is_integer(rf_field_at(answer, "version"))) {
         g_set_error(error, RF_ERROR, RF_ERROR_INVALID, "answer: expected an id and a version");
         return NULL;
     }

@@ -42,12 +42,12 @@ static void add_paragraphs(GString *out, const char *class, const char *text) {
 }
 
 static double figure_of(const json_t *row, const char *score, const char *figure) {
-    return rf_number_at(json_object_get(row, score), figure);
+    return rf_number_at(rf_field_at(row, score), figure);
 }
 
 /* The best treatment with all measures. */
 static const json_t *baseline_of(const json_t *report) {
-    const json_t *treatments = json_object_get(report, "treatments");
+    const json_t *treatments = rf_field_at(report, "treatments");
     size_t i = 0;
     while (rf_integer_at(json_array_get(treatments, i), "n") != rf_integer_at(report, "measures"))
         i++;
@@ -67,7 +67,7 @@ static void add_series(scatter *self, const json_t *report, const char *score, l
     size_t first = self->tips->len;
     size_t i;
     json_t *row;
-    json_array_foreach (json_object_get(report, "treatments"), i, row) {
+    json_array_foreach (rf_field_at(report, "treatments"), i, row) {
         if (rf_integer_at(row, "n") != n)
             continue;
         size_t at = self->tips->len;
@@ -97,13 +97,13 @@ static void add_series(scatter *self, const json_t *report, const char *score, l
 }
 
 static void add_plot(GString *out, const json_t *report, const char *score, const char *title) {
-    size_t count = json_array_size(json_object_get(report, "treatments"));
+    size_t count = json_array_size(rf_field_at(report, "treatments"));
     g_autoptr(GArray) series = g_array_new(false, false, sizeof(rf_plot_series));
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) tips = g_ptr_array_new_full(count, g_free);
     g_autofree double *places = g_new(double, 2 * count);
     g_autofree size_t *shapes = g_new(size_t, count);
-    const json_t *by_learner = json_object_get(report, "fewest_by_learner");
+    const json_t *by_learner = rf_field_at(report, "fewest_by_learner");
     g_autofree const char **learners = g_new0(const char *, json_array_size(by_learner) + 1);
     for (size_t l = 0; l < json_array_size(by_learner); l++)
         learners[l] = rf_string_at(json_array_get(by_learner, l), "learner");
@@ -117,7 +117,7 @@ static void add_plot(GString *out, const json_t *report, const char *score, cons
     rf_plot_baseline baselines[] = {
         {baseline_name, figure_of(baseline, score, "variance"),
          figure_of(baseline, score, "median")},
-        {"floor: zeror", NAN, figure_of(json_object_get(report, "floor"), score, "median")},
+        {"floor: zeror", NAN, figure_of(rf_field_at(report, "floor"), score, "median")},
     };
     g_autofree char *x_label = g_strdup_printf("variance of %s over the folds", score);
     g_autofree char *y_label = g_strdup_printf("median %s", score);

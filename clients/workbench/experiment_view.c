@@ -18,13 +18,13 @@ const rf_experiment_column RF_EXPERIMENT_COLUMNS[] = {
 static const char *const FIGURES[] = {"median", "variance", "wins", "ties", "losses"};
 
 json_t *rf_experiment_rows(const json_t *report) {
-    json_t *rows = json_copy(json_object_get(report, "treatments"));
-    json_array_append(rows, json_object_get(report, "floor"));
+    json_t *rows = json_copy(rf_field_at(report, "treatments"));
+    json_array_append(rows, rf_field_at(report, "floor"));
     return rows;
 }
 
 char *rf_experiment_cell(const json_t *row, const rf_experiment_column *column) {
-    const json_t *map = column->score ? json_object_get(row, column->score) : row;
+    const json_t *map = column->score ? rf_field_at(row, column->score) : row;
     if (rf_string_at(map, column->key))
         return g_strdup(rf_string_at(map, column->key));
     double value = rf_number_at(map, column->key);
@@ -51,7 +51,7 @@ static void add_choice(GString *words, const json_t *report, const json_t *choic
 }
 
 char *rf_experiment_findings(const json_t *report) {
-    const json_t *fewest = json_object_get(report, "fewest");
+    const json_t *fewest = rf_field_at(report, "fewest");
     GString *words =
         g_string_new(rf_integer_at(fewest, "losses")
                          ? "Every treatment loses to some. Fewest measures that lose least: "
@@ -60,12 +60,12 @@ char *rf_experiment_findings(const json_t *report) {
 
     size_t i;
     json_t *entry;
-    json_array_foreach (json_object_get(fewest, "names"), i, entry) {
+    json_array_foreach (rf_field_at(fewest, "names"), i, entry) {
         g_autofree char *name = rf_harmless(json_string_value(entry));
         g_string_append_printf(words, "%s%s", i ? ", " : ".\nKeep: ", name);
     }
     g_string_append(words, ".\nFewest with which a learner does as well as it does with all:");
-    json_array_foreach (json_object_get(report, "fewest_by_learner"), i, entry) {
+    json_array_foreach (rf_field_at(report, "fewest_by_learner"), i, entry) {
         g_string_append(words, i ? "; " : " ");
         add_choice(words, report, entry);
     }
@@ -108,8 +108,8 @@ static void add_csv_row(const json_t *row, GString *out) {
         for (size_t f = 0; f < G_N_ELEMENTS(FIGURES); f++) {
             g_autofree char *heading = g_strjoin("_", RF_SCORE_NAMES[s], FIGURES[f], NULL);
             if (row)
-                rf_csv_add_number(
-                    out, rf_number_at(json_object_get(row, RF_SCORE_NAMES[s]), FIGURES[f]));
+                rf_csv_add_number(out,
+                                  rf_number_at(rf_field_at(row, RF_SCORE_NAMES[s]), FIGURES[f]));
             else
                 rf_csv_add_text(out, heading);
         }

@@ -68,8 +68,8 @@ static bool take_page(const json_t *page, void *context, GError **error) {
     const page_reading *reading = context;
     rf_study_table *table = reading->table;
     const char *weight = reading->weight;
-    const json_t *ids = json_object_get(page, "ids");
-    const json_t *columns = json_object_get(page, "columns");
+    const json_t *ids = rf_field_at(page, "ids");
+    const json_t *columns = rf_field_at(page, "columns");
     rf_frame *rows = table->rows;
     size_t first = rows->rows;
     size_t count = json_array_size(ids);
@@ -77,17 +77,17 @@ static bool take_page(const json_t *page, void *context, GError **error) {
     rf_frame_resize(table->aside, first + count);
     for (size_t c = 0; c < rows->columns; c++) {
         const rf_column *column = &table->schema->columns[c];
-        read_cells(json_object_get(columns, column->name), column->values, count,
+        read_cells(rf_field_at(columns, column->name), column->values, count,
                    rf_frame_column(rows, c) + first);
     }
     for (size_t k = 0; k < table->aside->columns; k++)
-        read_cells(json_object_get(columns, rf_names_get(table->alternatives, k)), NULL, count,
+        read_cells(rf_field_at(columns, rf_names_get(table->alternatives, k)), NULL, count,
                    rf_frame_column(table->aside, k) + first);
-    read_cells(weight ? json_object_get(columns, weight) : json_object_get(page, "weights"), NULL,
-               count, rows->weights + first);
+    read_cells(weight ? rf_field_at(columns, weight) : rf_field_at(page, "weights"), NULL, count,
+               rows->weights + first);
     for (size_t r = 0; r < count; r++) {
         const char *id = json_string_value(json_array_get(ids, r));
-        const char *label = json_string_value(json_array_get(json_object_get(page, "labels"), r));
+        const char *label = json_string_value(json_array_get(rf_field_at(page, "labels"), r));
         double *own = &rows->weights[first + r];
         if (!weight && isnan(*own))
             *own = 1;

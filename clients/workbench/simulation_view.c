@@ -20,7 +20,7 @@ static const struct {
 };
 
 static double figure(const json_t *map, const char *measure, const char *bound) {
-    return rf_number_at(json_object_get(map, measure), bound);
+    return rf_number_at(rf_field_at(map, measure), bound);
 }
 
 static double mean(const json_t *map, const char *measure) {
@@ -28,7 +28,7 @@ static double mean(const json_t *map, const char *measure) {
 }
 
 static const json_t *baseline(const json_t *simulation, const char *key) {
-    return json_object_get(json_object_get(simulation, "baselines"), key);
+    return rf_field_at(rf_field_at(simulation, "baselines"), key);
 }
 
 static char *name_of(const json_t *curve) {
@@ -50,13 +50,13 @@ static void add_estimate(rf_grid *grid, const json_t *map, const char *measure) 
 }
 
 static const json_t *point_at(const json_t *curve, size_t index) {
-    return json_array_get(json_object_get(curve, "points"), index);
+    return json_array_get(rf_field_at(curve, "points"), index);
 }
 
 /* The points to tabulate: the last, and before it each that has at most half the labels of the
  * next. Returns where they start in `chosen`. */
 static size_t choose_points(const json_t *curve, size_t chosen[MOST_TABLE_POINTS]) {
-    size_t first = MOST_TABLE_POINTS, index = json_array_size(json_object_get(curve, "points"));
+    size_t first = MOST_TABLE_POINTS, index = json_array_size(rf_field_at(curve, "points"));
     for (double most = INFINITY; index-- && first;) {
         double labels = rf_number_at(point_at(curve, index), "labels");
         if (labels <= most) {
@@ -68,7 +68,7 @@ static size_t choose_points(const json_t *curve, size_t chosen[MOST_TABLE_POINTS
 }
 
 static void print_curves(const json_t *simulation) {
-    const json_t *curves = json_object_get(simulation, "curves"), *curve;
+    const json_t *curves = rf_field_at(simulation, "curves"), *curve;
     size_t chosen[MOST_TABLE_POINTS], first = choose_points(json_array_get(curves, 0), chosen),
                                       index;
     g_autoptr(GString) headings = g_string_new("AUC after so many labels");
@@ -97,10 +97,10 @@ typedef struct {
 } chart;
 
 static chart chart_of(const json_t *simulation) {
-    const json_t *curves = json_object_get(simulation, "curves");
+    const json_t *curves = rf_field_at(simulation, "curves");
     const json_t *first = json_array_get(curves, 0), *size = baseline(simulation, "largest");
     size_t lines = json_array_size(curves) + !isnan(mean(size, "auc"));
-    size_t points = json_array_size(json_object_get(first, "points"));
+    size_t points = json_array_size(rf_field_at(first, "points"));
     chart self = {
         lines, points, g_ptr_array_new_with_free_func(g_free), g_new(double, points), {0}};
     for (size_t p = 0; p < points; p++)
@@ -163,8 +163,8 @@ static void print_needs(const json_t *simulation) {
     g_autoptr(rf_grid) grid = rf_grid_new(headings);
     const json_t *curve;
     size_t index;
-    json_array_foreach (json_object_get(simulation, "curves"), index, curve) {
-        const json_t *last = point_at(curve, json_array_size(json_object_get(curve, "points")) - 1);
+    json_array_foreach (rf_field_at(simulation, "curves"), index, curve) {
+        const json_t *last = point_at(curve, json_array_size(rf_field_at(curve, "points")) - 1);
         add_name(grid, curve);
         rf_grid_add_number(grid, "%.0f", rf_number_at(curve, "labels_to_size"));
         rf_grid_add_number(grid, "%.0f", rf_number_at(curve, "labels_to_quality"));
@@ -189,7 +189,7 @@ static void print_payoffs(const json_t *simulation) {
         "Order of reading|>found|>per module|>per 1,000 lines|>in 20% of modules|>in 20% of lines");
     const json_t *curve;
     size_t index;
-    json_array_foreach (json_object_get(simulation, "curves"), index, curve) {
+    json_array_foreach (rf_field_at(simulation, "curves"), index, curve) {
         add_name(grid, curve);
         add_payoffs(grid, curve, budget);
     }
@@ -240,8 +240,8 @@ GString *rf_simulation_csv(const json_t *simulation) {
     rf_csv_end_row(out);
     const json_t *curve, *point;
     size_t index, p;
-    json_array_foreach (json_object_get(simulation, "curves"), index, curve)
-        json_array_foreach (json_object_get(curve, "points"), p, point)
+    json_array_foreach (rf_field_at(simulation, "curves"), index, curve)
+        json_array_foreach (rf_field_at(curve, "points"), p, point)
             add_csv_row(out, rf_string_at(curve, "learner"), rf_string_at(curve, "strategy"),
                         rf_number_at(point, "labels"), point);
     for (size_t b = 0; b < G_N_ELEMENTS(BASELINES); b++)

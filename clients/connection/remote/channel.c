@@ -223,7 +223,7 @@ rf_ticket *rf_channel_post(rf_channel *self, json_t *request, const rf_batch *ba
     json_object_set_new(tagged, "tag", json_integer(ticket->tag));
     ticket->frame = rf_pack(tagged, batch);
     ticket->unrepeatable = g_strcmp0(rf_string_at(tagged, "op"), "undo") == 0 &&
-                           !json_is_array(json_object_get(tagged, "ids")) && !(batch && batch->ids);
+                           !json_is_array(rf_field_at(tagged, "ids")) && !(batch && batch->ids);
     size_t bytes = g_bytes_get_size(ticket->frame);
     g_ptr_array_add(self->pending, ticket);
     if (bytes > RF_MAX_MESSAGE_BYTES)
@@ -261,7 +261,7 @@ json_t *rf_channel_events(rf_channel *self, uint64_t after, int wait_ms, GError 
     for (;;) {
         json_t *request = json_pack("{ss sI}", "op", "events", "after", (json_int_t)after);
         g_autoptr(json_t) reply = rf_channel_call(self, request, NULL, error);
-        json_t *events = json_object_get(reply, "events");
+        json_t *events = rf_field_at(reply, "events");
         gint64 left_us = deadline - g_get_monotonic_time();
         if (!reply || json_array_size(events) || left_us <= 0 ||
             usleep(MIN(left_us, POLL_MS * G_TIME_SPAN_MILLISECOND)) != 0)

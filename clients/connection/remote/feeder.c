@@ -22,7 +22,7 @@ struct rf_feeder {
 static json_int_t ask_next_seq(rf_feeder *self, GError **error) {
     g_autoptr(json_t) status =
         rf_channel_call(self->channel, json_pack("{ss}", "op", "status"), NULL, error);
-    const json_t *feed = json_object_get(json_object_get(status, "feeds"), self->name);
+    const json_t *feed = rf_field_at(rf_field_at(status, "feeds"), self->name);
     return status ? MAX(rf_integer_at(feed, "next_seq"), 1) : 0;
 }
 
@@ -44,7 +44,7 @@ rf_feeder *rf_feeder_on(rf_channel *channel, const char *feed, const char *role,
 static void retire(rf_feeder *self, bool counts) {
     rf_ticket *ticket = g_queue_pop_head(&self->flight);
     for (size_t i = 0; counts && i < G_N_ELEMENTS(COUNTS); i++) {
-        json_t *total = json_object_get(self->totals, COUNTS[i]);
+        json_t *total = rf_field_at(self->totals, COUNTS[i]);
         json_integer_set(total,
                          json_integer_value(total) + rf_integer_at(ticket->reply, COUNTS[i]));
     }
@@ -55,7 +55,7 @@ static void retire(rf_feeder *self, bool counts) {
 /* A duplicate of what was sent only once is another sender's put, with the same content. */
 static bool is_acknowledged(const rf_ticket *ticket) {
     return rf_reply_check(ticket->reply, NULL) &&
-           (ticket->times_sent > 1 || !json_is_true(json_object_get(ticket->reply, "duplicate")));
+           (ticket->times_sent > 1 || !json_is_true(rf_field_at(ticket->reply, "duplicate")));
 }
 
 static bool give_up(rf_feeder *self) {

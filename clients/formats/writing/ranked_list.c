@@ -26,7 +26,7 @@ static char *message_of(const json_t *module) {
 }
 
 char **rf_location_lines(const json_t *next_reply) {
-    const json_t *modules = json_object_get(next_reply, "modules");
+    const json_t *modules = rf_field_at(next_reply, "modules");
     char **lines = g_new0(char *, json_array_size(modules) + 1);
     for (size_t i = 0; i < json_array_size(modules); i++) {
         const json_t *module = json_array_get(modules, i);
@@ -41,7 +41,7 @@ json_t *rf_sarif_document(const json_t *next_reply) {
     json_t *log = rf_sarif_log_new(&RISKY_MODULE, json_pack("{ss}", "mode", mode));
     size_t i;
     const json_t *module;
-    json_array_foreach (json_object_get(next_reply, "modules"), i, module) {
+    json_array_foreach (rf_field_at(next_reply, "modules"), i, module) {
         g_autofree char *message = message_of(module);
         bool likely = g_str_equal(mode, "management") && rf_number_at(module, "risk") >= 0.5;
         rf_sarif_log_add(log, module, likely ? "warning" : "note", message);

@@ -44,18 +44,18 @@ static json_t *location_of(const json_t *module) {
 
 /* The fingerprint stands for the id, so an alert follows its module when lines move or change. */
 void rf_sarif_log_add(json_t *log, const json_t *module, const char *level, const char *message) {
-    json_t *run = json_array_get(json_object_get(log, "runs"), 0);
-    const json_t *driver = json_object_get(json_object_get(run, "tool"), "driver");
-    const char *rule = rf_string_at(json_array_get(json_object_get(driver, "rules"), 0), "id");
+    json_t *run = json_array_get(rf_field_at(log, "runs"), 0);
+    const json_t *driver = rf_field_at(rf_field_at(run, "tool"), "driver");
+    const char *rule = rf_string_at(json_array_get(rf_field_at(driver, "rules"), 0), "id");
     const char *id = rf_string_at(module, "id");
     g_autofree char *text = as_plain_text(message);
     g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, id, -1);
     double risk = rf_number_at(module, "risk");
     json_array_append_new(
-        json_object_get(run, "results"),
+        rf_field_at(run, "results"),
         json_pack("{ss si ss s{ss} s[o] s{ss#+ ss} s{sO* sO*} sf}", "ruleId", rule, "ruleIndex", 0,
                   "level", level, "message", "text", text, "locations", location_of(module),
                   "partialFingerprints", "primaryLocationLineHash", hash, FINGERPRINT_DIGITS, ":1",
-                  "moduleId/v1", id, "properties", "risk", json_object_get(module, "risk"), "size",
-                  json_object_get(module, "size"), "rank", isnan(risk) ? -1 : 100 * risk));
+                  "moduleId/v1", id, "properties", "risk", rf_field_at(module, "risk"), "size",
+                  rf_field_at(module, "size"), "rank", isnan(risk) ? -1 : 100 * risk));
 }

@@ -27,7 +27,7 @@ static bool score_riffle(const rf_recipient *engine, const rf_period *period,
                          const rf_module_table *table, scores *sum, GError **error) {
     g_autoptr(json_t) reply = rf_send_period(engine, period, "whole", NULL, table, NULL, error);
     for (size_t s = 0; reply && s < SHARE_COUNT; s++) {
-        double share = rf_number_at(json_array_get(json_object_get(reply, "shares"), s), "found");
+        double share = rf_number_at(json_array_get(rf_field_at(reply, "shares"), s), "found");
         sum->found[0][s] = sum->fixes * (isnan(share) ? SHARES[s].lines : share);
     }
     return reply && rf_recipient_tell(engine, RF_OP_WITHDRAW,

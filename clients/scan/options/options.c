@@ -68,10 +68,10 @@ bool rf_options_set(json_t *options, const char *name, const char *value, GError
     if (known->fits && !known->fits(value))
         return rf_fail(error, RF_ERROR_USAGE, "--%s takes %s, not \"%s\"", name, known->takes,
                        value);
-    if (!json_object_get(options, name) || !known->repeats)
+    if (!rf_field_at(options, name) || !known->repeats)
         json_object_set_new(options, name, known->repeats ? json_array() : json_string(value));
     if (known->repeats && *value)
-        json_array_append_new(json_object_get(options, name), json_string(value));
+        json_array_append_new(rf_field_at(options, name), json_string(value));
     g_autoptr(rf_fix_rule) trial =
         rf_fix_rule_new(rf_option(options, "fixes"), rf_option(options, "cosmetic"), NULL, error);
     return trial;
@@ -126,7 +126,7 @@ static bool read_setting(json_t *options, rf_text line, GError **error) {
     const char *value = unquoted(g_strstrip(parts[1]));
     if (g_str_equal(known->name, "fixes-from") && g_path_is_absolute(value))
         return rf_fail(error, RF_ERROR_INVALID, "fixes-from names a committed file, from the root");
-    if (!known->repeats && json_object_get(options, known->name))
+    if (!known->repeats && rf_field_at(options, known->name))
         return rf_fail(error, RF_ERROR_INVALID, "%s is set twice", known->name);
     g_autoptr(GError) cause = NULL;
     return rf_options_set(options, known->name, value, &cause) ||

@@ -19,7 +19,7 @@ static const rf_touched_module *touched_at(const review *self, size_t i) {
 
 /* A project from another release may have other columns, and then cannot judge these rows. */
 static bool can_rank(const json_t *schema, const rf_scan *scan) {
-    const json_t *record = json_object_get(json_object_get(schema, "settings"), "scan");
+    const json_t *record = rf_field_at(rf_field_at(schema, "settings"), "scan");
     g_autoptr(rf_schema) own = rf_schema_new();
     bool fits = json_is_object(record) && rf_schema_define(own, schema, NULL) &&
                 !g_strcmp0(rf_string_at(record, "per"), scan->per_file ? "file" : "function");
@@ -77,13 +77,13 @@ static json_t *open_findings(rf_connection *project, GError **error) {
     json_t *by_id = json_object();
     size_t i;
     json_t *finding;
-    json_array_foreach (json_object_get(reply, "findings"), i, finding) {
+    json_array_foreach (rf_field_at(reply, "findings"), i, finding) {
         const char *id = rf_string_at(finding, "id");
         if (!rf_finding_is_open(finding))
             continue;
-        if (!json_object_get(by_id, id))
+        if (!rf_field_at(by_id, id))
             json_object_set_new(by_id, id, json_array());
-        json_array_append(json_object_get(by_id, id), finding);
+        json_array_append(rf_field_at(by_id, id), finding);
     }
     return by_id;
 }
@@ -94,10 +94,10 @@ static void complete_modules(json_t *modules, const json_t *extras, const json_t
     json_t *module;
     json_array_foreach (modules, i, module) {
         const char *id = rf_string_at(module, "id");
-        json_object_update(module, json_object_get(extras, id));
+        json_object_update(module, rf_field_at(extras, id));
         g_autofree char *old_id = g_strconcat(rf_string_at(module, "old_path"),
                                               id + strlen(rf_string_at(module, "path")), NULL);
-        json_t *own = json_object_get(findings, json_object_get(findings, id) ? id : old_id);
+        json_t *own = rf_field_at(findings, rf_field_at(findings, id) ? id : old_id);
         json_object_set_new(module, "findings", own ? json_incref(own) : json_array());
     }
 }
@@ -131,7 +131,7 @@ json_t *rf_review(const rf_range *range, rf_scan *scan, rf_connection *project,
     json_t *missing = findings ? rf_missing_companions(range, scan, touched->paths, error) : NULL;
     if (!missing)
         return NULL;
-    complete_modules(json_object_get(reply, "modules"), extras, findings);
+    complete_modules(rf_field_at(reply, "modules"), extras, findings);
     json_object_update_new(
         reply, json_pack("{so so}", "change", describe_change(&self, !engine), "missing", missing));
     return g_steal_pointer(&reply);

@@ -17,7 +17,7 @@ static uint64_t hash_rules(const rf_scan *scan) {
         json_pack("[iiibb]", RF_OUTLINE_VERSION, RF_HISTORY_DAYS, (int)scan->period_months,
                   scan->per_file, rf_option_is(scan->options, "tests", "yes"));
     for (size_t i = 0; i < G_N_ELEMENTS(OPTIONS); i++)
-        json_array_append_new(rules, json_pack("O?", json_object_get(scan->options, OPTIONS[i])));
+        json_array_append_new(rules, json_pack("O?", rf_field_at(scan->options, OPTIONS[i])));
     g_autofree char *text = json_dumps(rules, JSON_COMPACT);
     uint64_t hash = hash_text(text, 0);
     for (size_t column = 0; column < RF_COLUMN_COUNT; column++)
@@ -45,7 +45,7 @@ char *rf_period_note(const rf_scan *scan, const rf_period *period) {
 json_t *rf_held_periods(const json_t *forecasts) {
     json_t *held = json_array(), *forecast;
     size_t i;
-    json_array_foreach (json_object_get(forecasts, "forecasts"), i, forecast) {
+    json_array_foreach (rf_field_at(forecasts, "forecasts"), i, forecast) {
         const char *note = rf_string_at(forecast, "note");
         if (note && g_str_has_prefix(rf_string_at(forecast, "name"), RF_SCAN_EXTRACTOR " ") &&
             g_regex_match_simple("^[0-9a-f]{40,64}( [0-9a-f]{16}){2}$", note, 0, 0))
@@ -55,9 +55,8 @@ json_t *rf_held_periods(const json_t *forecasts) {
 }
 
 static int64_t end_of(const json_t *held) {
-    return json_is_true(json_object_get(held, "resolved"))
-               ? rf_integer_at(held, "outcome_time") / 1000
-               : INT64_MAX;
+    return json_is_true(rf_field_at(held, "resolved")) ? rf_integer_at(held, "outcome_time") / 1000
+                                                       : INT64_MAX;
 }
 
 /* For a period from before those that this scan would replay. */

@@ -20,7 +20,7 @@ typedef struct {
 } publishing;
 
 static const json_t *last_scan(const json_t *schema) {
-    const json_t *record = json_object_get(json_object_get(schema, "settings"), "scan");
+    const json_t *record = rf_field_at(rf_field_at(schema, "settings"), "scan");
     return json_is_object(record) ? record : NULL;
 }
 
@@ -28,7 +28,7 @@ static const json_t *last_scan(const json_t *schema) {
 static bool is_from_first_release(const json_t *schema) {
     size_t i;
     const json_t *column;
-    json_array_foreach (json_object_get(schema, "columns"), i, column)
+    json_array_foreach (rf_field_at(schema, "columns"), i, column)
         if (!g_strcmp0(rf_string_at(column, "extractor"), RF_SCAN_EXTRACTOR) &&
             !g_strcmp0(rf_string_at(column, "name"), "total_lines"))
             return true;
@@ -36,7 +36,7 @@ static bool is_from_first_release(const json_t *schema) {
 }
 
 json_t *rf_remembered_options(const json_t *schema) {
-    const json_t *options = json_object_get(last_scan(schema), "remembered");
+    const json_t *options = rf_field_at(last_scan(schema), "remembered");
     if (json_is_object(options))
         return json_deep_copy(options);
     return is_from_first_release(schema) ? json_pack("{ss ss}", "per", "file", "tests", "yes")
@@ -52,7 +52,7 @@ static bool count_kin(const json_t *page, void *context, G_GNUC_UNUSED GError **
     kinship *self = context;
     size_t i;
     const json_t *id;
-    json_array_foreach (json_object_get(page, "ids"), i, id) {
+    json_array_foreach (rf_field_at(page, "ids"), i, id) {
         const char *text = json_string_value(id);
         self->held++;
         self->known += rf_names_find(self->paths, (rf_text){text, strcspn(text, ":")}) != RF_NONE;
@@ -62,7 +62,7 @@ static bool count_kin(const json_t *page, void *context, G_GNUC_UNUSED GError **
 
 /* A repository may move, or be cloned anew for each scan; then it still knows most of the files. */
 static bool check_same_repository(const publishing *self, const char *root, GError **error) {
-    const char *earlier = rf_string_at(json_object_get(self->schema, "settings"), "repository");
+    const char *earlier = rf_string_at(rf_field_at(self->schema, "settings"), "repository");
     if (!earlier || g_str_equal(earlier, root))
         return true;
     kinship kin = {.paths = self->scan->history->paths};
@@ -101,7 +101,7 @@ static bool read_what_is_new(publishing *self, GError **error) {
         self->next.kept = rf_continuation_of(scan, self->held, true).kept;
     bool sees_little =
         is_cut && rf_log_tip(scan->log)->time - scan->log->commits[0].time < YEAR_SECONDS;
-    bool had_more = json_is_true(json_object_get(last_scan(self->schema), "whole_history"));
+    bool had_more = json_is_true(rf_field_at(last_scan(self->schema), "whole_history"));
     self->knows_less =
         (has_gaps || sees_little) && (had_more || is_from_first_release(self->schema));
     return true;
@@ -121,7 +121,7 @@ static json_t *record_of(const publishing *self, json_t *remembered) {
 static bool withdraw_outdated(const publishing *self, GError **error) {
     g_autoptr(json_t) names = json_array();
     for (size_t i = self->next.kept; i < json_array_size(self->held); i++)
-        json_array_append(names, json_object_get(json_array_get(self->held, i), "name"));
+        json_array_append(names, rf_field_at(json_array_get(self->held, i), "name"));
     return !json_array_size(names) ||
            rf_recipient_tell(&self->project, RF_OP_WITHDRAW, json_pack("{sO}", "forecasts", names),
                              NULL, error);
@@ -149,7 +149,7 @@ static bool send_periods(publishing *self, GError **error) {
 }
 
 static bool remove_page(const json_t *page, void *connection, GError **error) {
-    json_t *ids = json_object_get(page, "ids");
+    json_t *ids = rf_field_at(page, "ids");
     rf_recipient project = rf_project_recipient(connection);
     return !json_array_size(ids) ||
            rf_recipient_tell(&project, RF_OP_REMOVE,
@@ -169,10 +169,10 @@ static bool retire_old_columns(const publishing *self, GError **error) {
     g_autoptr(json_t) old = json_array();
     size_t i;
     const json_t *column;
-    json_array_foreach (json_object_get(self->schema, "columns"), i, column)
+    json_array_foreach (rf_field_at(self->schema, "columns"), i, column)
         if (!g_strcmp0(rf_string_at(column, "extractor"), RF_SCAN_EXTRACTOR) &&
             rf_names_find(given, rf_text_of(rf_string_at(column, "name"))) == RF_NONE)
-            json_array_append(old, json_object_get(column, "name"));
+            json_array_append(old, rf_field_at(column, "name"));
     return !json_array_size(old) ||
            (drop_reference_rows(self, error) &&
             tell_if_allowed(self, RF_OP_RETIRE, json_pack("{sO}", "columns", old), error));

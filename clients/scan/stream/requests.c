@@ -50,15 +50,15 @@ void rf_add_table_row(rf_batch_builder *builder, const rf_names *columns,
 
 static json_t *definition_for(const json_t *schema, GError **error) {
     g_autoptr(json_t) goal =
-        json_is_true(json_object_get(schema, "goal_given"))
-            ? json_incref(json_object_get(schema, "goal"))
+        json_is_true(rf_field_at(schema, "goal_given"))
+            ? json_incref(rf_field_at(schema, "goal"))
             : json_pack("{ss s[ss] ss}", "name", "bug", "classes", "good", "bad", "target", "bad");
-    if (json_array_size(json_object_get(goal, "classes")) != 2) {
+    if (json_array_size(rf_field_at(goal, "classes")) != 2) {
         g_set_error(
             error, RF_ERROR, RF_ERROR_CONFLICT,
             "history gives two classes, and this project's goal \"%s\" has %zu; give the scan "
             "a project of its own with --dir",
-            rf_string_at(goal, "name"), json_array_size(json_object_get(goal, "classes")));
+            rf_string_at(goal, "name"), json_array_size(rf_field_at(goal, "classes")));
         return NULL;
     }
     json_t *columns = json_array();

@@ -13,7 +13,7 @@ struct rf_stories {
 };
 
 rf_stories *rf_stories_new(const rf_address *address, const json_t *settings, GError **error) {
-    const json_t *record = json_object_get(settings, "scan");
+    const json_t *record = rf_field_at(settings, "scan");
     const char *root = rf_string_at(settings, "repository"),
                *revision = rf_string_at(record, "commit");
     if (!root || !revision) {
@@ -28,7 +28,7 @@ rf_stories *rf_stories_new(const rf_address *address, const json_t *settings, GE
         return NULL;
     self->cache_directory = rf_scan_cache_directory(address, self->repository->root);
     rf_git_access access = {self->repository, {self->cache_directory, true}, NULL};
-    self->scan = rf_scan_new(&access, json_object_get(record, "options"), commit, 0, error);
+    self->scan = rf_scan_new(&access, rf_field_at(record, "options"), commit, 0, error);
     if (!self->scan || !rf_scan_read(self->scan, 0, error))
         return NULL;
     self->table = rf_replay_next(self->scan->replay);
