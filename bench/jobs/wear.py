@@ -58,5 +58,5 @@ def wide_table(bench: Bench, rows: int, columns: int) -> None:
 
 def run(bench: Bench) -> None:
     late_reports(bench, 50_000)
-    many_leases(bench, 9000)
+    many_leases(bench, 9000 if bench.full else 2000)
     wide_table(bench, 5000, 2000)

@@ -89,7 +89,7 @@ void rf_put_free(rf_put *self) {
 static void apply_rows(rf_put *self, bool more_follow) {
     size_t rows = self->batch.rows;
     g_autofree rf_text *own_ids = self->batch.ids ? NULL : g_new(rf_text, rows + 1);
-    g_autoptr(rf_names) invented = own_ids ? invent_ids(self, own_ids) : NULL;
+    rf_names *invented = own_ids ? invent_ids(self, own_ids) : NULL;
     g_autofree uint32_t *modules = g_new(uint32_t, rows + 1);
     g_autofree uint8_t *effects = g_new(uint8_t, rows);
     g_autofree bool *is_first = g_new(bool, rows);
@@ -112,6 +112,7 @@ static void apply_rows(rf_put *self, bool more_follow) {
     if (!self->table->is_reference && (!more_follow || self->classes))
         rf_follow_arrivals(self->ledger, modules, rows, self->counts);
     rf_put_labels(self);
+    rf_names_free(invented);
 }
 
 void rf_put_apply(rf_put *self, bool more_follow) {

@@ -74,7 +74,7 @@ static void decide_effects(rf_put *self, const rf_series *digests) {
 }
 
 static uint32_t given_or(const double *values, size_t row, uint32_t offset, uint32_t otherwise) {
-    return isnan(rf_note_at(values, row)) ? otherwise : (uint32_t)values[row] + offset;
+    return !values || isnan(values[row]) ? otherwise : (uint32_t)values[row] + offset;
 }
 
 /* Whether a row that brings no digest leaves its module's. Changed values cast doubt on it, unless
@@ -103,7 +103,8 @@ static void record_origins(rf_put *self, const rf_series *digests) {
         uint64_t digest = rf_digest_at(digests, r);
         origins[count] = (rf_origin){
             .digest = digest || !keeps_digest(self, r) ? digest : held.digest,
-            .fixed_at_ms = isnan(rf_note_at(fixed_at, r)) ? held.fixed_at_ms : (int64_t)fixed_at[r],
+            .fixed_at_ms =
+                !fixed_at || isnan(fixed_at[r]) ? held.fixed_at_ms : (int64_t)fixed_at[r],
             .path_plus_one = given_or(paths, r, 1, held.path_plus_one),
             /* A reason that is not given again has stopped being true. */
             .reason_plus_one = given_or(reasons, r, 1, reasons ? 0 : held.reason_plus_one),
