@@ -272,9 +272,9 @@ json_t *rf_verdict_document(const rf_verdict *self, bool is_proven) {
     g_autofree char *summary = found.is_known ? summary_of(self, &found, is_proven)
                                               : summary_without_figures(self, is_proven);
     json_t *map = json_pack(
-        "{ss sI sI sI so so ss}", "summary", summary, "rows", (json_int_t)(rows[0] + rows[1]),
-        "target_rows", (json_int_t)rows[1], "compared_rows", (json_int_t)found.compared,
-        "beats_random",
+        "{ss sI sI sI so so ss}", "summary", summary, "rows",
+        (json_int_t)rows[0] + (json_int_t)rows[1], "target_rows", (json_int_t)rows[1],
+        "compared_rows", (json_int_t)found.compared, "beats_random",
         found.is_known || is_proven ? json_boolean(beats_random(&found, is_proven)) : json_null(),
         "beats_size", result >= WORSE ? json_boolean(result == BEATS) : json_null(), "against_size",
         AGAINST_SIZE[result].name);

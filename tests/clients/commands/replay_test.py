@@ -83,7 +83,8 @@ def widened(rows, columns):
     draw = random.Random(2)
     names = "".join(f"x{column}," for column in range(columns))
     cells = ("".join(f"{draw.randrange(50)}," for _ in range(columns)) for _ in rows[1:])
-    return [row.replace(",", "," + more, 1) for row, more in zip(rows, [names, *cells])]
+    pairs = zip(rows, [names, *cells], strict=True)
+    return [row.replace(",", "," + more, 1) for row, more in pairs]
 
 
 def turning(row, size):

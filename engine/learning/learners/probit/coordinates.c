@@ -73,7 +73,7 @@ rf_coordinates rf_coordinates_of(const rf_schema *schema, const rf_block *basis)
     size_t discrete_count = 0;
     for (size_t c = 0; c < schema->column_count; c++)
         discrete_count += schema->columns[c].type == RF_DISCRETE && rf_block_has_cell(basis, c);
-    size_t most = CLAMP(MOST_VALUES_IN_ALL / MAX(discrete_count, 1U), 2, MOST_VALUES);
+    size_t most = CLAMP(discrete_count ? MOST_VALUES_IN_ALL / discrete_count : 0, 2, MOST_VALUES);
     rf_coordinates self = with_room(schema->column_count + discrete_count * most);
     g_autofree double *scratch = g_new(double, basis->rows + 1);
     for (size_t c = 0; c < schema->column_count; c++)

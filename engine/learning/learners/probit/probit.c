@@ -31,7 +31,7 @@ static size_t rows_within_bounds(const rf_probit *self, size_t most, const rf_bl
     size_t columns = 0;
     for (size_t c = 0; c < self->schema->column_count; c++)
         columns += rf_block_has_cell(one, c) || rf_block_has_cell(other, c);
-    return CLAMP(MOST_CELLS / MAX(columns, 1U), most / 8, most);
+    return columns ? CLAMP(MOST_CELLS / columns, most / 8, most) : most;
 }
 
 static rf_fitting fitting_of(const rf_probit *self, const rf_tier *tier) {
