@@ -8,7 +8,7 @@ from harness import Bench, Result, duration
 
 MODULES = 20_000
 NIGHTS = (1, 100, 1000)
-CASES = {
+CASES: dict[str, tuple[list[str], int]] = {
     "no labels": (["--unlabelled"], 0),
     "`--replace` and a person's label every week": (["--unlabelled", "--replace"], 7),
     "all labels fed again": ([], 0),
