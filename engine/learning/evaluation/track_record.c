@@ -160,7 +160,8 @@ static char *outcomes_in(const tally *self) {
 }
 
 char *rf_track_record_reason(const rf_track_record *self) {
-    g_autofree char *outcomes = outcomes_in(&self->grounds);
+    g_autofree char *outcomes =
+        self->grounds.outcomes == 1 ? g_strdup("outcome") : outcomes_in(&self->grounds);
     return g_strdup_printf("in the last %s, the part of the list in which chance puts %.0f%% of "
                            "the defective modules held %s%.0f%%",
                            outcomes, 100 * FIRST_PART, self->is_proven ? "" : "only ",
