@@ -36,14 +36,14 @@ static double fold_sign(size_t coordinate) {
 /* Fills the features of a tile's rows that come before the likenesses. */
 static void compute_linear(rf_features *self, const rf_block *tile, double *features) {
     size_t count = self->residuals.coordinates.count;
-    double bulks[TILE_ROWS];
-    rf_residuals_read(&self->residuals, tile, self->tile, bulks);
+    double bignesses[TILE_ROWS];
+    rf_residuals_read(&self->residuals, tile, self->tile, bignesses);
     for (size_t r = 0; r < tile->rows; r++, features += self->width) {
         const double *residuals = self->tile + r * count;
         double *linear = features + RF_FIRST_LINEAR_FEATURE;
         memset(features + self->width - 8, 0, 8 * sizeof *features);
         features[RF_CONSTANT_FEATURE] = 1;
-        features[RF_BULK_FEATURE] = bulks[r];
+        features[RF_BIGNESS_FEATURE] = bignesses[r];
         memcpy(linear, residuals, self->linear_count * sizeof *linear);
         for (size_t lap = MOST_LINEAR; lap < count; lap += MOST_LINEAR)
             for (size_t i = 0; i < MIN(MOST_LINEAR, count - lap); i++)
@@ -51,9 +51,9 @@ static void compute_linear(rf_features *self, const rf_block *tile, double *feat
     }
 }
 
-/* Overlapping triangles across the usual range of the bulk, for classes that lie between others. */
-static void compute_bands(double bulk, double *bands) {
-    double place = bulk / BAND_SPACING + (BANDS - 1) / 2.0;
+/* Overlapping triangles across the usual range of bigness, for classes that lie between others. */
+static void compute_bands(double bigness, double *bands) {
+    double place = bigness / BAND_SPACING + (BANDS - 1) / 2.0;
     for (int b = 0; b < BANDS; b++) {
         double nearness = 1 - fabs(place - b);
         bands[b] = nearness > 0 ? nearness : 0;
@@ -90,7 +90,7 @@ rf_features *rf_features_new(const rf_schema *schema, const rf_block *basis, boo
         rf_block tile = rf_block_slice(basis, first, MIN(rows - first, TILE_ROWS));
         compute_linear(self, &tile, linear + first * self->width);
     }
-    rf_point_list points = {linear + RF_BULK_FEATURE, rows, 1 + self->linear_count, self->width};
+    rf_point_list points = {linear + RF_BIGNESS_FEATURE, rows, 1 + self->linear_count, self->width};
     self->landmarks = rf_landmarks_among(&points, landmark_count, for_many_labels);
     return self;
 }
@@ -118,11 +118,11 @@ size_t rf_features_landmark_count(const rf_features *self) {
 
 static void compute_tile(rf_features *self, const rf_block *tile, double *features) {
     compute_linear(self, tile, features);
-    rf_landmarks_liken(&self->landmarks, features + RF_BULK_FEATURE, tile->rows, self->width,
+    rf_landmarks_liken(&self->landmarks, features + RF_BIGNESS_FEATURE, tile->rows, self->width,
                        features + self->first_likeness);
     for (size_t r = 0; r < tile->rows; r++, features += self->width) {
         const double *residuals = self->tile + r * self->residuals.coordinates.count;
-        compute_bands(features[RF_BULK_FEATURE], features + self->first_band);
+        compute_bands(features[RF_BIGNESS_FEATURE], features + self->first_band);
         for (size_t f = 0; f < self->favourite_count; f++)
             features[self->first_favourite + f] =
                 self->favourites[f] == RF_NONE ? 0 : residuals[self->favourites[f]];
@@ -208,7 +208,7 @@ rf_features *rf_features_thaw(const rf_schema *schema, rf_reader *in) {
 void rf_features_add_spread(const rf_features *self, const rf_spread *spread, double *covariance) {
     size_t diagonal = self->width + 1, count = self->landmarks.count;
     covariance[RF_CONSTANT_FEATURE * diagonal] += spread->constant;
-    covariance[RF_BULK_FEATURE * diagonal] += spread->bulk;
+    covariance[RF_BIGNESS_FEATURE * diagonal] += spread->bigness;
     for (size_t i = RF_FIRST_LINEAR_FEATURE; i < self->first_likeness; i++)
         covariance[i * diagonal] += spread->linear / MAX(self->residuals.variance, 1);
     for (size_t l = 0; l < count; l++)
@@ -226,5 +226,5 @@ void rf_features_slopes(const rf_features *self, const double *weights, double *
     for (size_t f = 0; f < self->favourite_count; f++)
         if (self->favourites[f] != RF_NONE)
             slopes[self->favourites[f]] += weights[self->first_favourite + f];
-    rf_residuals_to_slopes(&self->residuals, weights[RF_BULK_FEATURE], slopes);
+    rf_residuals_to_slopes(&self->residuals, weights[RF_BIGNESS_FEATURE], slopes);
 }

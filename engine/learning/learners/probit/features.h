@@ -1,15 +1,15 @@
-/* The features that `probit` is linear in: φ = [1, bulk, residuals, likeness to landmarks, bands of
- * the bulk]. */
+/* The features that `probit` is linear in: φ = [1, bigness, residuals, likeness to landmarks, bands
+ * of the bigness]. */
 #pragma once
 
 #include "engine/learning/codecs/bytes.h"
 #include "engine/learning/learners/probit/coordinates.h"
 
-enum { RF_CONSTANT_FEATURE, RF_BULK_FEATURE, RF_FIRST_LINEAR_FEATURE };
+enum { RF_CONSTANT_FEATURE, RF_BIGNESS_FEATURE, RF_FIRST_LINEAR_FEATURE };
 
 /* The prior variance that each group of features adds to a typical module's score. */
 typedef struct {
-    double constant, bulk, linear, landmarks, bands;
+    double constant, bigness, linear, landmarks, bands;
 } rf_spread;
 
 typedef struct rf_features rf_features;

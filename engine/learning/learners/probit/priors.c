@@ -7,7 +7,7 @@ enum { TRIAL_ROWS = 256 };
 
 static const struct {
     const char *words;
-    double constant, bulk; /* the mean weights */
+    double constant, bigness; /* the mean weights */
     rf_spread spread;
     double log_odds[RF_STANCE_COUNT]; /* before any label: usual, doubtful, neutral */
 } PRIORS[RF_PRIOR_COUNT] = {
@@ -28,7 +28,7 @@ static rf_posterior *start_from(const rf_class_task *self, rf_prior prior) {
                                ? rf_posterior_copy(self->reference)
                                : rf_posterior_new(rf_features_width(self->map));
     belief->mean[RF_CONSTANT_FEATURE] += PRIORS[prior].constant;
-    belief->mean[RF_BULK_FEATURE] += PRIORS[prior].bulk;
+    belief->mean[RF_BIGNESS_FEATURE] += PRIORS[prior].bigness;
     rf_features_add_spread(self->map, &PRIORS[prior].spread, belief->covariance);
     return belief;
 }

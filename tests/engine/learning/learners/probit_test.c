@@ -44,7 +44,7 @@ Test(probit, chances_follow_the_normal_distribution_far_into_its_tail) {
     }
 }
 
-Test(probit, orders_by_bulk_before_any_label_with_or_without_a_size_column) {
+Test(probit, orders_by_bigness_before_any_label_with_or_without_a_size_column) {
     g_autoptr(rf_specimen) table = rf_codebase_drawn(2000, (rf_causes){.size = 2}, 1);
     cr_assert_gt(auc_after(table, 0), 0.9);
     table->schema->size_column = RF_NONE;
