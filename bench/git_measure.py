@@ -77,13 +77,9 @@ def origins(line: int, since: list[Hunk]) -> list[int]:
 def owners_of(modules: list[Module]) -> dict[str, dict[int, int]]:
     """For each path and line, the place in the list of the shortest module that spans it."""
     owners: dict[str, dict[int, int]] = defaultdict(dict)
-    for place in sorted(
-        range(len(modules)), key=lambda p: modules[p]["line"] - modules[p]["end_line"]
-    ):
-        module = modules[place]
-        owners[module["path"]].update(
-            dict.fromkeys(range(module["line"] - 1, module["end_line"]), place)
-        )
+    spans = [range(module["line"] - 1, module["end_line"]) for module in modules]
+    for place in sorted(range(len(modules)), key=lambda place: -len(spans[place])):
+        owners[modules[place]["path"]].update(dict.fromkeys(spans[place], place))
     return owners
 
 

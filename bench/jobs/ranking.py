@@ -70,7 +70,7 @@ def scan_month_by_month(bench: Bench, repository: Path, periods: list[Any]) -> l
     git_measure.git(
         bench.scratch, "clone", "--quiet", "--bare", "--shared", str(repository), str(clone)
     )
-    options = ["--prior", held_out_prior(bench, repository, "function"), "--period", "1m"]
+    options = ["--prior", str(held_out_prior(bench, repository, "function")), "--period", "1m"]
     months = []
     for period in periods:
         start, end = period["at"]["commit"], period["until"]["commit"]

@@ -105,7 +105,8 @@ json_t *rf_scan_backtest(const rf_scan *scan, const rf_backtest_options *options
     rf_recipient engine = rf_engine_recipient(own);
     if (!rf_recipient_tell(&engine, RF_OP_CONFIGURE,
                            json_pack("{sI}", "seed", (json_int_t)options->seed), NULL, error) ||
-        !rf_send_setup(&engine, scan, NULL, json_object(), options->prior, error))
+        !rf_send_setup(&engine, scan, NULL, json_pack("{ss}", "order", "density"), options->prior,
+                       error))
         return NULL;
     g_autoptr(json_t) periods = json_array();
     scores sum = {0};

@@ -107,15 +107,21 @@ static bool read_what_is_new(publishing *self, GError **error) {
     return true;
 }
 
-static json_t *record_of(const publishing *self, json_t *remembered) {
+/* A project of release 0.1.0 keeps its order, on which programs may rely. */
+static const char *order_of(const json_t *schema) {
+    const char *earlier = rf_optional_string(last_scan(schema), "order");
+    return earlier && *earlier ? earlier : is_from_first_release(schema) ? "risk" : "density";
+}
+
+static json_t *record_of(const publishing *self, const json_t *schema, json_t *remembered) {
     const rf_scan *scan = self->scan;
     const rf_commit *tip = rf_log_tip(scan->log);
     bool is_whole = !scan->log->is_cut && !rf_code_history_has_gaps(scan->history);
-    return json_pack("{ss sI ss si sb sO sO}", "commit", tip->id, "time",
-                     (json_int_t)tip->time * 1000, "per", scan->per_file ? "file" : "function",
-                     "period_months", (int)scan->period_months, "whole_history",
-                     is_whole || self->knows_less, "options", scan->options, "remembered",
-                     remembered);
+    return json_pack("{ss ss sI ss si sb sO sO}", "order", order_of(schema), "commit", tip->id,
+                     "time", (json_int_t)tip->time * 1000, "per",
+                     scan->per_file ? "file" : "function", "period_months",
+                     (int)scan->period_months, "whole_history", is_whole || self->knows_less,
+                     "options", scan->options, "remembered", remembered);
 }
 
 static bool withdraw_outdated(const publishing *self, GError **error) {
@@ -196,7 +202,8 @@ json_t *rf_scan_publish(rf_scan *scan, rf_connection *connection, const json_t *
     publishing self = {scan, connection, rf_project_recipient(connection), schema, .held = held};
     if (!forecasts || !read_what_is_new(&self, error) || !check_has_code(scan, error) ||
         !check_same_repository(&self, root, error) || !withdraw_outdated(&self, error) ||
-        !rf_send_setup(&self.project, scan, schema, record_of(&self, remembered), prior, error) ||
+        !rf_send_setup(&self.project, scan, schema, record_of(&self, schema, remembered), prior,
+                       error) ||
         !tell_if_allowed(&self, RF_OP_CONFIGURE, json_pack("{ss}", "repository", root), error) ||
         !retire_old_columns(&self, error) || !send_periods(&self, error))
         return NULL;

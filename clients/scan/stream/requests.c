@@ -3,7 +3,7 @@
 #include "clients/scan/priors/shipped.h"
 
 /* The cost of opening a function is in lines. */
-enum { SAMPLED_ROWS = 1000, OPENING_COST = 10 };
+enum { SAMPLED_ROWS = 1000, OPENING_COST = 3 };
 
 static json_t *call_project(void *connection, rf_op op, json_t *fields, const rf_batch *batch,
                             GError **error) {
@@ -76,8 +76,8 @@ bool rf_send_setup(const rf_recipient *to, const rf_scan *scan, const json_t *sc
         g_base64_encode(g_bytes_get_data(model, NULL), g_bytes_get_size(model));
     g_autoptr(json_t) settings =
         json_pack("{so s[s] ss ss si sf ss}", "scan", record, "learners", "poisson", "strategy",
-                  scan->per_file ? "likeliest" : "reading", "order",
-                  scan->per_file ? "risk" : "density", "opening_cost", OPENING_COST, "period_days",
+                  scan->per_file ? "likeliest" : "reading", "order", rf_string_at(record, "order"),
+                  "opening_cost", OPENING_COST, "period_days",
                   round(scan->period_months * 365.0 / 12), "prior", encoded);
     json_t *definition = definition_for(schema, error);
     return definition && rf_recipient_tell(to, RF_OP_DEFINE, definition, NULL, error) &&

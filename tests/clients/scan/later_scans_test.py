@@ -233,6 +233,9 @@ def test_a_project_of_the_first_release_stays_one_of_files_with_its_labels(riffl
     for _ in range(2):
         assert ids(scan(riffle, repo)) == set(repo.files) - set(labels)
         assert {name: riffle.json("show", name)["label"] for name in labels} == labels
+        assert riffle.json("configure")["order"] == "risk"
+    scan(riffle, repo, "--per", "file", "--dir", "new")
+    assert riffle.json("configure", "--dir", "new")["order"] == "density"
     status = riffle.json("status")
     assert (status["reference"], status["incomplete"]) == (0, 0) and forecasts(riffle)
     measures = [measure["name"] for measure in riffle.json("show", "part2/unit2.c")["measures"]]
