@@ -223,6 +223,6 @@ bool rf_schema_define(rf_schema *self, const json_t *definition, GError **error)
     const json_t *id_columns = json_object_get(definition, "id_columns");
     if (id_columns && !define_id_columns(self, id_columns, error))
         return false;
-    const char *size = rf_string_at(definition, "size");
+    const char *size = rf_optional_string(definition, "size");
     return !size || define_size(self, size, error);
 }

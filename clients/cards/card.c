@@ -110,13 +110,13 @@ static void add_news(json_t *card, const char *labeler) {
 
 json_t *rf_card_facts(rf_cards *self, const json_t *query, const char *labeler, GError **error) {
     json_t *request = json_pack("{ss sO* sO*}", "op", "module", "id", rf_field_at(query, "id"),
-                                "version", rf_field_at(query, "version"));
+                                "version", rf_optional_field(query, "version"));
     g_autoptr(json_t) card = rf_cards_call(self, request, error);
     g_autoptr(json_t) schema =
         card ? rf_cards_call(self, json_pack("{ss}", "op", "schema"), error) : NULL;
     if (!schema)
         return NULL;
-    if (!json_is_integer(rf_field_at(card, "version"))) {
+    if (!json_is_integer(rf_optional_field(card, "version"))) {
         g_set_error(error, RF_ERROR, RF_ERROR_UNKNOWN,
                     "\"%s\" holds modules, and is not one itself", rf_string_at(query, "id"));
         return NULL;

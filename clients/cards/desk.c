@@ -122,21 +122,21 @@ static bool is_shown(const rf_desk *self, const json_t *answer) {
 }
 
 static bool is_skip(const json_t *answer) {
-    return json_is_true(rf_field_at(answer, "skip"));
+    return json_is_true(rf_optional_field(answer, "skip"));
 }
 
 static bool is_withdrawal(const json_t *answer) {
-    return !is_skip(answer) && !rf_string_at(answer, "label");
+    return !is_skip(answer) && !rf_optional_string(answer, "label");
 }
 
 /* Sending it twice does no harm. */
 static bool send_answer(rf_desk *self, const json_t *answer, GError **error) {
-    const char *label = rf_string_at(answer, "label");
+    const char *label = rf_optional_string(answer, "label");
     json_t *request = new_request(self, label ? "label" : is_skip(answer) ? "skip" : "undo");
     json_object_set_new(request, "ids", json_pack("[O]", rf_field_at(answer, "id")));
     if (label || !is_skip(answer))
         json_object_set_new(request, "versions", json_pack("[O]", rf_field_at(answer, "version")));
-    const char *note = rf_string_at(answer, "note");
+    const char *note = rf_optional_string(answer, "note");
     if (label)
         json_object_update_new(
             request, json_pack("{s[s] s[s]}", "labels", label, "notes", note ? note : ""));
@@ -145,7 +145,7 @@ static bool send_answer(rf_desk *self, const json_t *answer, GError **error) {
 
 /* What the labeler had said of the card's version, before `answer`. */
 static json_t *answer_before(const json_t *card, const json_t *answer) {
-    const json_t *own = rf_field_at(card, "own");
+    const json_t *own = rf_optional_field(card, "own");
     return json_pack("{sO sO ss* ss* sb}", "id", rf_field_at(card, "id"), "version",
                      rf_field_at(card, "version"), "label", rf_string_at(own, "label"), "note",
                      rf_string_at(own, "note"), "skip", !own && is_withdrawal(answer));
@@ -153,7 +153,7 @@ static json_t *answer_before(const json_t *card, const json_t *answer) {
 
 /* Whether there was news that the labeler had neither read on the card nor been told since. */
 static bool tell_news(rf_desk *self, const json_t *answer, json_t *news) {
-    const json_t *read = rf_field_at(answer, "news");
+    const json_t *read = rf_optional_field(answer, "news");
     g_autoptr(json_t) telling = json_pack("[OO]", rf_field_at(answer, "id"), news);
     if (!read || !json_string_length(news) || json_equal(read, news) ||
         json_equal(telling, self->told))
@@ -172,7 +172,7 @@ static bool prepare(rf_desk *self, json_t *change, GError **error) {
     g_autoptr(json_t) card = rf_card_facts(self->cards, answer, self->labeler, error);
     if (!card)
         return false;
-    const char *label = rf_string_at(answer, "label");
+    const char *label = rf_optional_string(answer, "label");
     if (label && tell_news(self, answer, rf_field_at(card, "news")))
         return false;
     const char *said = is_skip(answer) ? "skipped" : "withdrawn";
@@ -189,14 +189,15 @@ static bool prepare(rf_desk *self, json_t *change, GError **error) {
 static bool follow_answer(rf_desk *self, json_t *change, GError **error) {
     const json_t *answer = rf_field_at(change, "to");
     json_array_append(self->changes, change);
-    rf_desk_notify(self, rf_string_at(answer, "label") ? RF_NOTICE_DONE : RF_NOTICE_PLAIN, "%s: %s",
-                   rf_string_at(change, "said"), rf_string_at(answer, "id"));
-    return !rf_field_at(change, "query") || (show(self, NULL, error) && draw_query(self, error));
+    rf_desk_notify(self, rf_optional_string(answer, "label") ? RF_NOTICE_DONE : RF_NOTICE_PLAIN,
+                   "%s: %s", rf_string_at(change, "said"), rf_string_at(answer, "id"));
+    return !rf_optional_field(change, "query") ||
+           (show(self, NULL, error) && draw_query(self, error));
 }
 
 static bool follow_undo(rf_desk *self, GError **error) {
     g_autoptr(json_t) undone = pop(self->changes);
-    json_t *query = rf_field_at(undone, "query");
+    json_t *query = rf_optional_field(undone, "query");
     rf_desk_notify(self, RF_NOTICE_PLAIN, "Undid “%s”: %s", rf_string_at(undone, "said"),
                    rf_string_at(rf_field_at(undone, "to"), "id"));
     if (!query || !self->is_open)
@@ -209,8 +210,8 @@ static bool follow_undo(rf_desk *self, GError **error) {
 /* Taking an answer back leases the module again, which suits only someone who is being asked. */
 static void follow(rf_desk *self, json_t *change) {
     g_autoptr(GError) error = NULL;
-    bool followed = rf_field_at(change, "undoes") ? follow_undo(self, &error)
-                                                  : follow_answer(self, change, &error);
+    bool followed = rf_optional_field(change, "undoes") ? follow_undo(self, &error)
+                                                        : follow_answer(self, change, &error);
     if (followed && !self->is_open && is_withdrawal(rf_field_at(change, "to")))
         followed = rf_desk_release(self, &error);
     if (followed)
@@ -223,9 +224,9 @@ void rf_desk_settle(rf_desk *self) {
     g_autoptr(json_t) change = g_steal_pointer(&self->pending);
     if (!change)
         return;
-    bool undoes = rf_field_at(change, "undoes");
+    bool undoes = rf_optional_field(change, "undoes");
     g_autoptr(GError) error = NULL;
-    if ((undoes || rf_field_at(change, "from") || prepare(self, change, &error)) &&
+    if ((undoes || rf_optional_field(change, "from") || prepare(self, change, &error)) &&
         send_answer(self, rf_field_at(change, "to"), &error)) {
         follow(self, change);
     } else if (g_error_matches(error, RF_ERROR, RF_ERROR_AWAY)) {
@@ -286,8 +287,8 @@ rf_sitting_sum rf_desk_sum(const rf_desk *self) {
     for (size_t c = 0; c < json_array_size(self->changes); c++) {
         const json_t *change = json_array_get(self->changes, c);
         const json_t *answer = rf_field_at(change, "to");
-        bool is_new =
-            rf_string_at(answer, "label") && !rf_string_at(rf_field_at(change, "from"), "label");
+        bool is_new = rf_optional_string(answer, "label") &&
+                      !rf_optional_string(rf_field_at(change, "from"), "label");
         sum.labelled += is_new;
         sum.skipped += is_skip(answer);
         sum.lines += is_new ? llround(json_number_value(rf_field_at(change, "size"))) : 0;

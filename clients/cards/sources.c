@@ -82,7 +82,7 @@ void rf_sources_add(rf_sources *self, json_t *card) {
     json_t *settings = rf_field_at(card, "settings");
     g_autofree char *file = find_file(self, card);
     json_object_set_new(card, "file", json_string(file));
-    if (json_is_object(rf_field_at(settings, "scan")) && read_scan(self, settings)) {
+    if (json_is_object(rf_optional_field(settings, "scan")) && read_scan(self, settings)) {
         g_autoptr(json_t) story = rf_story_of(self->stories, rf_string_at(card, "id"));
         add_story(card, story);
         return;

@@ -28,7 +28,7 @@ static const char *question_about(const char *per, const json_t *module) {
 
 json_t *rf_wording(const json_t *schema, const json_t *module) {
     const json_t *goal = rf_field_at(schema, "goal");
-    const json_t *scan = rf_field_at(rf_field_at(schema, "settings"), "scan");
+    const json_t *scan = rf_optional_field(rf_field_at(schema, "settings"), "scan");
     const char *per = rf_string_at(scan, "per"), *target = rf_string_at(goal, "target");
     json_t *classes = rf_class_keys(rf_field_at(goal, "classes"));
     bool is_about_defects = per && json_array_size(classes) == 2;

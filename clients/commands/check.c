@@ -12,7 +12,7 @@ static void print_findings(const json_t *result) {
     rf_grid_add(grid, "records");
     rf_grid_add(grid, "%lld (%s), all sound", rf_integer_at(result, "records"), size);
     rf_grid_add(grid, "snapshot");
-    if (rf_string_at(result, "snapshot_fault"))
+    if (rf_optional_string(result, "snapshot_fault"))
         rf_grid_add(grid, "%s, as %s", rf_string_at(result, "snapshot"),
                     rf_string_at(result, "snapshot_fault"));
     else

@@ -39,13 +39,13 @@ static void print_measures(const json_t *reply) {
     for (size_t i = 0; i < json_array_size(measures); i++) {
         const json_t *measure = json_array_get(measures, i);
         const json_t *median =
-            json_array_get(rf_field_at(rf_field_at(measure, "test"), "quantiles"), MEDIAN);
+            json_array_get(rf_optional_field(rf_field_at(measure, "test"), "quantiles"), MEDIAN);
         rf_grid_add(grid, "%s", rf_string_at(measure, "name"));
         rf_grid_add_number(grid, "%.2f", rf_number_at(measure, "distance"));
         rf_grid_add_number(grid, "%.6g", json_is_number(median) ? json_number_value(median) : NAN);
         json_object_foreach (classes, class, rows)
             rf_grid_add_number(grid, "%.0f%%",
-                               rf_number_at(rf_field_at(measure, "percentiles"), class));
+                               rf_optional_number(rf_field_at(measure, "percentiles"), class));
         rf_grid_add(grid, "%lld", rf_integer_at(measure, "outside"));
     }
     rf_print("\nThe most unusual measure comes first. A distance is 0 where the local rows are "

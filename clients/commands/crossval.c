@@ -86,7 +86,7 @@ static void print_report(json_t *report) {
     }
     rf_print(" zeror is the floor.\n\n");
     rf_print_scores(learners, rf_string_at(report, "target"));
-    if (rf_field_at(report, "cost"))
+    if (rf_optional_field(report, "cost"))
         print_costs(rf_field_at(report, "cost"), learners);
     if (shows_models)
         rf_print_models(learners);
@@ -97,7 +97,7 @@ static bool write_graphs(json_t *report, GError **error) {
     const char *name;
     json_t *learner;
     json_object_foreach (rf_field_at(report, "learners"), name, learner)
-        if (rf_string_at(learner, "dot"))
+        if (rf_optional_string(learner, "dot"))
             g_string_append(graphs, rf_string_at(learner, "dot"));
     if (!graphs->len)
         return rf_fail(error, RF_ERROR_USAGE,

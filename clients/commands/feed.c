@@ -43,7 +43,7 @@ static void print_counts(const json_t *result) {
     if (spread)
         rf_print("Each got the measures of its file.\n");
     for (size_t i = 0; i < G_N_ELEMENTS(REMARKS); i++)
-        if (rf_integer_at(result, REMARKS[i][0]))
+        if (rf_optional_integer(result, REMARKS[i][0]))
             rf_print("%s: %lld.\n", REMARKS[i][1], rf_integer_at(result, REMARKS[i][0]));
     if (rf_integer_at(result, "outdated"))
         rf_print("Their labels go on teaching. With a column `digest` that changes only when a "

@@ -151,7 +151,7 @@ static void print(const json_t *answers) {
         rf_grid_add(grid, "%s", json_string_value(json_array_get(ids, r)));
     }
     rf_grid_print(grid);
-    json_t *learners = rf_field_at(answers, "learners");
+    json_t *learners = rf_optional_field(answers, "learners");
     if (!learners)
         return;
     rf_print("\nScores on the %lld rows that have a label:\n", rf_integer_at(answers, "tested"));

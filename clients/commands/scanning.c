@@ -73,7 +73,7 @@ bool rf_scanning_open(rf_scanning *self, const char *path, const rf_scanning_opt
 bool rf_scanning_start(rf_scanning *self, const rf_address *address, const json_t *schema,
                        unsigned months, GError **error) {
     g_autoptr(json_t) earlier = rf_remembered_options(schema);
-    self->remembered = self->forgets ? json_pack("{sO*}", "per", rf_field_at(earlier, "per"))
+    self->remembered = self->forgets ? json_pack("{sO*}", "per", rf_optional_field(earlier, "per"))
                                      : json_incref(earlier);
     json_object_update(self->remembered, self->given);
     g_autoptr(json_t) options = json_copy(self->remembered);

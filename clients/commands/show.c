@@ -66,8 +66,8 @@ static void print_whole(const json_t *whole, double days) {
 }
 
 static void print(const json_t *reply) {
-    const json_t *whole = rf_field_at(reply, "whole");
-    bool is_module = rf_field_at(reply, "version");
+    const json_t *whole = rf_optional_field(reply, "whole");
+    bool is_module = rf_optional_field(reply, "version");
     if (whole)
         print_whole(whole, rf_number_at(reply, "days"));
     if (whole && is_module)

@@ -152,7 +152,7 @@ static bool empty_spool(const exporting *self, GError **error) {
 }
 
 static json_t *definition_of(const json_t *schema, bool goal_given) {
-    json_t *size = rf_field_at(schema, "size");
+    json_t *size = rf_optional_field(schema, "size");
     g_autoptr(json_t) definition =
         json_pack("{sO sO* sO*}", "columns", rf_field_at(schema, "columns"), "goal",
                   goal_given ? rf_field_at(schema, "goal") : NULL, "size",

@@ -184,7 +184,7 @@ static bool define(const feeding *self, const rf_call *call, GError **error) {
         json_object_del(request, "columns");
         json_object_del(request, "size");
     }
-    json_t *classes = rf_field_at(rf_field_at(request, "goal"), "classes");
+    json_t *classes = rf_field_at(rf_optional_field(request, "goal"), "classes");
     while (json_array_size(classes) > rf_source_goal_class_count(self->source))
         json_array_remove(classes, json_array_size(classes) - 1);
     bool chooses_ids = !g_str_equal(self->project.role, "reference") &&

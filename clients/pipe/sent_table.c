@@ -61,7 +61,8 @@ bool rf_sent_table_read(rf_sent_table *self, const json_t *description, GBytes *
     const json_t *values = rf_field_at(description, "values");
     for (size_t c = 0; c < columns && rows; c++) {
         rf_column *column = &self->schema->columns[c];
-        if (!read_column(column, rf_field_at(values, column->name), cells + c * rows, rows, error))
+        if (!read_column(column, rf_optional_field(values, column->name), cells + c * rows, rows,
+                         error))
             return false;
     }
     return check_labels(self, error);

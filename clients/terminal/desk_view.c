@@ -35,7 +35,7 @@ static void draw_heading(rf_canvas *canvas, const json_t *query, const json_t *c
     const char *news = rf_string_at(card, "news");
     rf_canvas_cell(canvas, RF_STRONG, canvas->width, is_file ? place : id);
     rf_canvas_end_row(canvas);
-    if (rf_field_at(card, "fixes")) {
+    if (rf_optional_field(card, "fixes")) {
         rf_canvas_put(canvas, RF_ACCENT, "lines %lld–%lld", line, rf_integer_at(card, "end_line"));
         g_autofree char *risk =
             rf_risk_words(rf_number_at(card, "risk"), rf_number_at(card, "days"));
@@ -48,7 +48,7 @@ static void draw_heading(rf_canvas *canvas, const json_t *query, const json_t *c
     rf_canvas_wrap(canvas, RF_PLAIN, 2, rf_string_at(query, "why"));
     if (*news)
         rf_canvas_wrap(canvas, RF_CAUTION, 3, news);
-    if (rf_string_at(card, "source_note"))
+    if (rf_optional_string(card, "source_note"))
         rf_canvas_wrap(canvas, RF_FAINT, 2, rf_string_at(card, "source_note"));
 }
 
@@ -153,7 +153,7 @@ static void draw_fixes(rf_canvas *canvas, const json_t *fixes, size_t most) {
 
 /* Past fixes tell a reader more than measures do, so they stand in their place. */
 static void draw_background(rf_canvas *canvas, const json_t *card) {
-    if (rf_field_at(card, "fixes")) {
+    if (rf_optional_field(card, "fixes")) {
         draw_fixes(canvas, rf_field_at(card, "fixes"), NOTABLE_ROWS);
         return;
     }
@@ -171,7 +171,7 @@ static void draw_source(rf_canvas *canvas, const json_t *card, rf_desk_view *vie
     draw_background(canvas, card);
     const json_t *source = rf_field_at(card, "source");
     const json_t *lines = rf_field_at(source, "lines");
-    const json_t *changed = rf_field_at(source, "changed");
+    const json_t *changed = rf_optional_field(source, "changed");
     int count = json_array_size(lines);
     long long last = number_of(source, count - 1), line = rf_integer_at(card, "line");
     int shown, home = changed ? 0 : MAX(MIN(line, last) - 1 - CONTEXT_LINES, 0);
@@ -184,7 +184,7 @@ static void draw_source(rf_canvas *canvas, const json_t *card, rf_desk_view *vie
     int digits = snprintf(NULL, 0, "%lld", last);
     for (int row = top; row < top + shown; row++) {
         g_autofree char *number = g_strdup_printf("%lld", number_of(source, row));
-        if (rf_field_at(changed, number))
+        if (rf_optional_field(changed, number))
             rf_canvas_put(canvas, RF_CAUTION, "%*s ┃ ", digits, number);
         else if (!changed && row + 1 == line)
             rf_canvas_put(canvas, RF_KEYCAP, "%*s ▶ ", digits, number);
@@ -274,12 +274,12 @@ static void draw_foot(rf_canvas *canvas, const rf_desk *desk, const rf_desk_view
     if (desk->card)
         draw_key(canvas, "s", RF_PLAIN, "skip");
     draw_key(canvas, "u", RF_PLAIN, "undo");
-    if (rf_field_at(desk->card, "file"))
+    if (rf_optional_field(desk->card, "file"))
         draw_key(canvas, "e", RF_PLAIN, "editor");
     draw_key(canvas, "q", RF_PLAIN, "quit");
     if (desk->card)
         draw_key(canvas, "↑↓", RF_PLAIN, "scroll");
-    if (rf_field_at(desk->card, "source"))
+    if (rf_optional_field(desk->card, "source"))
         draw_key(canvas, "?", RF_PLAIN, view->pane == RF_PANE_SOURCE ? "details" : "source");
 }
 
@@ -293,7 +293,7 @@ void rf_draw_desk(rf_canvas *canvas, const rf_desk *desk, rf_desk_view *view) {
     } else {
         draw_heading(canvas, desk->query, desk->card);
         rf_canvas_skip_to(canvas, canvas->row + roomy);
-        if (view->pane == RF_PANE_SOURCE && rf_field_at(desk->card, "source"))
+        if (view->pane == RF_PANE_SOURCE && rf_optional_field(desk->card, "source"))
             draw_source(canvas, desk->card, view);
         else
             draw_details(canvas, desk->card, view);

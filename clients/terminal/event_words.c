@@ -5,7 +5,7 @@
 enum { MOST_IDS = 3 };
 
 static void say_ids(GString *words, const json_t *event) {
-    const json_t *ids = rf_field_at(event, "ids"), *labels = rf_field_at(event, "labels");
+    const json_t *ids = rf_field_at(event, "ids"), *labels = rf_optional_field(event, "labels");
     size_t count = json_array_size(ids);
     for (size_t i = 0; i < MIN(count, MOST_IDS); i++) {
         const char *label = json_string_value(json_array_get(labels, i));

@@ -46,7 +46,7 @@ static void tell_budget(const json_t *budget) {
 
 void rf_print_next(const json_t *reply) {
     const json_t *modules = rf_field_at(reply, "modules");
-    const json_t *budget = rf_field_at(reply, "budget");
+    const json_t *budget = rf_optional_field(reply, "budget");
     if (json_array_size(modules) == 0) {
         rf_tell(budget && rf_integer_at(reply, "matched") > 0
                     ? "No module is short enough for that budget.\n"

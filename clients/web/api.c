@@ -49,7 +49,7 @@ static json_t *pass_on(rf_api *self, json_t *fields, GError **error) {
 }
 
 static json_t *show_card(rf_api *self, json_t *fields, GError **error) {
-    return rf_card(self->cards, fields, rf_string_at(fields, "labeler"), error);
+    return rf_card(self->cards, fields, rf_optional_string(fields, "labeler"), error);
 }
 
 static json_t *describe_project(rf_api *self, G_GNUC_UNUSED json_t *fields, GError **error) {
@@ -59,7 +59,7 @@ static json_t *describe_project(rf_api *self, G_GNUC_UNUSED json_t *fields, GErr
     json_t *project = rf_wording(schema, NULL);
     json_object_update_new(
         project, json_pack("{sO sO? ss}", "settings", rf_field_at(schema, "settings"), "size",
-                           rf_field_at(schema, "size"), "options", self->cards->options));
+                           rf_optional_field(schema, "size"), "options", self->cards->options));
     if (self->call->address.key_file)
         json_object_set_new(project, "key_holder", json_string(self->call->labeler));
     return project;
@@ -128,7 +128,7 @@ static void leave(rf_desk *desk) {
 
 /* A page that hears nothing sends its action again, under the same serial. */
 static bool is_resent(rf_api *self, const json_t *fields) {
-    const char *serial = rf_string_at(fields, "serial");
+    const char *serial = rf_optional_string(fields, "serial");
     if (g_hash_table_size(self->serials) >= MOST_SERIALS)
         g_hash_table_remove_all(self->serials);
     return serial && !g_hash_table_add(self->serials, g_strdup(serial));

@@ -129,7 +129,8 @@ static void add_plot(GString *out, const json_t *report, const char *score, cons
 
 /* With no row, the headings. */
 static void add_row(GString *out, const json_t *row) {
-    g_string_append(out, rf_number_at(row, "losses") == 0 ? "<tr class=\"unbeaten\">" : "<tr>");
+    g_string_append(out,
+                    rf_optional_number(row, "losses") == 0 ? "<tr class=\"unbeaten\">" : "<tr>");
     for (const rf_experiment_column *column = RF_EXPERIMENT_COLUMNS; column->heading; column++) {
         g_autofree char *cell = row ? rf_experiment_cell(row, column) : g_strdup(column->heading);
         add_element(out, row ? "td" : "th", column->decimals < 0 ? " class=\"text\"" : "", cell);

@@ -25,9 +25,9 @@ json_t *rf_experiment_rows(const json_t *report) {
 
 char *rf_experiment_cell(const json_t *row, const rf_experiment_column *column) {
     const json_t *map = column->score ? rf_field_at(row, column->score) : row;
-    if (rf_string_at(map, column->key))
+    if (rf_optional_string(map, column->key))
         return g_strdup(rf_string_at(map, column->key));
-    double value = rf_number_at(map, column->key);
+    double value = rf_optional_number(map, column->key);
     return isnan(value) ? g_strdup("-") : g_strdup_printf("%.*f", column->decimals, value);
 }
 
@@ -100,16 +100,16 @@ static void add_csv_row(const json_t *row, GString *out) {
         if (column->score)
             continue;
         if (!row || column->decimals < 0)
-            rf_csv_add_text(out, row ? rf_string_at(row, column->key) : column->key);
+            rf_csv_add_text(out, row ? rf_optional_string(row, column->key) : column->key);
         else
-            rf_csv_add_number(out, rf_number_at(row, column->key));
+            rf_csv_add_number(out, rf_optional_number(row, column->key));
     }
     for (size_t s = 0; s < RF_SCORE_COUNT; s++) {
         for (size_t f = 0; f < G_N_ELEMENTS(FIGURES); f++) {
             g_autofree char *heading = g_strjoin("_", RF_SCORE_NAMES[s], FIGURES[f], NULL);
             if (row)
-                rf_csv_add_number(out,
-                                  rf_number_at(rf_field_at(row, RF_SCORE_NAMES[s]), FIGURES[f]));
+                rf_csv_add_number(
+                    out, rf_optional_number(rf_optional_field(row, RF_SCORE_NAMES[s]), FIGURES[f]));
             else
                 rf_csv_add_text(out, heading);
         }

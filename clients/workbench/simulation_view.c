@@ -20,7 +20,7 @@ static const struct {
 };
 
 static double figure(const json_t *map, const char *measure, const char *bound) {
-    return rf_number_at(rf_field_at(map, measure), bound);
+    return rf_optional_number(rf_optional_field(map, measure), bound);
 }
 
 static double mean(const json_t *map, const char *measure) {

@@ -14,7 +14,7 @@ json_t *rf_key_document(const rf_key *self) {
 }
 
 static bool read_part(char *part, const json_t *document, const char *name) {
-    const char *text = rf_string_at(document, name);
+    const char *text = rf_optional_string(document, name);
     uint8_t bytes[RF_KEY_BYTES];
     return text && g_strlcpy(part, text, RF_KEY_CHARACTERS + 1) == RF_KEY_CHARACTERS &&
            g_str_is_ascii(text) && zmq_z85_decode(bytes, text);
@@ -40,7 +40,7 @@ char *rf_key_holder(const char *path) {
     /* A pipe can be read only once, and the key itself matters more. */
     g_autoptr(json_t) document =
         g_file_test(path, G_FILE_TEST_IS_REGULAR) ? json_load_file(path, 0, NULL) : NULL;
-    return g_strdup(rf_string_at(document, "name"));
+    return g_strdup(rf_optional_string(document, "name"));
 }
 
 bool rf_secret_save(const json_t *document, const char *path, GError **error) {

@@ -223,7 +223,8 @@ rf_ticket *rf_channel_post(rf_channel *self, json_t *request, const rf_batch *ba
     json_object_set_new(tagged, "tag", json_integer(ticket->tag));
     ticket->frame = rf_pack(tagged, batch);
     ticket->unrepeatable = g_strcmp0(rf_string_at(tagged, "op"), "undo") == 0 &&
-                           !json_is_array(rf_field_at(tagged, "ids")) && !(batch && batch->ids);
+                           !json_is_array(rf_optional_field(tagged, "ids")) &&
+                           !(batch && batch->ids);
     size_t bytes = g_bytes_get_size(ticket->frame);
     g_ptr_array_add(self->pending, ticket);
     if (bytes > RF_MAX_MESSAGE_BYTES)

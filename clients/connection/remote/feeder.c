@@ -22,7 +22,7 @@ struct rf_feeder {
 static json_int_t ask_next_seq(rf_feeder *self, GError **error) {
     g_autoptr(json_t) status =
         rf_channel_call(self->channel, json_pack("{ss}", "op", "status"), NULL, error);
-    const json_t *feed = rf_field_at(rf_field_at(status, "feeds"), self->name);
+    const json_t *feed = rf_optional_field(rf_field_at(status, "feeds"), self->name);
     return status ? MAX(rf_integer_at(feed, "next_seq"), 1) : 0;
 }
 
@@ -46,7 +46,7 @@ static void retire(rf_feeder *self, bool counts) {
     for (size_t i = 0; counts && i < G_N_ELEMENTS(COUNTS); i++) {
         json_t *total = rf_field_at(self->totals, COUNTS[i]);
         json_integer_set(total,
-                         json_integer_value(total) + rf_integer_at(ticket->reply, COUNTS[i]));
+                         json_integer_value(total) + rf_optional_integer(ticket->reply, COUNTS[i]));
     }
     self->flight_bytes -= g_bytes_get_size(ticket->frame);
     rf_channel_discard(self->channel, ticket);

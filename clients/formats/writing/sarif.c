@@ -50,12 +50,13 @@ void rf_sarif_log_add(json_t *log, const json_t *module, const char *level, cons
     const char *id = rf_string_at(module, "id");
     g_autofree char *text = as_plain_text(message);
     g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, id, -1);
-    double risk = rf_number_at(module, "risk");
+    double risk = rf_optional_number(module, "risk");
     json_array_append_new(
         rf_field_at(run, "results"),
         json_pack("{ss si ss s{ss} s[o] s{ss#+ ss} s{sO* sO*} sf}", "ruleId", rule, "ruleIndex", 0,
                   "level", level, "message", "text", text, "locations", location_of(module),
                   "partialFingerprints", "primaryLocationLineHash", hash, FINGERPRINT_DIGITS, ":1",
-                  "moduleId/v1", id, "properties", "risk", rf_field_at(module, "risk"), "size",
-                  rf_field_at(module, "size"), "rank", isnan(risk) ? -1 : 100 * risk));
+                  "moduleId/v1", id, "properties", "risk", rf_optional_field(module, "risk"),
+                  "size", rf_optional_field(module, "size"), "rank",
+                  isnan(risk) ? -1 : 100 * risk));
 }

@@ -101,15 +101,15 @@ static bool read_list(rf_fix_list *self, const rf_input *input, char **lines, GE
 /* The words for what kind of issue it is: Jira's type, or GitHub's type and labels. */
 static char *type_of(const json_t *issue) {
     g_autoptr(json_t) kinds = json_array();
-    json_array_append(kinds, rf_field_at(rf_field_at(issue, "fields"), "issuetype"));
-    json_array_append(kinds, rf_field_at(issue, "issueType"));
-    json_array_extend(kinds, rf_field_at(issue, "labels"));
+    json_array_append(kinds, rf_optional_field(rf_optional_field(issue, "fields"), "issuetype"));
+    json_array_append(kinds, rf_optional_field(issue, "issueType"));
+    json_array_extend(kinds, rf_optional_field(issue, "labels"));
     GString *words = g_string_new(NULL);
     size_t i;
     const json_t *kind;
     json_array_foreach (kinds, i, kind) {
         const char *name =
-            json_is_string(kind) ? json_string_value(kind) : rf_string_at(kind, "name");
+            json_is_string(kind) ? json_string_value(kind) : rf_optional_string(kind, "name");
         g_string_append_printf(words, "%s\n", name ? name : "");
     }
     return g_string_free(words, false);
@@ -119,15 +119,15 @@ static bool read_issue(rf_fix_list *self, const json_t *issue, const char *type,
     const json_t *name = json_is_object(issue) ? NULL : issue;
     const char *fields[] = {"key", "number", "url"};
     for (size_t i = 0; i < G_N_ELEMENTS(fields) && !name; i++)
-        name = rf_field_at(issue, fields[i]);
+        name = rf_optional_field(issue, fields[i]);
     if (!json_is_string(name) && !json_is_integer(name))
         return rf_fail(error, RF_ERROR_MALFORMED,
                        "it has no `number` or `key`; try gh issue list --json number,labels");
     g_autofree char *digits = g_strdup_printf("%lld", json_integer_value(name));
     size_t i;
     const json_t *request;
-    json_array_foreach (rf_field_at(issue, "closedByPullRequestsReferences"), i, request) {
-        g_autofree char *number = g_strdup_printf("%lld", rf_integer_at(request, "number"));
+    json_array_foreach (rf_optional_field(issue, "closedByPullRequestsReferences"), i, request) {
+        g_autofree char *number = g_strdup_printf("%lld", rf_optional_integer(request, "number"));
         add(self, number, type, NULL);
     }
     return add(self, json_is_string(name) ? json_string_value(name) : digits, type, error);
@@ -144,7 +144,7 @@ static bool read_json(rf_fix_list *self, const rf_input *input, const char *text
         if (!document)
             return rf_input_fail(input, fault.line, error, RF_ERROR_MALFORMED, "%s", fault.text);
         at += fault.position;
-        json_t *listed = json_is_array(document) ? document : rf_field_at(document, "issues");
+        json_t *listed = json_is_array(document) ? document : rf_optional_field(document, "issues");
         g_autoptr(json_t) issues = listed ? json_incref(listed) : json_pack("[O]", document);
         size_t i;
         const json_t *issue;

@@ -68,7 +68,7 @@ bool rf_options_set(json_t *options, const char *name, const char *value, GError
     if (known->fits && !known->fits(value))
         return rf_fail(error, RF_ERROR_USAGE, "--%s takes %s, not \"%s\"", name, known->takes,
                        value);
-    if (!rf_field_at(options, name) || !known->repeats)
+    if (!rf_optional_field(options, name) || !known->repeats)
         json_object_set_new(options, name, known->repeats ? json_array() : json_string(value));
     if (known->repeats && *value)
         json_array_append_new(rf_field_at(options, name), json_string(value));
@@ -78,7 +78,7 @@ bool rf_options_set(json_t *options, const char *name, const char *value, GError
 }
 
 const char *rf_option(const json_t *options, const char *name) {
-    const char *value = rf_string_at(options, name);
+    const char *value = rf_optional_string(options, name);
     return value && *value ? value : NULL;
 }
 
@@ -126,7 +126,7 @@ static bool read_setting(json_t *options, rf_text line, GError **error) {
     const char *value = unquoted(g_strstrip(parts[1]));
     if (g_str_equal(known->name, "fixes-from") && g_path_is_absolute(value))
         return rf_fail(error, RF_ERROR_INVALID, "fixes-from names a committed file, from the root");
-    if (!known->repeats && rf_field_at(options, known->name))
+    if (!known->repeats && rf_optional_field(options, known->name))
         return rf_fail(error, RF_ERROR_INVALID, "%s is set twice", known->name);
     g_autoptr(GError) cause = NULL;
     return rf_options_set(options, known->name, value, &cause) ||
@@ -170,6 +170,6 @@ rf_fix_rule *rf_options_fix_rule(const json_t *options, const rf_repository *rep
             return NULL;
         }
     }
-    return rf_fix_rule_new(rf_option(options, "fixes"), rf_string_at(options, "cosmetic"), list,
-                           error);
+    return rf_fix_rule_new(rf_option(options, "fixes"), rf_optional_string(options, "cosmetic"),
+                           list, error);
 }

@@ -34,11 +34,11 @@ static bool matches_any(const json_t *globs, const char *path) {
 
 static void sort_by_options(rf_source_path *source, const char *path, const json_t *options) {
     source->extension = rf_code_extension(path);
-    source->vouched = matches_any(rf_field_at(options, "include"), path);
+    source->vouched = matches_any(rf_optional_field(options, "include"), path);
     bool may_be_script = source->executable && !strchr(rf_file_name(path), '.');
     if (!source->extension && !may_be_script && !source->vouched)
         source->kind = RF_NOT_CODE;
-    else if (matches_any(rf_field_at(options, "exclude"), path))
+    else if (matches_any(rf_optional_field(options, "exclude"), path))
         source->kind = RF_EXCLUDED;
     else
         source->kind = strlen(path) > MOST_PATH_BYTES ? RF_TOO_LARGE : RF_CODE;

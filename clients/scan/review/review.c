@@ -81,7 +81,7 @@ static json_t *open_findings(rf_connection *project, GError **error) {
         const char *id = rf_string_at(finding, "id");
         if (!rf_finding_is_open(finding))
             continue;
-        if (!rf_field_at(by_id, id))
+        if (!rf_optional_field(by_id, id))
             json_object_set_new(by_id, id, json_array());
         json_array_append(rf_field_at(by_id, id), finding);
     }
@@ -97,7 +97,7 @@ static void complete_modules(json_t *modules, const json_t *extras, const json_t
         json_object_update(module, rf_field_at(extras, id));
         g_autofree char *old_id = g_strconcat(rf_string_at(module, "old_path"),
                                               id + strlen(rf_string_at(module, "path")), NULL);
-        json_t *own = rf_field_at(findings, rf_field_at(findings, id) ? id : old_id);
+        json_t *own = rf_optional_field(findings, rf_optional_field(findings, id) ? id : old_id);
         json_object_set_new(module, "findings", own ? json_incref(own) : json_array());
     }
 }

@@ -17,7 +17,7 @@ static uint64_t hash_rules(const rf_scan *scan) {
         json_pack("[iiibb]", RF_OUTLINE_VERSION, RF_HISTORY_DAYS, (int)scan->period_months,
                   scan->per_file, rf_option_is(scan->options, "tests", "yes"));
     for (size_t i = 0; i < G_N_ELEMENTS(OPTIONS); i++)
-        json_array_append_new(rules, json_pack("O?", rf_field_at(scan->options, OPTIONS[i])));
+        json_array_append_new(rules, json_pack("O?", rf_optional_field(scan->options, OPTIONS[i])));
     g_autofree char *text = json_dumps(rules, JSON_COMPACT);
     uint64_t hash = hash_text(text, 0);
     for (size_t column = 0; column < RF_COLUMN_COUNT; column++)

@@ -20,7 +20,7 @@ typedef struct {
 } publishing;
 
 static const json_t *last_scan(const json_t *schema) {
-    const json_t *record = rf_field_at(rf_field_at(schema, "settings"), "scan");
+    const json_t *record = rf_optional_field(rf_field_at(schema, "settings"), "scan");
     return json_is_object(record) ? record : NULL;
 }
 

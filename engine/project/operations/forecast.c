@@ -68,11 +68,11 @@ static void draft_current_modules(draft *self, const rf_ledger *ledger) {
 static void date(draft *self, const rf_turn *turn) {
     const json_t *fields = turn->request->fields;
     bool is_dated = json_object_get(fields, "time");
-    double days = rf_number_at(fields, "days");
+    double days = rf_optional_number(fields, "days");
     self->heading.flags = is_dated ? RF_FORECAST_DATED : 0;
     self->heading.time_ms = is_dated ? rf_integer_at(fields, "time") : rf_turn_today_ms(turn);
     self->heading.days = isnan(days) ? 0 : days;
-    const double said[] = {(double)rf_integer_at(fields, "time"), self->heading.days};
+    const double said[] = {(double)rf_optional_integer(fields, "time"), self->heading.days};
     const char *note = rf_turn_text(turn, "note", "");
     self->heading.digest = XXH3_64bits_withSeed(said, sizeof said, self->heading.digest);
     self->heading.digest = XXH3_64bits_withSeed(note, strlen(note), self->heading.digest);
@@ -150,7 +150,7 @@ static void rank_and_record(rf_turn *turn, draft *self, rf_intake *intake) {
 
 static bool check_request(const rf_turn *turn, rf_intake *intake, GError **error) {
     const rf_batch *batch = intake->batch;
-    double days = rf_number_at(turn->request->fields, "days");
+    double days = rf_optional_number(turn->request->fields, "days");
     if (days <= 0 || days > MOST_DAYS)
         return rf_fail(error, RF_ERROR_INVALID, "days: must be above 0, and at most %g", MOST_DAYS);
     if (!rf_check_forecast_time(turn, error))

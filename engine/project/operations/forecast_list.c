@@ -9,7 +9,7 @@ static const int64_t YEAR_10000_MS = 253402300800000;
 static const double SHARES[] = {0.05, 0.1, 0.2}, TENTH = 0.1, MONTH_DAYS = 30.44;
 
 bool rf_check_forecast_time(const rf_turn *turn, GError **error) {
-    return rf_integer_at(turn->request->fields, "time") < YEAR_10000_MS ||
+    return rf_optional_integer(turn->request->fields, "time") < YEAR_10000_MS ||
            rf_fail(error, RF_ERROR_INVALID, "time: expected milliseconds since 1970");
 }
 

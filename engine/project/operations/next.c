@@ -12,7 +12,7 @@ static const char *const PER_NAMES[RF_PER_COUNT] = {
 static bool read_wish(rf_turn *turn, rf_wish *wish, GError **error) {
     const rf_ledger *ledger = turn->ledger;
     const char *per = rf_turn_text(turn, "per", PER_NAMES[RF_PER_MODULE]);
-    double budget = rf_number_at(turn->request->fields, "budget");
+    double budget = rf_optional_number(turn->request->fields, "budget");
     bool has_budget = !isnan(budget);
     *wish = (rf_wish){has_budget ? RF_BY_DENSITY : rf_turn_pool(turn, NULL, 0).order, RF_PER_MODULE,
                       rf_turn_count(turn, "n", has_budget ? RF_MAX_RANKED : DEFAULT_COUNT),

@@ -4,7 +4,7 @@
 #include "proto/digest.h"
 
 const char *rf_turn_text(const rf_turn *self, const char *field, const char *otherwise) {
-    const char *text = rf_string_at(self->request->fields, field);
+    const char *text = rf_optional_string(self->request->fields, field);
     return text ? text : otherwise;
 }
 

@@ -104,7 +104,7 @@ def test_prints_places_for_editors_and_review_tools(riffle, serve):
     result = log["runs"][0]["results"][0]
     assert result["locations"][0]["physicalLocation"] == {
         "artifactLocation": {"uri": "a%20b.c"},
-        "region": {"startLine": 7},
+        "region": {"startLine": 7, "startColumn": 1, "endLine": 7, "endColumn": 2},
     }
     assert result["message"]["text"].startswith(r"a b.c:\[x\](y): risk")
 

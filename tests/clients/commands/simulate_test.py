@@ -128,7 +128,6 @@ def test_a_tiny_table_of_three_classes_with_no_size_is_simulated(riffle):
     [
         (["--strategies", "best"], 2, 'no strategy "best"'),
         (["--learners", "oracle"], 2, 'no learner "oracle"'),
-        (["--learners", "c45"], 1, "crossval"),
         (["--budget", 0], 2, "--budget must be"),
         (["--quality", 80], 2, "--quality"),
         (["--csv", "absent/c.csv"], 1, "absent"),
