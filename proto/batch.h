@@ -28,15 +28,15 @@ typedef enum {
     RF_LABEL_NOTES,
     RF_REASONS,
     RF_FIXED_AT,
-    RF_NOTE_COUNT
-} rf_note;
+    RF_DETAIL_COUNT
+} rf_detail;
 
 typedef struct {
     size_t rows;
     const rf_text *ids; /* or NULL */
     const rf_series *columns;
     size_t column_count;
-    rf_series notes[RF_NOTE_COUNT]; /* these need no names */
+    rf_series details[RF_DETAIL_COUNT]; /* these need no names */
 } rf_batch;
 
 enum { RF_NUMBER_WORD_BYTES = G_ASCII_DTOSTR_BUF_SIZE };

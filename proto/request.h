@@ -58,7 +58,7 @@ typedef enum {
     RF_FIELD_MAP,     /* a map, which the operation checks */
     RF_FIELD_IDS,     /* the batch's ids */
     RF_FIELD_COLUMNS, /* the batch's columns */
-    RF_FIELD_NOTE,    /* one of the batch's notes */
+    RF_FIELD_DETAIL,  /* one of the batch's details */
 } rf_field_type;
 
 typedef struct {
@@ -75,7 +75,7 @@ typedef struct {
 } rf_operation;
 
 extern const rf_operation RF_OPERATIONS[RF_OP_COUNT];
-extern const char *const RF_NOTE_NAMES[RF_NOTE_COUNT];
+extern const char *const RF_DETAIL_NAMES[RF_DETAIL_COUNT];
 
 /* Borrows all that it points to. */
 typedef struct {

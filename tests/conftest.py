@@ -8,6 +8,9 @@ import pytest
 from support.program import Riffle
 from support.server import Server
 
+# The program then ends at a read of a field that a reply does not have.
+os.environ["RIFFLE_STRICT"] = "1"
+
 
 @pytest.fixture
 def riffle(tmp_path):

@@ -1,5 +1,6 @@
 /* riffle configure */
 #include "clients/cli/command.h"
+#include "clients/cli/lists.h"
 #include "clients/cli/model_file.h"
 #include "clients/cli/output.h"
 #include "clients/views/grid.h"
@@ -80,10 +81,10 @@ static json_t *parse_value(size_t setting, GError **error) {
     }
     if (setting != LEARNERS)
         return json_string(given[setting]);
-    g_auto(GStrv) names = g_strsplit(given[setting], ",", -1);
+    g_auto(GStrv) names = rf_split_list(given[setting]);
     json_t *list = json_array();
     for (char **name = names; *name; name++)
-        json_array_append_new(list, json_string(g_strstrip(*name)));
+        json_array_append_new(list, json_string(*name));
     return list;
 }
 

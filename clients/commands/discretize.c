@@ -1,5 +1,6 @@
 /* `riffle discretize`: the cuts of each numeric measure and of a numeric goal, and the table in
  * bins. */
+#include "clients/cli/lists.h"
 #include "clients/cli/output.h"
 #include "clients/cli/output_file.h"
 #include "clients/views/grid.h"

@@ -3,6 +3,7 @@
 
 #include <unistd.h>
 
+#include "clients/cli/lists.h"
 #include "clients/cli/model_file.h"
 #include "clients/cli/output.h"
 #include "clients/cli/output_file.h"

@@ -13,15 +13,15 @@ static const GOptionEntry OPTIONS[] = {
     {0},
 };
 
-static json_t *ranking_document(const rf_ranker *ranker, rf_evidence *evidence) {
-    g_autoptr(rf_measure_ranking) ranking = rf_rank_measures(ranker, evidence);
+static json_t *ranking_document(const rf_ranker *ranker, rf_contingency *tables) {
+    g_autoptr(rf_measure_ranking) ranking = rf_rank_measures(ranker, tables);
     json_t *measures = json_array();
     json_t *document = json_pack("{so}", "measures", measures);
     if (ranker->select)
         json_object_update_new(
             document, json_pack("{s[] so}", "subset", "merit", rf_json_number(ranking->merit)));
     for (size_t i = 0; i < ranking->count; i++) {
-        const char *name = evidence->schema->columns[ranking->order[i]].name;
+        const char *name = tables->schema->columns[ranking->order[i]].name;
         json_array_append_new(measures,
                               json_pack("{ss so}", "name", name, "merit",
                                         rf_json_number(ranking->merits[ranking->order[i]])));
@@ -80,12 +80,12 @@ static bool run(const rf_call *call, GError **error) {
         return false;
     g_autoptr(rf_frame) frame = rf_frame_new(study.schema->column_count);
     rf_examples rows = rf_study_training(&study, NULL, study.rows.block.rows, frame);
-    g_autoptr(rf_evidence) evidence = rf_evidence_new(study.schema, &rows, call->seed);
+    g_autoptr(rf_contingency) tables = rf_contingency_new(study.schema, &rows, call->seed);
     json_t *rankings = json_object();
     g_autoptr(json_t) report = json_pack("{sb sI so}", "ok", true, "rows",
                                          (json_int_t)rows.block.rows, "rankers", rankings);
     for (size_t i = 0; i < count; i++)
-        json_object_set_new(rankings, rankers[i]->name, ranking_document(rankers[i], evidence));
+        json_object_set_new(rankings, rankers[i]->name, ranking_document(rankers[i], tables));
     if (call->json) {
         rf_print_json(report);
         return true;

@@ -1,5 +1,6 @@
 /* `riffle simulate`: learning curves, with a file's labels standing in for a person. */
 #include "clients/cli/command.h"
+#include "clients/cli/lists.h"
 #include "clients/cli/output.h"
 #include "clients/cli/output_file.h"
 #include "clients/formats/writing/csv_writer.h"

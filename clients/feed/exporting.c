@@ -106,7 +106,7 @@ static json_t *list_for(const exporting *self, const field *column, const json_t
     if (!column->own->list)
         return self->rows ? NULL : json_pack("[O]", self->definition);
     json_t *list = rf_field_at(page, column->own->list);
-    return column->own->note == RF_LABELLED_AT ? times_as_text(list) : json_incref(list);
+    return column->own->detail == RF_LABELLED_AT ? times_as_text(list) : json_incref(list);
 }
 
 static bool add_page(const json_t *page, void *context, GError **error) {

@@ -65,7 +65,7 @@ static bool check_input(feeding *self, GError **error) {
     rf_source_rows rows;
     do {
         if (!rf_source_read(self->source, &rows, error) ||
-            !check_roles(self, rows.batch.notes[RF_ROLES].words, error))
+            !check_roles(self, rows.batch.details[RF_ROLES].words, error))
             return false;
         self->rows += rows.block.rows;
         for (size_t row = 0; rows.classes && row < rows.block.rows; row++)
@@ -197,8 +197,8 @@ static bool define(const feeding *self, const rf_call *call, GError **error) {
     return rf_connection_send(self->project.connection, request, NULL, error);
 }
 
-static json_t *add_note(GError **error, const char *note) {
-    char *message = g_strconcat((*error)->message, "\n", note, NULL);
+static json_t *add_remark(GError **error, const char *remark) {
+    char *message = g_strconcat((*error)->message, "\n", remark, NULL);
     g_free((*error)->message);
     (*error)->message = message;
     return NULL;
@@ -219,7 +219,7 @@ static json_t *conclude_replacement(const feeding *self, const char *name, const
         return reply;
     json_decref(reply);
     if (!sent)
-        return add_note(error, "No row was stored.");
+        return add_remark(error, "No row was stored.");
     /* The engine names its field, and people type an option. */
     GString *message = g_string_new((*error)->message);
     g_string_replace(message, "`force`", "--force", 1);
@@ -253,10 +253,10 @@ static json_t *send_rows(feeding *self, GError **error) {
         return conclude_replacement(self, replacement, rf_feeder_totals(feeder), sent, error);
     if (sent)
         return json_deep_copy(rf_feeder_totals(feeder));
-    g_autofree char *note =
+    g_autofree char *remark =
         g_strdup_printf("%lld of %zu rows are known to be stored. Feeding again doubles none.",
                         rf_integer_at(rf_feeder_totals(feeder), "accepted"), self->rows);
-    return add_note(error, note);
+    return add_remark(error, remark);
 }
 
 json_t *rf_feed(const rf_call *call, const rf_feed_options *options, GError **error) {
@@ -267,7 +267,7 @@ json_t *rf_feed(const rf_call *call, const rf_feed_options *options, GError **er
         !open_source(&self, call, error) || !check_input(&self, error) ||
         !match_modules(&self, error) || !check_owners(&self, error) ||
         !check_replacement(&self, error))
-        return add_note(error, "Nothing was stored.");
+        return add_remark(error, "Nothing was stored.");
     rf_address address = call->address;
     address.creates = true;
     if (!project->connection && !(project->connection = rf_connection_new(&address, error)))

@@ -1,6 +1,7 @@
 #include "clients/formats/id_list.h"
 
 #include "clients/formats/reading/file.h"
+#include "clients/formats/reading/opening.h"
 #include "clients/formats/text/spelling.h"
 #include "proto/limits.h"
 

@@ -86,7 +86,7 @@ static rf_text made_id(rf_ids *self, const recipe *how, size_t row) {
  * function. */
 static bool match_project(rf_ids *self, const rf_names *known, GError **error) {
     rf_file *reader = self->reader;
-    rf_file_column *path = rf_file_find_note(reader, RF_PATHS);
+    rf_file_column *path = rf_file_find_detail(reader, RF_PATHS);
     size_t parts = self->recipe.count;
     bool functions = parts && rf_key_among(self->recipe.parts[parts - 1]->key, RF_FUNCTION_KEYS);
     g_autofree recipe *all = g_new0(recipe, 2 + 2 * reader->width);
@@ -122,7 +122,7 @@ static void settle(rf_ids *self) {
     for (size_t p = 0; p < self->recipe.count; p++) {
         rf_file_column *part = self->recipe.parts[p];
         part->id_place = p + 1;
-        part->use = part->use == RF_USE_NOTE ? RF_USE_NOTE : RF_USE_ID;
+        part->use = part->use == RF_USE_DETAIL ? RF_USE_DETAIL : RF_USE_ID;
         rf_file_append_name(g_string_append(reader->remarks, p ? ":" : "id: "), reader, part);
     }
     if (!self->recipe.count)

@@ -74,19 +74,19 @@ static void describe_left_out(const rf_file *reader, rf_file_column *first) {
 
 bool rf_define_measures(rf_file *reader, rf_schema *schema, const rf_source_options *options,
                         GError **error) {
-    static const char *const TOLD[RF_NOTE_COUNT] = {
+    static const char *const TOLD[RF_DETAIL_COUNT] = {
         [RF_WEIGHTS] = "weight", [RF_DIGESTS] = "digest", [RF_LABEL_NOTES] = "notes"};
     for (rf_file_column *it = reader->columns; it < reader->columns + reader->width; it++) {
         bool numeric = it->use == RF_USE_NUMERIC || it->use == RF_USE_ASIDE ||
-                       (it->use == RF_USE_NOTE && it->note == RF_WEIGHTS) ||
+                       (it->use == RF_USE_DETAIL && it->detail == RF_WEIGHTS) ||
                        (it->use == RF_USE_GOAL && options->goal_bins);
         if (numeric && it->doubt)
             return rf_fail(error, RF_ERROR_INVALID, "%s", it->doubt->message);
         if ((it->use == RF_USE_NUMERIC || it->use == RF_USE_DISCRETE) &&
             !add_measure(reader, it, schema, options, error))
             return false;
-        if (it->use == RF_USE_NOTE && TOLD[it->note] && !it->optional)
-            g_string_append_printf(reader->remarks, "%s: %s\n", TOLD[it->note], it->name);
+        if (it->use == RF_USE_DETAIL && TOLD[it->detail] && !it->optional)
+            g_string_append_printf(reader->remarks, "%s: %s\n", TOLD[it->detail], it->name);
     }
     describe_measures(reader, schema, options);
     for (rf_file_column *it = reader->columns; it < reader->columns + reader->width; it++)

@@ -1,14 +1,15 @@
 #include "clients/formats/source.h"
 
+#include "clients/formats/details.h"
 #include "clients/formats/discrete.h"
 #include "clients/formats/guessing/goal.h"
 #include "clients/formats/guessing/steps.h"
 #include "clients/formats/ids.h"
 #include "clients/formats/labels.h"
 #include "clients/formats/measures.h"
-#include "clients/formats/notes.h"
 #include "clients/formats/reading/cells.h"
 #include "clients/formats/reading/exported.h"
+#include "clients/formats/reading/opening.h"
 
 struct rf_source {
     rf_file *reader;
@@ -17,7 +18,7 @@ struct rf_source {
     rf_memo label_memo;
     size_t withheld_classes; /* of a goal whose labels are withheld */
     rf_ids *ids;             /* or NULL */
-    rf_notes *notes;
+    rf_details *details;
     GPtrArray *discretes; /* for each measure; NULL for a numeric one */
 
     /* The current block. */
@@ -127,7 +128,7 @@ rf_source *rf_source_new(const char *path, const rf_source_options *given, GErro
         g_clear_pointer(&self->ids, rf_ids_free);
     if (!options->rewinds)
         rf_input_stop_keeping(reader->input);
-    self->notes = rf_notes_new(reader, options->needs_ids);
+    self->details = rf_details_new(reader, options->needs_ids);
     make_room(self);
     return g_steal_pointer(&self);
 }
@@ -139,7 +140,7 @@ void rf_source_free(rf_source *self) {
     rf_frame_free(self->aside);
     rf_frame_free(self->measures);
     g_ptr_array_unref(self->discretes);
-    rf_notes_free(self->notes);
+    rf_details_free(self->details);
     rf_ids_free(self->ids);
     rf_goal_free(self->goal);
     rf_schema_free(self->schema);
@@ -155,7 +156,7 @@ bool rf_source_measures_files(const rf_source *self) {
     size_t parts = 0;
     for (size_t c = 0; c < self->reader->width; c++)
         parts += self->reader->columns[c].id_place && !self->reader->columns[c].names_files;
-    const rf_file_column *path = rf_file_find_note(self->reader, RF_PATHS);
+    const rf_file_column *path = rf_file_find_detail(self->reader, RF_PATHS);
     return !self->goal && path && path->id_place && parts == !path->names_files;
 }
 
@@ -205,7 +206,7 @@ static bool read_records(rf_source *self, size_t first, GError **error) {
     for (size_t c = 0; c < reader->width; c++)
         if (!read_column(self, &reader->columns[c], first, error))
             return false;
-    return rf_notes_read(self->notes, first, error) &&
+    return rf_details_read(self->details, first, error) &&
            (!self->ids || rf_ids_read(self->ids, error));
 }
 
@@ -217,11 +218,11 @@ static rf_batch batch_of(rf_source *self, size_t count) {
             rf_names_text(rf_source_ids(self), self->reader->rows_read - count + row);
         self->labels[row] = class == RF_NO_CLASS ? NAN : (double)class;
     }
-    for (rf_note note = 0; note < RF_NOTE_COUNT; note++)
-        if (self->goal || (note > RF_FAIR && note != RF_LABEL_NOTES))
-            batch.notes[note] = rf_notes_series(self->notes, note);
+    for (rf_detail detail = 0; detail < RF_DETAIL_COUNT; detail++)
+        if (self->goal || (detail > RF_FAIR && detail != RF_LABEL_NOTES))
+            batch.details[detail] = rf_details_series(self->details, detail);
     if (self->goal)
-        batch.notes[RF_LABELS] =
+        batch.details[RF_LABELS] =
             (rf_series){.values = self->labels, .words = self->schema->classes};
     return batch;
 }
@@ -239,7 +240,7 @@ bool rf_source_read(rf_source *self, rf_source_rows *rows, GError **error) {
         .block = {self->measures->cells, self->measures->stride, count},
         .classes = self->goal ? self->measures->classes : NULL,
         .counts = self->goal && self->goal->counts ? self->counts : NULL,
-        .weights = rf_notes_series(self->notes, RF_WEIGHTS).values,
+        .weights = rf_details_series(self->details, RF_WEIGHTS).values,
         .aside = {self->aside->cells, self->aside->stride, count},
     };
     if (self->ids)

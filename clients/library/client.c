@@ -89,6 +89,6 @@ const char *riffle_outcome(riffle_client *client, const char *forecast, const ch
     g_autofree rf_text *texts = g_new(rf_text, count + 1);
     for (size_t i = 0; i < count; i++)
         texts[i] = rf_text_of(ids[i] ? ids[i] : "");
-    rf_batch batch = {.rows = count, .ids = texts, .notes[RF_COUNTS].values = defects};
+    rf_batch batch = {.rows = count, .ids = texts, .details[RF_COUNTS].values = defects};
     return call_on_forecast(client, "outcome", "forecast", forecast, &batch);
 }

@@ -83,7 +83,7 @@ static json_t *name_visitor(rf_api *self, G_GNUC_UNUSED json_t *fields, GError *
 }
 
 static rf_desk *find_desk(rf_api *self, const json_t *fields, GError **error) {
-    const char *labeler = rf_string_at(fields, "labeler");
+    const char *labeler = rf_optional_string(fields, "labeler");
     if (!labeler) {
         g_set_error(error, RF_ERROR, RF_ERROR_INVALID, "labeler: expected a name");
         return NULL;
@@ -135,8 +135,9 @@ static bool is_resent(rf_api *self, const json_t *fields) {
 }
 
 static json_t *answer_at_desk(rf_api *self, json_t *fields, GError **error) {
-    json_t *answer = rf_field_at(fields, "answer");
-    if (!rf_string_at(answer, "id") || !json_is_integer(rf_field_at(answer, "version"))) {
+    json_t *answer = rf_optional_field(fields, "answer");
+    if (!rf_optional_string(answer, "id") ||
+        !json_is_integer(rf_optional_field(answer, "version"))) {
         g_set_error(error, RF_ERROR, RF_ERROR_INVALID, "answer: expected an id and a version");
         return NULL;
     }

@@ -2,6 +2,7 @@
 
 #include <malloc.h>
 
+#include "clients/cli/lists.h"
 #include "clients/cli/output.h"
 #include "engine/learning/discretizers/discretizer.h"
 

@@ -1,5 +1,6 @@
 #include "clients/workbench/project_rows.h"
 
+#include "clients/cli/lists.h"
 #include "clients/connection/pages.h"
 #include "clients/connection/project_schema.h"
 

@@ -1,16 +1,10 @@
 #include "clients/workbench/table.h"
 
+#include "clients/cli/lists.h"
 #include "clients/cli/output.h"
 #include "clients/workbench/project_rows.h"
 #include "engine/workbench/costs.h"
 #include "proto/limits.h"
-
-char **rf_split_list(const char *list) {
-    char **items = g_strsplit(list, ",", -1);
-    for (char **item = items; *item; item++)
-        g_strstrip(*item);
-    return items;
-}
 
 static bool name_alternatives(rf_study_table *self, char **names, GError **error) {
     for (char **name = names; *name; name++)

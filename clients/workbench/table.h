@@ -29,6 +29,3 @@ rf_study_table *rf_study_table_new(const rf_call *call, const rf_table_request *
                                    GError **error);
 void rf_study_table_free(rf_study_table *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(rf_study_table, rf_study_table_free)
-
-/* The trimmed items of a list parted by commas. The caller frees them with g_strfreev. */
-char **rf_split_list(const char *list);

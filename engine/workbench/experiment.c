@@ -99,9 +99,10 @@ static json_t *measures_document(const results *self, rf_treatment treatment) {
     const rf_study *study = self->study;
     g_autoptr(rf_frame) frame = rf_frame_new(study->schema->column_count);
     rf_examples rows = rf_study_training(study, NULL, study->rows.block.rows, frame);
-    g_autoptr(rf_evidence) evidence = rf_evidence_new(study->schema, &rows, study->options.seed);
+    g_autoptr(rf_contingency) tables =
+        rf_contingency_new(study->schema, &rows, study->options.seed);
     g_autoptr(rf_measure_ranking) ranking =
-        rf_rank_measures(self->grid->rankers[treatment.ranker], evidence);
+        rf_rank_measures(self->grid->rankers[treatment.ranker], tables);
     json_t *names = json_array();
     for (size_t i = 0; i < self->grid->tops[treatment.top]; i++)
         json_array_append_new(names, json_string(study->schema->columns[ranking->order[i]].name));

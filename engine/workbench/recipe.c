@@ -16,9 +16,9 @@ bool rf_measure_choice_make(const char *ranker, size_t top, rf_measure_choice *s
 rf_narrow_fold *rf_choose_measures(rf_measure_choice choice, const rf_fold *fold) {
     if (!choice.ranker)
         return NULL;
-    g_autoptr(rf_evidence) evidence =
-        rf_evidence_new(fold->schema, &fold->train, fold->options->seed);
-    g_autoptr(rf_measure_ranking) ranking = rf_rank_measures(choice.ranker, evidence);
+    g_autoptr(rf_contingency) tables =
+        rf_contingency_new(fold->schema, &fold->train, fold->options->seed);
+    g_autoptr(rf_measure_ranking) ranking = rf_rank_measures(choice.ranker, tables);
     size_t count = choice.top ? MIN(choice.top, ranking->count) : MAX(ranking->selected, 1U);
     return rf_narrow_fold_new(fold, ranking->order, count);
 }

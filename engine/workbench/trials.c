@@ -52,11 +52,11 @@ static void try_measures(const trials *self, const rf_fold *fold, const uint32_t
 static void *work(const void *context, const rf_fold *fold) {
     const trials *self = context;
     const rf_treatments *grid = self->grid;
-    g_autoptr(rf_evidence) evidence =
-        rf_evidence_new(fold->schema, &fold->train, fold->options->seed);
+    g_autoptr(rf_contingency) tables =
+        rf_contingency_new(fold->schema, &fold->train, fold->options->seed);
     g_autoptr(GHashTable) tried = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (size_t r = 0; r < grid->ranker_count; r++) {
-        g_autoptr(rf_measure_ranking) ranking = rf_rank_measures(grid->rankers[r], evidence);
+        g_autoptr(rf_measure_ranking) ranking = rf_rank_measures(grid->rankers[r], tables);
         for (size_t t = 0; t < grid->top_count; t++)
             try_measures(self, fold, ranking->order, grid->tops[t],
                          rf_treatment_number(grid, (rf_treatment){r, t, 0}), tried);

@@ -156,17 +156,17 @@ bool rf_batch_decode(rf_batch_decoder *self, const rf_field *field, const msgpac
         return decode_ids(self, value, error);
     if (field->type == RF_FIELD_COLUMNS)
         return decode_columns(self, value, error);
-    rf_note note = 0;
-    while (!g_str_equal(RF_NOTE_NAMES[note], field->name))
-        note++;
-    self->batch->notes[note].name = field->name;
-    return decode_series(self, value, &self->batch->notes[note], error);
+    rf_detail detail = 0;
+    while (!g_str_equal(RF_DETAIL_NAMES[detail], field->name))
+        detail++;
+    self->batch->details[detail].name = field->name;
+    return decode_series(self, value, &self->batch->details[detail], error);
 }
 
 size_t rf_batch_field_count(const rf_batch *batch) {
     size_t count = (batch->ids != NULL) + (batch->column_count > 0);
-    for (rf_note note = 0; note < RF_NOTE_COUNT; note++)
-        count += batch->notes[note].values != NULL;
+    for (rf_detail detail = 0; detail < RF_DETAIL_COUNT; detail++)
+        count += batch->details[detail].values != NULL;
     return count;
 }
 
@@ -199,7 +199,7 @@ void rf_batch_pack(msgpack_packer *packer, const rf_batch *batch) {
         for (size_t c = 0; c < batch->column_count; c++)
             pack_series(packer, batch->columns[c].name, &batch->columns[c], batch->rows);
     }
-    for (rf_note note = 0; note < RF_NOTE_COUNT; note++)
-        if (batch->notes[note].values)
-            pack_series(packer, RF_NOTE_NAMES[note], &batch->notes[note], batch->rows);
+    for (rf_detail detail = 0; detail < RF_DETAIL_COUNT; detail++)
+        if (batch->details[detail].values)
+            pack_series(packer, RF_DETAIL_NAMES[detail], &batch->details[detail], batch->rows);
 }

@@ -10,7 +10,7 @@ typedef struct rf_batch_decoder rf_batch_decoder;
 rf_batch_decoder *rf_batch_decoder_new(rf_batch *batch);
 void rf_batch_decoder_free(rf_batch_decoder *self);
 
-/* The field's type is RF_FIELD_IDS, RF_FIELD_COLUMNS or RF_FIELD_NOTE. */
+/* The field's type is RF_FIELD_IDS, RF_FIELD_COLUMNS or RF_FIELD_DETAIL. */
 bool rf_batch_decode(rf_batch_decoder *self, const rf_field *field, const msgpack_object *value,
                      GError **error);
 

@@ -96,7 +96,7 @@ void rf_batch_builder_set_word(rf_batch_builder *self, size_t series, const char
 }
 
 static const rf_series *series_of(const rf_batch *batch, size_t number) {
-    return number < RF_FIRST_COLUMN ? &batch->notes[number]
+    return number < RF_FIRST_COLUMN ? &batch->details[number]
                                     : &batch->columns[number - RF_FIRST_COLUMN];
 }
 
@@ -161,8 +161,8 @@ const rf_batch *rf_batch_builder_batch(rf_batch_builder *self) {
     for (size_t c = 0; c < self->batch.column_count; c++)
         self->columns[c] =
             completed(&self->series[RF_FIRST_COLUMN + c], rf_names_get(self->names, c), rows);
-    for (rf_note note = 0; note < RF_NOTE_COUNT; note++)
-        if (self->series[note].values->len)
-            self->batch.notes[note] = completed(&self->series[note], NULL, rows);
+    for (rf_detail detail = 0; detail < RF_DETAIL_COUNT; detail++)
+        if (self->series[detail].values->len)
+            self->batch.details[detail] = completed(&self->series[detail], NULL, rows);
     return &self->batch;
 }

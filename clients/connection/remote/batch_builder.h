@@ -3,8 +3,8 @@
 
 #include "proto/batch.h"
 
-/* A series is a note, by its rf_note, or a column: RF_FIRST_COLUMN and its number. */
-enum { RF_FIRST_COLUMN = RF_NOTE_COUNT };
+/* A series is a detail, by its rf_detail, or a column: RF_FIRST_COLUMN and its number. */
+enum { RF_FIRST_COLUMN = RF_DETAIL_COUNT };
 
 typedef struct rf_batch_builder rf_batch_builder;
 
@@ -17,7 +17,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(rf_batch_builder, rf_batch_builder_free)
 void rf_batch_builder_add_row(rf_batch_builder *self, rf_text id);
 
 /* Sets a cell of the last row. NAN and NULL leave it missing. A series holds only one of the two
- * kinds, and a note that no row has is left out of the batch. */
+ * kinds, and a detail that no row has is left out of the batch. */
 void rf_batch_builder_set_number(rf_batch_builder *self, size_t series, double value);
 void rf_batch_builder_set_word(rf_batch_builder *self, size_t series, const char *word);
 

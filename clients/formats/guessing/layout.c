@@ -5,7 +5,7 @@ typedef struct {
     const char *name;
     char *const *items; /* ends with NULL, or is NULL */
     rf_use use;
-    rf_note note;
+    rf_detail detail;
     bool is_list, takes_none;
 } option;
 
@@ -49,20 +49,20 @@ static bool assign(rf_file *reader, const option *given, const char *name, uint3
     column->is_size |= given->takes_none && given->use == RF_USE_NUMERIC;
     column->id_place = given->use == RF_USE_ID ? number + 1 : 0;
     column->use = given->use;
-    column->note = given->note;
+    column->detail = given->detail;
     column->number = number;
     column->option = given->name;
     return true;
 }
 
 static bool follow_option(rf_file *reader, const option *given, GError **error) {
-    /* It takes the place of the goal, the id or the note that the format gave. */
+    /* It takes the place of the goal, the id or the detail that the format gave. */
     bool displaces =
-        given->use == RF_USE_GOAL || given->use == RF_USE_ID || given->use == RF_USE_NOTE;
+        given->use == RF_USE_GOAL || given->use == RF_USE_ID || given->use == RF_USE_DETAIL;
     for (rf_file_column *it = reader->columns; it < reader->columns + reader->width; it++) {
         it->id_place = given->use == RF_USE_ID ? 0 : it->id_place;
         if (displaces && it->use == given->use &&
-            (it->use != RF_USE_NOTE || it->note == given->note))
+            (it->use != RF_USE_DETAIL || it->detail == given->detail))
             it->use = RF_USE_NOTHING;
     }
     uint32_t count = 0;
@@ -121,8 +121,8 @@ bool rf_decide_layout(rf_file *reader, const rf_source_options *options, GError 
         {"--goal", (char *[]){options->goal, NULL}, RF_USE_GOAL, .takes_none = true},
         {"--id", (char *[]){options->id, NULL}, RF_USE_ID, .is_list = true},
         {"--size", (char *[]){options->size, NULL}, RF_USE_NUMERIC, .takes_none = true},
-        {"--weight", (char *[]){options->weight, NULL}, RF_USE_NOTE, .note = RF_WEIGHTS},
-        {"--digest", (char *[]){options->digest, NULL}, RF_USE_NOTE, .note = RF_DIGESTS},
+        {"--weight", (char *[]){options->weight, NULL}, RF_USE_DETAIL, .detail = RF_WEIGHTS},
+        {"--digest", (char *[]){options->digest, NULL}, RF_USE_DETAIL, .detail = RF_DIGESTS},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(table); i++)
         if (table[i].items && *table[i].items && !follow_option(reader, &table[i], error))

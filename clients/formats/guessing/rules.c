@@ -28,7 +28,7 @@ enum {
 #define TROUBLE_KEYS "*bug* *defect* *fault* *fail* *error* *broke* *crash* *vuln* *risk* " \
     "*smell* *bad* *flaky* verdict result stat* y"
 
-typedef enum { GOAL, PART, NOTE, LEFT_OUT, DISCRETE, NUMERIC, SIZE } verdict;
+typedef enum { GOAL, PART, DETAIL, LEFT_OUT, DISCRETE, NUMERIC, SIZE } verdict;
 
 /* The places of the parts of an id. */
 enum { SCOPE = 1, PATH, FILE_NAME, CLASS, NAME, FUNCTION, VARIABLE, ALONE };
@@ -37,13 +37,13 @@ typedef struct {
     const char *keys; /* or NULL for any name */
     unsigned needs, bars;
     verdict verdict;
-    int detail;         /* the place of a part, or the note */
+    int which; /* the place of a part, or the rf_detail */
     const char *reason; /* for leaving it out, if it is not simply no measure */
 } rule;
 
 #define RULE(names, ...) {.keys = names, __VA_ARGS__}
 
-/* In order. A goal, part, note or size is the best free column that fits; the rest take all. */
+/* In order. A goal, part, detail or size is the best free column that fits; the rest take all. */
 static const rule RULES[] = {
     RULE(RF_DEFECT_KEYS, CLASSES, HAS_GOAL, GOAL),
     RULE("label goal target", CLASSES, HAS_GOAL, GOAL),
@@ -68,14 +68,14 @@ static const rule RULES[] = {
     RULE(ID_KEYS, WHOLE | DIFFERS, HAS_ID, PART, ALONE),
     RULE("*id", WHOLE | UNIQUE | SOME, HAS_ID, PART, ALONE),
     RULE("*id *key commit commithash sha hash", TEXT | UNIQUE, HAS_ID | DATES, PART, ALONE),
-    RULE("digest", TEXT, 0, NOTE, RF_DIGESTS),
-    RULE("digest contenthash filehash checksum md5 sha256 blob", NAMES, 0, NOTE, RF_DIGESTS),
-    RULE("digest checksum", WHOLE | DIFFERS, 0, NOTE, RF_DIGESTS),
-    RULE("note notes", TEXT | HAS_GOAL, DECLARED, NOTE, RF_LABEL_NOTES),
-    RULE("line startline firstline linenumber lineno", WHOLE, NEGATIVE, NOTE, RF_LINES),
-    RULE("start", WHOLE | HAS_FUNCTIONS, NEGATIVE, NOTE, RF_LINES),
-    RULE("endline lastline", WHOLE, NEGATIVE, NOTE, RF_END_LINES),
-    RULE("end", WHOLE | HAS_FUNCTIONS, NEGATIVE, NOTE, RF_END_LINES),
+    RULE("digest", TEXT, 0, DETAIL, RF_DIGESTS),
+    RULE("digest contenthash filehash checksum md5 sha256 blob", NAMES, 0, DETAIL, RF_DIGESTS),
+    RULE("digest checksum", WHOLE | DIFFERS, 0, DETAIL, RF_DIGESTS),
+    RULE("note notes", TEXT | HAS_GOAL, DECLARED, DETAIL, RF_LABEL_NOTES),
+    RULE("line startline firstline linenumber lineno", WHOLE, NEGATIVE, DETAIL, RF_LINES),
+    RULE("start", WHOLE | HAS_FUNCTIONS, NEGATIVE, DETAIL, RF_LINES),
+    RULE("endline lastline", WHOLE, NEGATIVE, DETAIL, RF_END_LINES),
+    RULE("end", WHOLE | HAS_FUNCTIONS, NEGATIVE, DETAIL, RF_END_LINES),
     RULE("heubug heubugcount", HAS_GOAL, 0, LEFT_OUT, .reason = "another labelling of the defects"),
     RULE(ORIGIN_KEYS, RUNS, 0, LEFT_OUT),
     RULE(NULL, DATES, 0, LEFT_OUT, .reason = "dates"),
@@ -166,27 +166,27 @@ static bool is_open(const table *self, const rule *next) {
         return next->needs == NAMELESS;
     return next->verdict == SIZE ? !self->size_settled
            : next->verdict == PART
-               ? !(self->places >> next->detail & 1)
-               : next->verdict != NOTE || !rf_file_find_note(self->reader, next->detail);
+               ? !(self->places >> next->which & 1)
+               : next->verdict != DETAIL || !rf_file_find_detail(self->reader, next->which);
 }
 
 static void pronounce(table *self, const rule *next, rf_file_column *it) {
-    static const rf_use USES[] = {RF_USE_GOAL,     RF_USE_ID,      RF_USE_NOTE,   RF_USE_NOTHING,
+    static const rf_use USES[] = {RF_USE_GOAL,     RF_USE_ID,      RF_USE_DETAIL, RF_USE_NOTHING,
                                   RF_USE_DISCRETE, RF_USE_NUMERIC, RF_USE_NUMERIC};
-    bool is_path = next->verdict == PART && next->detail == PATH;
+    bool is_path = next->verdict == PART && next->which == PATH;
     bool repeats = it->seen.distinct < it->seen.filled;
-    it->use = is_path ? RF_USE_NOTE : USES[next->verdict];
-    it->note = is_path ? RF_PATHS : next->detail;
+    it->use = is_path ? RF_USE_DETAIL : USES[next->verdict];
+    it->detail = is_path ? RF_PATHS : next->which;
     it->reason = next->reason ? next->reason : "not a measure";
     self->size_settled |= it->is_size |= next->verdict == SIZE;
     self->traits |= HAS_GOAL * (next->verdict == GOAL);
     if (next->verdict != PART)
         return;
-    it->id_place = self->traits & ID_SETTLED ? it->id_place : (uint32_t)next->detail;
+    it->id_place = self->traits & ID_SETTLED ? it->id_place : (uint32_t)next->which;
     self->traits = (self->traits & ~LONE_PART_REPEATS) |
                    LONE_PART_REPEATS * (repeats && !self->places) | HAS_ID |
-                   ID_SETTLED * (next->detail == ALONE) | PATHS_DIFFER * (is_path && !repeats);
-    self->places |= 1U << next->detail;
+                   ID_SETTLED * (next->which == ALONE) | PATHS_DIFFER * (is_path && !repeats);
+    self->places |= 1U << next->which;
 }
 
 /* The likeliest name wins, then the most varied values, and then the later of two namesakes. A
@@ -197,7 +197,7 @@ static void apply(table *self, const rule *next) {
     for (size_t c = 0; c < self->reader->width; c++) {
         rf_file_column *it = &self->reader->columns[c];
         bool is_free = it->use == (next->verdict == SIZE ? RF_USE_NUMERIC : RF_USE_UNDECIDED) ||
-                       (it->use == RF_USE_ID && next->verdict == PART && next->detail == PATH);
+                       (it->use == RF_USE_ID && next->verdict == PART && next->which == PATH);
         bool fits =
             ((self->traits | self->column_traits[c]) & (next->needs | next->bars)) == next->needs;
         size_t rank = !is_free || !fits ? 0 : next->keys ? rf_key_among(it->key, next->keys) : 1;

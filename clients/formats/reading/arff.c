@@ -127,8 +127,8 @@ static bool add_weight(rf_file *reader, size_t number, GError **error) {
     if (!weight)
         return false;
     weight->holds = RF_HOLDS_NUMBERS;
-    weight->use = RF_USE_NOTE;
-    weight->note = RF_WEIGHTS;
+    weight->use = RF_USE_DETAIL;
+    weight->detail = RF_WEIGHTS;
     weight->optional = true;
     return true;
 }

@@ -7,18 +7,18 @@
 const rf_exported_column RF_EXPORTED_COLUMNS[RF_EXPORTED_COUNT] = {
     {"id", "ids", false, RF_USE_ID, 0},
     {"label", "labels", false, RF_USE_GOAL, 0},
-    {"labeler", "labelers", false, RF_USE_NOTE, RF_LABELERS},
-    {"labelled_at", "labelled_at", false, RF_USE_NOTE, RF_LABELLED_AT},
-    {"fair", "fair", true, RF_USE_NOTE, RF_FAIR},
+    {"labeler", "labelers", false, RF_USE_DETAIL, RF_LABELERS},
+    {"labelled_at", "labelled_at", false, RF_USE_DETAIL, RF_LABELLED_AT},
+    {"fair", "fair", true, RF_USE_DETAIL, RF_FAIR},
     {"risk", "risk", true, RF_USE_NOTHING, 0},
-    {"weight", "weights", true, RF_USE_NOTE, RF_WEIGHTS},
-    {"path", "paths", false, RF_USE_NOTE, RF_PATHS},
-    {"line", "lines", true, RF_USE_NOTE, RF_LINES},
-    {"end_line", "end_lines", true, RF_USE_NOTE, RF_END_LINES},
-    {"digest", "digests", false, RF_USE_NOTE, RF_DIGESTS},
-    {"note", "notes", false, RF_USE_NOTE, RF_LABEL_NOTES},
+    {"weight", "weights", true, RF_USE_DETAIL, RF_WEIGHTS},
+    {"path", "paths", false, RF_USE_DETAIL, RF_PATHS},
+    {"line", "lines", true, RF_USE_DETAIL, RF_LINES},
+    {"end_line", "end_lines", true, RF_USE_DETAIL, RF_END_LINES},
+    {"digest", "digests", false, RF_USE_DETAIL, RF_DIGESTS},
+    {"note", "notes", false, RF_USE_DETAIL, RF_LABEL_NOTES},
     {"last_label", "last_labels", false, RF_USE_NOTHING, 0},
-    {"role", "roles", false, RF_USE_NOTE, RF_ROLES},
+    {"role", "roles", false, RF_USE_DETAIL, RF_ROLES},
     {"schema", NULL, false, RF_USE_NOTHING, 0},
 };
 
@@ -77,7 +77,7 @@ bool rf_recognise_export(rf_file *reader, rf_schema **stated, GError **error) {
         if (!column)
             continue;
         column->use = own->use;
-        column->note = own->note;
+        column->detail = own->detail;
         column->id_place = own->use == RF_USE_ID;
         column->optional = own->use != RF_USE_GOAL;
         if (!own->list && !read_stated_schema(reader, column, stated, error))

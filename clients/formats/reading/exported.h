@@ -11,7 +11,7 @@ typedef struct {
     const char *list; /* of a `rows` reply; NULL for the schema, which is in the first row */
     bool is_number;
     rf_use use;
-    rf_note note;
+    rf_detail detail;
 } rf_exported_column;
 
 /* The first two are the id, and the goal under the name that it has if it was never given one. */

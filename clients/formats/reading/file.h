@@ -13,7 +13,7 @@ typedef enum {
     RF_USE_DISCRETE,
     RF_USE_GOAL,
     RF_USE_ID, /* it names the module, and is no measure */
-    RF_USE_NOTE,
+    RF_USE_DETAIL,
     RF_USE_ASIDE,
 } rf_use;
 
@@ -36,7 +36,7 @@ typedef struct {
     rf_names *declared; /* the only values that it may have, or NULL */
     char mark;          /* the decimal mark */
     rf_use use;
-    rf_note note;      /* with RF_USE_NOTE */
+    rf_detail detail;  /* with RF_USE_DETAIL */
     uint32_t number;   /* among the measures, or among the columns set aside */
     uint32_t id_place; /* from 1, if it is a part of the id */
     bool names_files;  /* as a part of the id */
@@ -74,13 +74,15 @@ struct rf_file {
     size_t sample_rows; /* guesses rest on this many rows, unless those leave them open */
     char separator;     /* of CSV, and else 0 */
     bool exact;         /* only a bare "?" or nothing is missing, and letter case counts */
-    bool laid_out;      /* the format has told the goal and notes, and all else is a measure */
+    bool laid_out;      /* the format has told the goal and details, and all else is a measure */
     bool is_export, failed;
     bool functions;   /* a parser's rows are functions, not files */
     GString *remarks; /* lines for people, on how the file is read */
 };
 
-rf_file *rf_file_new(const char *path, const rf_source_options *options, GError **error);
+/* The rows of empty cells that follow the records. */
+enum { RF_SPARE_ROWS = 3 };
+
 void rf_file_free(rf_file *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(rf_file, rf_file_free)
 
@@ -99,7 +101,4 @@ void rf_file_append_name(GString *out, const rf_file *self, const rf_file_column
 
 /* The first column with this use, or NULL. */
 rf_file_column *rf_file_find(const rf_file *self, rf_use use);
-rf_file_column *rf_file_find_note(const rf_file *self, rf_note note);
-
-/* Passes a byte order mark, and gives the first bytes of an input. Fails if they are not text. */
-bool rf_start_text(rf_input *input, rf_text *head, GError **error);
+rf_file_column *rf_file_find_detail(const rf_file *self, rf_detail detail);

@@ -152,7 +152,7 @@ static bool add_column(rf_file *reader, const char *name, rf_use use, GError **e
     rf_file_column *column = rf_file_add_column(reader, rf_text_of(name), 1, error);
     if (column) {
         column->use = use;
-        column->note = reader->width == 1 ? RF_PATHS : RF_LINES;
+        column->detail = reader->width == 1 ? RF_PATHS : RF_LINES;
         column->id_place = reader->width == 1 || use == RF_USE_ID ? reader->width : 0;
         column->holds =
             column->id_place || use == RF_USE_DISCRETE ? RF_HOLDS_TEXT : RF_HOLDS_NUMBERS;
@@ -162,10 +162,10 @@ static bool add_column(rf_file *reader, const char *name, rf_use use, GError **e
 
 static bool add_columns(const translation *self, rf_file *reader, GError **error) {
     const rf_parser *parser = self->parser;
-    bool added = add_column(reader, "file", RF_USE_NOTE, error);
+    bool added = add_column(reader, "file", RF_USE_DETAIL, error);
     if (reader->functions)
         added = added && add_column(reader, "function", RF_USE_ID, error) &&
-                add_column(reader, "line", RF_USE_NOTE, error);
+                add_column(reader, "line", RF_USE_DETAIL, error);
     if (!parser->function_count)
         added = added && add_column(reader, "language", RF_USE_DISCRETE, error);
     for (size_t v = 0; v < rf_names_count(self->state.names); v++)

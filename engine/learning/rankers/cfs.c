@@ -20,22 +20,22 @@ typedef struct subset {
 } subset;
 
 typedef struct {
-    rf_evidence *evidence;
+    rf_contingency *tables;
     size_t count;
     const double *relevance; /* by column */
     double *pairs;           /* count by count: r + 1, or 0 while unknown */
 } search;
 
-static double uncertainty(rf_evidence *evidence, uint32_t first, uint32_t second) {
-    rf_dependence found = rf_evidence_dependence(evidence, first, second);
+static double uncertainty(rf_contingency *tables, uint32_t first, uint32_t second) {
+    rf_dependence found = rf_contingency_dependence(tables, first, second);
     return found.information > 0
                ? 2 * found.information / (found.first_entropy + found.second_entropy)
                : 0;
 }
 
-static void weigh(rf_evidence *evidence, double *merits) {
-    for (size_t c = 0; c < evidence->schema->column_count; c++)
-        merits[c] = uncertainty(evidence, c, RF_GOAL_COLUMN);
+static void weigh(rf_contingency *tables, double *merits) {
+    for (size_t c = 0; c < tables->schema->column_count; c++)
+        merits[c] = uncertainty(tables, c, RF_GOAL_COLUMN);
 }
 
 static double overlap(const search *self, uint32_t first, uint32_t second) {
@@ -44,7 +44,7 @@ static double overlap(const search *self, uint32_t first, uint32_t second) {
         return 1;
     double *known = &self->pairs[MIN(first, second) * self->count + MAX(first, second)];
     if (*known == 0)
-        *known = 1 + uncertainty(self->evidence, MIN(first, second), MAX(first, second));
+        *known = 1 + uncertainty(self->tables, MIN(first, second), MAX(first, second));
     return *known - 1;
 }
 
@@ -139,11 +139,11 @@ static void order_greedily(const search *self, const bool *chosen, rf_measure_ra
             ranking->order[place++] = by_relevance[i];
 }
 
-static void select_subset(rf_evidence *evidence, rf_measure_ranking *ranking) {
+static void select_subset(rf_contingency *tables, rf_measure_ranking *ranking) {
     size_t count = ranking->count;
     g_autofree double *pairs = g_new0(double, count *count);
     g_autofree bool *chosen = g_new0(bool, count);
-    search self = {evidence, count, ranking->merits, pairs};
+    search self = {tables, count, ranking->merits, pairs};
     search_best_first(&self, chosen);
     add_locally_predictive(&self, ranking->order, chosen);
     for (size_t c = 0; c < count; c++)

@@ -33,15 +33,15 @@ static void collect(void *context, const rf_fold *fold, void *result) {
         sums->tested += fold->test.weights ? fold->test.weights[r] : 1;
 }
 
-static void weigh(rf_evidence *evidence, double *merits) {
-    size_t rows = evidence->rows.block.rows;
+static void weigh(rf_contingency *tables, double *merits) {
+    size_t rows = tables->rows.block.rows;
     if (!rows)
         return;
-    rf_study study = {evidence->schema, evidence->rows, MIN(rows, FOLDS), 1,
-                      .options.seed = evidence->seed};
+    rf_study study = {tables->schema, tables->rows, MIN(rows, FOLDS), 1,
+                      .options.seed = tables->seed};
     tally sums = {merits, 0};
     rf_folds_run(&study, &(rf_fold_job){work, collect, &sums});
-    for (size_t c = 0; c < evidence->schema->column_count; c++)
+    for (size_t c = 0; c < tables->schema->column_count; c++)
         merits[c] /= sums.tested;
 }
 

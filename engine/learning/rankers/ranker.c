@@ -19,17 +19,17 @@ const rf_ranker *rf_ranker_named(const char *name, GError **error) {
     return NULL;
 }
 
-rf_measure_ranking *rf_rank_measures(const rf_ranker *ranker, rf_evidence *evidence) {
-    size_t count = evidence->schema->column_count;
+rf_measure_ranking *rf_rank_measures(const rf_ranker *ranker, rf_contingency *tables) {
+    size_t count = tables->schema->column_count;
     rf_measure_ranking *self = g_new(rf_measure_ranking, 1);
     *self = (rf_measure_ranking){count, g_new(uint32_t, count), g_new0(double, count), 0, NAN};
-    ranker->weigh(evidence, self->merits);
+    ranker->weigh(tables, self->merits);
     g_autofree double *keys = g_new(double, count);
     for (size_t c = 0; c < count; c++)
         keys[c] = -self->merits[c];
     rf_argsort(keys, count, self->order);
     if (ranker->select)
-        ranker->select(evidence, self);
+        ranker->select(tables, self);
     return self;
 }
 

@@ -1,7 +1,7 @@
 /* The one interface of all rankers of measures, and the table that names them. */
 #pragma once
 
-#include "engine/learning/rankers/evidence.h"
+#include "engine/learning/rankers/contingency.h"
 
 typedef struct {
     size_t count;    /* all the schema's columns */
@@ -14,9 +14,9 @@ typedef struct {
 typedef struct {
     const char *name;
     const char *summary; /* what its merit is */
-    void (*weigh)(rf_evidence *evidence, double *merits);
+    void (*weigh)(rf_contingency *tables, double *merits);
     /* Reorders a ranking by merit so that a subset leads it. NULL if it selects none. */
-    void (*select)(rf_evidence *evidence, rf_measure_ranking *ranking);
+    void (*select)(rf_contingency *tables, rf_measure_ranking *ranking);
 } rf_ranker;
 
 enum { RF_RANKER_COUNT = 4 };
@@ -24,6 +24,6 @@ extern const rf_ranker *const RF_RANKERS[RF_RANKER_COUNT];
 
 const rf_ranker *rf_ranker_named(const char *name, GError **error);
 
-rf_measure_ranking *rf_rank_measures(const rf_ranker *ranker, rf_evidence *evidence);
+rf_measure_ranking *rf_rank_measures(const rf_ranker *ranker, rf_contingency *tables);
 void rf_measure_ranking_free(rf_measure_ranking *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(rf_measure_ranking, rf_measure_ranking_free)

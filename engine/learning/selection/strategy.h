@@ -1,17 +1,7 @@
 /* The strategies that choose which modules to ask about, and the table that names them. */
 #pragma once
 
-#include "engine/learning/numeric/random.h"
-#include "engine/learning/selection/pool.h"
-
-typedef struct {
-    rf_pool pool;           /* the modules that may be chosen */
-    const uint32_t *leased; /* rows of the sheet whose answers are awaited; not in the pool */
-    size_t leased_count;
-    rf_random *random;
-    size_t asked;       /* the queries that this labeler has had so far */
-    double asked_lines; /* and the sum of their sizes */
-} rf_asking;
+#include "engine/learning/selection/asking.h"
 
 typedef struct {
     uint32_t row; /* of the sheet */
@@ -35,6 +25,3 @@ const rf_strategy *rf_strategy_named(const char *name, GError **error);
 
 extern const rf_strategy rf_informed_strategy, rf_random_strategy, rf_smallest_strategy,
     rf_uncertainty_strategy, rf_likeliest_strategy, rf_reading_strategy;
-
-/* For strategies: `count` distinct rows of the pool, drawn at random, which the caller frees. */
-uint32_t *rf_asking_draw(const rf_asking *self, size_t count);

@@ -41,7 +41,7 @@ uint32_t rf_latest_answer(const rf_ledger *ledger, uint32_t labeler, uint32_t mo
 }
 
 uint32_t rf_version_named(const rf_turn *turn, size_t row, uint32_t module) {
-    const double *ordinals = turn->request->batch.notes[RF_VERSIONS].values;
+    const double *ordinals = turn->request->batch.details[RF_VERSIONS].values;
     return ordinals && !isnan(ordinals[row])
                ? rf_version_by_ordinal(turn->ledger->local, module, ordinals[row])
                : RF_NONE;
@@ -49,7 +49,7 @@ uint32_t rf_version_named(const rf_turn *turn, size_t row, uint32_t module) {
 
 bool rf_check_versions(const rf_turn *turn, const uint32_t *modules, GError **error) {
     const rf_batch *batch = &turn->request->batch;
-    const double *ordinals = batch->notes[RF_VERSIONS].values;
+    const double *ordinals = batch->details[RF_VERSIONS].values;
     if (ordinals && !batch->ids)
         return rf_fail(error, RF_ERROR_INVALID, "versions: they need ids");
     if (!rf_intake_check_range(&(rf_intake){.batch = batch}, RF_VERSIONS, 1, UINT32_MAX, error))

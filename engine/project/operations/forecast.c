@@ -34,7 +34,7 @@ static void make_room(draft *self, size_t rows) {
 }
 
 static void draft_own_rows(draft *self, const rf_batch *batch) {
-    const double *weights = batch->notes[RF_WEIGHTS].values;
+    const double *weights = batch->details[RF_WEIGHTS].values;
     make_room(self, batch->rows);
     for (size_t r = 0; r < batch->rows; r++) {
         self->ids[r] = rf_id_hash(batch->ids[r]);
@@ -155,7 +155,7 @@ static bool check_request(const rf_turn *turn, rf_intake *intake, GError **error
         return rf_fail(error, RF_ERROR_INVALID, "days: must be above 0, and at most %g", MOST_DAYS);
     if (!rf_check_forecast_time(turn, error))
         return false;
-    if (!batch->ids && batch->column_count == 0 && !batch->notes[RF_WEIGHTS].values)
+    if (!batch->ids && batch->column_count == 0 && !batch->details[RF_WEIGHTS].values)
         return turn->ledger->local->current > 0 ||
                rf_fail(error, RF_ERROR_INVALID, "there are no modules to forecast yet");
     if (!batch->ids || batch->column_count == 0 || batch->rows == 0)

@@ -22,9 +22,9 @@ GBytes *rf_held_put_bytes(rf_put_terms terms, const rf_batch *batch) {
     rf_write_count(out, batch->column_count);
     for (size_t c = 0; c < batch->column_count; c++)
         write_series(out, batch->columns[c].name, &batch->columns[c], batch->rows);
-    for (rf_note note = 0; note < RF_NOTE_COUNT; note++)
-        if (batch->notes[note].values)
-            write_series(out, RF_NOTE_NAMES[note], &batch->notes[note], batch->rows);
+    for (rf_detail note = 0; note < RF_DETAIL_COUNT; note++)
+        if (batch->details[note].values)
+            write_series(out, RF_DETAIL_NAMES[note], &batch->details[note], batch->rows);
     return g_string_free_to_bytes(out);
 }
 
@@ -68,9 +68,9 @@ rf_held_put *rf_held_put_new(GBytes *bytes) {
     batch->columns = columns;
     while (in.left > 0 && !in.failed) {
         rf_series series = read_series(self, &in);
-        for (rf_note note = 0; note < RF_NOTE_COUNT; note++)
-            if (g_str_equal(RF_NOTE_NAMES[note], series.name))
-                batch->notes[note] = series;
+        for (rf_detail note = 0; note < RF_DETAIL_COUNT; note++)
+            if (g_str_equal(RF_DETAIL_NAMES[note], series.name))
+                batch->details[note] = series;
     }
     return self;
 }

@@ -164,7 +164,7 @@ void rf_intake_cells(rf_intake *self, rf_ledger *ledger, bool records) {
 }
 
 const double *rf_intake_classes(rf_intake *self, const rf_schema *schema, GError **error) {
-    rf_series words = rf_intake_words(self, &self->batch->notes[RF_LABELS]);
+    rf_series words = rf_intake_words(self, &self->batch->details[RF_LABELS]);
     const double *classes = translate(self, &words, schema->classes, NULL, 0);
     for (size_t r = 0; r < self->batch->rows; r++) {
         if (isnan(classes[r]) && !isnan(words.values[r])) {
@@ -178,14 +178,14 @@ const double *rf_intake_classes(rf_intake *self, const rf_schema *schema, GError
     return classes;
 }
 
-bool rf_intake_check_range(const rf_intake *self, rf_note note, double least, double most,
+bool rf_intake_check_range(const rf_intake *self, rf_detail detail, double least, double most,
                            GError **error) {
-    const rf_series *series = &self->batch->notes[note];
+    const rf_series *series = &self->batch->details[detail];
     if (series->values && series->words)
-        return refuse_word(series, RF_NOTE_NAMES[note], self->batch->rows, error);
+        return refuse_word(series, RF_DETAIL_NAMES[detail], self->batch->rows, error);
     for (size_t r = 0; series->values && r < self->batch->rows; r++)
         if (series->values[r] < least || series->values[r] > most)
             return rf_fail(error, RF_ERROR_INVALID, "%s[%zu]: %g is not from %g to %g",
-                           RF_NOTE_NAMES[note], r, series->values[r], least, most);
+                           RF_DETAIL_NAMES[detail], r, series->values[r], least, most);
     return true;
 }

@@ -50,6 +50,6 @@ void rf_intake_cells(rf_intake *self, rf_ledger *ledger, bool records);
 /* For each row, its label's class among the goal's, or NAN. Fails on any other class. */
 const double *rf_intake_classes(rf_intake *self, const rf_schema *schema, GError **error);
 
-/* Fails unless the note, if it is there, holds only numbers from `least` to `most`. */
-bool rf_intake_check_range(const rf_intake *self, rf_note note, double least, double most,
+/* Fails unless the detail, if it is there, holds only numbers from `least` to `most`. */
+bool rf_intake_check_range(const rf_intake *self, rf_detail detail, double least, double most,
                            GError **error);

@@ -100,7 +100,7 @@ bool rf_handle_label(rf_turn *turn, GError **error) {
                            known);
         }
     }
-    rf_series notes = rf_intake_words(intake, &batch->notes[RF_LABEL_NOTES]);
+    rf_series notes = rf_intake_words(intake, &batch->details[RF_LABEL_NOTES]);
     label_all(turn, modules, classes, &notes);
     return true;
 }

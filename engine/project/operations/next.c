@@ -71,9 +71,9 @@ static GArray *named_versions(const rf_turn *turn, GError **error) {
     return versions;
 }
 
-/* A note on one of the request's own rows, or null. */
-static json_t *note_at(const rf_batch *batch, rf_note note, size_t row) {
-    const rf_series *series = &batch->notes[note];
+/* A detail of one of the request's own rows, or null. */
+static json_t *detail_at(const rf_batch *batch, rf_detail detail, size_t row) {
+    const rf_series *series = &batch->details[detail];
     if (!series->values || isnan(series->values[row]))
         return json_null();
     return series->words ? json_string(rf_names_get(series->words, (uint32_t)series->values[row]))
@@ -83,11 +83,11 @@ static json_t *note_at(const rf_batch *batch, rf_note note, size_t row) {
 static json_t *describe_own_row(const rf_batch *batch, const rf_assessment *all,
                                 const rf_ranked *ranked, rf_reasons *reasons) {
     size_t r = ranked->row;
-    g_autoptr(json_t) why = note_at(batch, RF_REASONS, r);
+    g_autoptr(json_t) why = detail_at(batch, RF_REASONS, r);
     json_t *module = json_pack("{ss% sn so so so sn}", "id", batch->ids[r].bytes,
-                               batch->ids[r].length, "version", "path", note_at(batch, RF_PATHS, r),
-                               "line", note_at(batch, RF_LINES, r), "end_line",
-                               note_at(batch, RF_END_LINES, r), "label");
+                               batch->ids[r].length, "version", "path",
+                               detail_at(batch, RF_PATHS, r), "line", detail_at(batch, RF_LINES, r),
+                               "end_line", detail_at(batch, RF_END_LINES, r), "label");
     return rf_with_assessment(module, all, ranked, reasons, json_string_value(why));
 }
 

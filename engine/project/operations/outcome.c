@@ -188,9 +188,9 @@ static bool check_request(const rf_turn *turn, const rf_forecast *forecast, GErr
 /* The defects of each of the request's rows, which the caller frees. */
 static double *read_counts(const rf_schema *schema, const rf_batch *batch, GError **error) {
     g_autoptr(rf_intake) intake = rf_intake_new(schema, batch, error);
-    const double *given = batch->notes[RF_COUNTS].values, *classes = NULL;
+    const double *given = batch->details[RF_COUNTS].values, *classes = NULL;
     if (!rf_intake_check_range(intake, RF_COUNTS, 0, MOST_COUNT, error) ||
-        (batch->notes[RF_LABELS].values && !(classes = rf_intake_classes(intake, schema, error))))
+        (batch->details[RF_LABELS].values && !(classes = rf_intake_classes(intake, schema, error))))
         return NULL;
     g_autofree double *counts = g_new0(double, batch->rows + 1);
     for (size_t r = 0; r < batch->rows; r++) {

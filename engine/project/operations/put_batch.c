@@ -120,7 +120,7 @@ void rf_put_apply(rf_put *self, bool more_follow) {
         apply_rows(self, more_follow);
     else if (self->batch.ids)
         rf_put_labels_alone(self);
-    if (!more_follow || self->batch.notes[RF_LABELS].values)
+    if (!more_follow || self->batch.details[RF_LABELS].values)
         rf_sample_and_teach(self->ledger, false);
 }
 

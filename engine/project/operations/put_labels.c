@@ -6,16 +6,16 @@
 
 #define HEAVIEST 1e12
 
-static bool check_words(rf_put *self, rf_note note, const rf_names *list, size_t most,
+static bool check_words(rf_put *self, rf_detail note, const rf_names *list, size_t most,
                         GError **error) {
     rf_series words = rf_put_words(self, note);
-    words.name = RF_NOTE_NAMES[note];
+    words.name = RF_DETAIL_NAMES[note];
     return rf_intake_check_room(self->intake, &words, list, most, RF_MAX_NAME_BYTES, error);
 }
 
 bool rf_put_check_labels(rf_put *self, GError **error) {
     const rf_ledger *ledger = self->ledger;
-    if (!self->batch.notes[RF_LABELS].values)
+    if (!self->batch.details[RF_LABELS].values)
         return true;
     if (!rf_intake_check_range(self->intake, RF_WEIGHTS, 0, HEAVIEST, error) ||
         !rf_intake_check_range(self->intake, RF_LABELLED_AT, 0, RF_LATEST_MS, error) ||
@@ -45,11 +45,11 @@ static given_labels take_labels(rf_put *self) {
 
 static rf_label label_of_row(const rf_put *self, const given_labels *given, size_t row,
                              uint32_t version) {
-    const rf_series *notes = self->batch.notes;
-    double labeler = rf_note_at(given->labelers, row);
-    double time_ms = rf_note_at(notes[RF_LABELLED_AT].values, row);
-    double weight = rf_note_at(notes[RF_WEIGHTS].values, row);
-    double stated_fair = rf_note_at(notes[RF_FAIR].values, row);
+    const rf_series *details = self->batch.details;
+    double labeler = rf_detail_at(given->labelers, row);
+    double time_ms = rf_detail_at(details[RF_LABELLED_AT].values, row);
+    double weight = rf_detail_at(details[RF_WEIGHTS].values, row);
+    double stated_fair = rf_detail_at(details[RF_FAIR].values, row);
     bool is_fed = isnan(labeler) || self->table->is_reference;
     /* A label that comes later than its row may have been chosen, and so may a person's. */
     bool fair = !self->table->is_reference && self->is_first && self->is_first[row] &&

@@ -85,12 +85,12 @@ static bool keeps_digest(const rf_put *self, size_t row) {
 }
 
 static void record_origins(rf_put *self, const rf_series *digests) {
-    const rf_series *notes = self->batch.notes;
+    const rf_series *details = self->batch.details;
     const double *paths = rf_put_record_words(self, RF_PATHS, RF_LIST_PATHS);
     const double *reasons = rf_put_record_words(self, RF_REASONS, RF_LIST_REASONS);
-    const double *lines = notes[RF_LINES].values;
-    const double *end_lines = notes[RF_END_LINES].values;
-    const double *fixed_at = notes[RF_FIXED_AT].values;
+    const double *lines = details[RF_LINES].values;
+    const double *end_lines = details[RF_END_LINES].values;
+    const double *fixed_at = details[RF_FIXED_AT].values;
     if (!(paths || reasons || lines || end_lines || fixed_at || digests->values ||
           self->table->origins->len))
         return;

@@ -31,7 +31,7 @@ typedef struct {
 } rf_put;
 
 /* The notes, in words or numbers. A missing value or an absent note gives NAN. */
-static inline double rf_note_at(const double *values, size_t row) {
+static inline double rf_detail_at(const double *values, size_t row) {
     return values ? values[row] : NAN;
 }
 
@@ -41,12 +41,12 @@ static inline uint64_t rf_digest_at(const rf_series *digests, size_t row) {
     return given.length ? rf_digest_of(given) : 0;
 }
 
-static inline rf_series rf_put_words(rf_put *self, rf_note note) {
-    return rf_intake_words(self->intake, &self->batch.notes[note]);
+static inline rf_series rf_put_words(rf_put *self, rf_detail note) {
+    return rf_intake_words(self->intake, &self->batch.details[note]);
 }
 
 /* For each row, the number of its word in the list, to which new words are added. */
-static inline const double *rf_put_record_words(rf_put *self, rf_note note, rf_word_list list) {
+static inline const double *rf_put_record_words(rf_put *self, rf_detail note, rf_word_list list) {
     rf_series words = rf_put_words(self, note);
     return rf_intake_numbers(self->intake, self->ledger, &words, list, true);
 }

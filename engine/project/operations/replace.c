@@ -50,10 +50,10 @@ static bool check_limits(replacing *self, rf_put *put, GError **error) {
             !check_room(self, put, &batch->columns[c], list, RF_MAX_DISTINCT_VALUES, error))
             return false;
     }
-    return check_room(self, put, &batch->notes[RF_LABELERS], RF_LIST_LABELERS, RF_MAX_LABELERS,
+    return check_room(self, put, &batch->details[RF_LABELERS], RF_LIST_LABELERS, RF_MAX_LABELERS,
                       error) &&
            (!put->table->is_reference ||
-            check_room(self, put, &batch->notes[RF_LABELS], RF_LIST_REFERENCE_CLASSES,
+            check_room(self, put, &batch->details[RF_LABELS], RF_LIST_REFERENCE_CLASSES,
                        RF_MAX_CLASSES, error));
 }
 

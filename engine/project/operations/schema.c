@@ -40,7 +40,7 @@ static json_t *definition_for(const rf_schema *schema, const json_t *fields) {
                       (extractor && !json_equal(extractor, json_object_get(known, "extractor")))))
             free_name(schema, definition, rf_string_at(entry, "name"));
     }
-    free_name(schema, definition, rf_string_at(json_object_get(fields, "goal"), "name"));
+    free_name(schema, definition, rf_optional_string(json_object_get(fields, "goal"), "name"));
     return definition;
 }
 

@@ -22,8 +22,8 @@ uint64_t rf_put_digest(const rf_batch *batch, rf_role role, const char *replacem
         digest = hash_text(batch->ids[r], digest);
     for (size_t c = 0; c < batch->column_count; c++)
         digest += hash_series(&batch->columns[c], batch->columns[c].name, batch->rows, 0);
-    for (rf_note note = 0; note < RF_NOTE_COUNT; note++)
-        digest += hash_series(&batch->notes[note], RF_NOTE_NAMES[note], batch->rows, 1);
+    for (rf_detail detail = 0; detail < RF_DETAIL_COUNT; detail++)
+        digest += hash_series(&batch->details[detail], RF_DETAIL_NAMES[detail], batch->rows, 1);
     return replacement ? hash_text(rf_text_of(replacement), digest) : digest;
 }
 

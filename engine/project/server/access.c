@@ -15,7 +15,7 @@ static const char *beyond_feeding(const rf_request *request) {
     if (json_is_true(json_object_get(request->fields, "cells")) ||
         json_is_true(json_object_get(request->fields, "examples")))
         return "read cells or labels";
-    const rf_series *labelers = &request->batch.notes[RF_LABELERS];
+    const rf_series *labelers = &request->batch.details[RF_LABELERS];
     for (size_t row = 0; labelers->values && row < request->batch.rows; row++)
         if (!isnan(labelers->values[row]))
             return "give labels in people's names";

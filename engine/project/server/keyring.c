@@ -44,7 +44,8 @@ static bool is_list_of_holders(json_t *admitted) {
     const char *public_key;
     json_t *holder;
     json_object_foreach (admitted, public_key, holder)
-        if (!rf_string_at(holder, "name") || !rf_role_named(rf_string_at(holder, "role")))
+        if (!rf_optional_string(holder, "name") ||
+            !rf_role_named(rf_optional_string(holder, "role")))
             return false;
     return json_is_object(admitted);
 }

@@ -13,7 +13,7 @@ typedef struct {
     rf_engine *engine;
     rf_series *columns; /* room for a batch's */
     rf_run *run;
-    rf_point now;
+    rf_curve_point now;
 } project;
 
 static bool tell(const project *self, rf_op op, json_t *fields, const rf_batch *batch,
@@ -82,7 +82,7 @@ static bool label_batch(project *self, GError **error) {
         self->now.measures[RF_POINT_LINES] += pool->sizes ? pool->sizes[row] : NAN;
     }
     rf_batch batch = {.rows = wanted, .ids = ids};
-    batch.notes[RF_LABELS] = (rf_series){.values = labels, .words = self->schema->classes};
+    batch.details[RF_LABELS] = (rf_series){.values = labels, .words = self->schema->classes};
     g_autoptr(json_t) reply = rf_engine_call(
         self->engine, RF_OP_LABEL, json_pack("{ss}", "labeler", "simulation"), &batch, error);
     if (!reply)
@@ -156,7 +156,7 @@ static size_t next_round_number(size_t labels) {
 bool rf_run_perform(rf_run *self, const rf_schema *schema, const rf_split *split,
                     const rf_regime *regime, const char *learner, const char *strategy,
                     GError **error) {
-    *self = (rf_run){g_array_new(false, false, sizeof(rf_point)), json_array(),
+    *self = (rf_run){g_array_new(false, false, sizeof(rf_curve_point)), json_array(),
                      g_new(double, split->held_out.rows->rows)};
     g_autoptr(rf_engine) engine = rf_engine_new();
     g_autofree rf_series *columns = g_new(rf_series, schema->column_count + 1);

@@ -23,10 +23,10 @@ typedef enum {
 typedef struct {
     size_t labels;
     double measures[RF_POINT_MEASURE_COUNT]; /* NAN where there is no figure */
-} rf_point;
+} rf_curve_point;
 
 typedef struct {
-    GArray *points;   /* of rf_point; at the same counts of labels in every run of a regime */
+    GArray *points;   /* of rf_curve_point; at the same counts of labels in every run of a regime */
     json_t *switches; /* the counts of labels after which the mode was found changed */
     double *risks;    /* of the held-out rows at the end; NAN for no answer */
 } rf_run;

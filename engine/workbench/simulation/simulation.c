@@ -46,7 +46,8 @@ static void score_reading(const rf_part *part, const double *by_module, const do
 
 /* The held-out rows are read as `next` would list them, by risk and by density. */
 static void score_run(const rf_part *held_out, result *out) {
-    const rf_point *last = &g_array_index(out->run.points, rf_point, out->run.points->len - 1);
+    const rf_curve_point *last =
+        &g_array_index(out->run.points, rf_curve_point, out->run.points->len - 1);
     out->payoffs[AUC] = last->measures[RF_POINT_AUC];
     out->payoffs[FOUND] = last->measures[RF_POINT_FOUND];
     out->payoffs[LINES] = last->measures[RF_POINT_LINES];
@@ -144,11 +145,11 @@ static json_t *describe_points(const result *repeats, size_t count) {
     json_t *points = json_array();
     g_autofree double *values = g_new(double, count);
     for (size_t i = 0; i < repeats->run.points->len; i++) {
-        size_t labels = g_array_index(repeats->run.points, rf_point, i).labels;
+        size_t labels = g_array_index(repeats->run.points, rf_curve_point, i).labels;
         json_t *point = json_pack("{sI}", "labels", (json_int_t)labels);
         for (size_t m = 0; m < RF_POINT_MEASURE_COUNT; m++) {
             for (size_t r = 0; r < count; r++)
-                values[r] = g_array_index(repeats[r].run.points, rf_point, i).measures[m];
+                values[r] = g_array_index(repeats[r].run.points, rf_curve_point, i).measures[m];
             json_object_set_new(point, RF_POINT_MEASURE_NAMES[m], estimate_of(values, count));
         }
         json_array_append_new(points, point);

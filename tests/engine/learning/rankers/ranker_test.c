@@ -8,8 +8,8 @@ TestSuite(rankers, .timeout = 60);
 
 static rf_measure_ranking *ranking_of(const rf_specimen *table, const char *ranker) {
     rf_examples rows = rf_frame_examples(table->rows);
-    g_autoptr(rf_evidence) evidence = rf_evidence_new(table->schema, &rows, 1);
-    return rf_rank_measures(rf_ranker_named(ranker, NULL), evidence);
+    g_autoptr(rf_contingency) tables = rf_contingency_new(table->schema, &rows, 1);
+    return rf_rank_measures(rf_ranker_named(ranker, NULL), tables);
 }
 
 static const char ROWS[] = "p a a 1 good, q a a 1 good, p a a 1 good, q a b 1 good,"

@@ -13,12 +13,12 @@ typedef struct {
     rf_examples rows;
     uint64_t seed;
     rf_levels *levels; /* of each column, and then of the goal */
-} rf_evidence;
+} rf_contingency;
 
 /* Borrows the schema and the rows' arrays. */
-rf_evidence *rf_evidence_new(const rf_schema *schema, const rf_examples *rows, uint64_t seed);
-void rf_evidence_free(rf_evidence *self);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(rf_evidence, rf_evidence_free)
+rf_contingency *rf_contingency_new(const rf_schema *schema, const rf_examples *rows, uint64_t seed);
+void rf_contingency_free(rf_contingency *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(rf_contingency, rf_contingency_free)
 
 /* Stands for the goal in place of a column's number. */
 #define RF_GOAL_COLUMN RF_NONE
@@ -31,4 +31,4 @@ typedef struct {
 } rf_dependence;
 
 /* The weight of a row with a missing cell is spread over the values that others have. */
-rf_dependence rf_evidence_dependence(rf_evidence *self, uint32_t first, uint32_t second);
+rf_dependence rf_contingency_dependence(rf_contingency *self, uint32_t first, uint32_t second);

@@ -1,4 +1,4 @@
-#include "engine/learning/rankers/evidence.h"
+#include "engine/learning/rankers/contingency.h"
 
 #include "engine/learning/discretizers/discretizer.h"
 #include "engine/learning/numeric/sort.h"
@@ -13,15 +13,16 @@ struct rf_levels {
     size_t count;
 };
 
-rf_evidence *rf_evidence_new(const rf_schema *schema, const rf_examples *rows, uint64_t seed) {
-    rf_evidence *self = g_new(rf_evidence, 1);
-    *self = (rf_evidence){schema, *rows, seed, g_new0(rf_levels, schema->column_count + 1)};
+rf_contingency *rf_contingency_new(const rf_schema *schema, const rf_examples *rows,
+                                   uint64_t seed) {
+    rf_contingency *self = g_new(rf_contingency, 1);
+    *self = (rf_contingency){schema, *rows, seed, g_new0(rf_levels, schema->column_count + 1)};
     self->levels[schema->column_count] = (rf_levels){
         g_memdup2(rows->classes, rows->block.rows * sizeof(rf_class)), schema->class_count};
     return self;
 }
 
-void rf_evidence_free(rf_evidence *self) {
+void rf_contingency_free(rf_contingency *self) {
     if (!self)
         return;
     for (size_t c = 0; c <= self->schema->column_count; c++)
@@ -47,7 +48,7 @@ static rf_levels levels_from(const double *cells, size_t rows, size_t value_coun
     return levels;
 }
 
-static const rf_levels *levels_of(rf_evidence *self, uint32_t column) {
+static const rf_levels *levels_of(rf_contingency *self, uint32_t column) {
     if (column == RF_GOAL_COLUMN)
         return &self->levels[self->schema->column_count];
     rf_levels *levels = &self->levels[column];
@@ -133,7 +134,7 @@ static rf_dependence dependence_in(const table *self) {
     return result;
 }
 
-rf_dependence rf_evidence_dependence(rf_evidence *self, uint32_t first, uint32_t second) {
+rf_dependence rf_contingency_dependence(rf_contingency *self, uint32_t first, uint32_t second) {
     const rf_levels *down = levels_of(self, first);
     const rf_levels *across = levels_of(self, second);
     size_t size = (down->count + 1) * (across->count + 1);
