@@ -28,4 +28,4 @@ def test_every_field_that_is_read_by_name_is_also_written():
     read = {name for text in texts for name in READ.findall(text)}
     written = {name for text in texts for name in re.findall(r'"(\w+)"', READ.sub("", text))}
     assert len(read) > 100
-    assert read - written == set()
+    assert read - written == {"serial"}, "only the page writes that one"

@@ -181,3 +181,16 @@ void rf_probit_describe(void *state, GString *words) {
     g_string_append(words, tier->examples.offered == 1 ? "" : "s");
     describe_slopes(self, tier->beliefs[self->classes[0]]->mean, words);
 }
+
+bool rf_probit_list_classes(rf_probit *self) {
+    size_t before = self->class_count, count = 0;
+    rf_class target = self->schema->target;
+    if (target == RF_NO_CLASS)
+        return false;
+    self->classes[count++] = target;
+    for (size_t k = 0; k < self->schema->class_count; k++)
+        if (self->seen[k] && k != target)
+            self->classes[count++] = k;
+    self->class_count = count > 2 ? count : 1;
+    return self->class_count > before;
+}

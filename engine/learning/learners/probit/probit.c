@@ -40,19 +40,6 @@ static rf_fitting fitting_of(const rf_probit *self, const rf_tier *tier) {
                         local && self->reference.examples.offered ? &self->reference : NULL};
 }
 
-bool rf_probit_list_classes(rf_probit *self) {
-    size_t before = self->class_count, count = 0;
-    rf_class target = self->schema->target;
-    if (target == RF_NO_CLASS)
-        return false;
-    self->classes[count++] = target;
-    for (size_t k = 0; k < self->schema->class_count; k++)
-        if (self->seen[k] && k != target)
-            self->classes[count++] = k;
-    self->class_count = count > 2 ? count : 1;
-    return self->class_count > before;
-}
-
 static void append_at_random(const rf_probit *self, rf_frame *to, const rf_block *from,
                              size_t most) {
     size_t count = MIN(from->rows, most);
