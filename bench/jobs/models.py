@@ -12,7 +12,7 @@ import inputs
 import pandas as pd
 import weka
 from baselines import PEERS
-from harness import WEKA, Bench, quickest
+from harness import WEKA, Bench, Command, quickest
 from peers.models import estimator
 from sklearn.base import clone
 from sklearn.metrics import roc_auc_score
@@ -27,10 +27,10 @@ AUC_MARGIN = 0.02
 
 def race_commands(bench: Bench, rows: int, learner: str) -> None:
     table, runs = inputs.csv_file(bench, rows), 3 if rows < 10_000 else 1
-    peer = [sys.executable, PEERS / "models.py"]
-    java = ["java", "-cp", WEKA, f"weka.classifiers.{IN_WEKA[learner]}"]
+    peer: Command = [sys.executable, PEERS / "models.py"]
+    java: Command = ["java", "-cp", WEKA, f"weka.classifiers.{IN_WEKA[learner]}"]
     arff = weka.arff_file(bench, table)
-    steps = {
+    steps: dict[str, tuple[Command, Command, Command]] = {
         "train": (
             [bench.riffle, "train", table, "--learner", learner, "-o", "ours"],
             [*peer, "train", table, learner, "pickled"],
