@@ -31,7 +31,8 @@ static bool can_rank(const json_t *schema, const rf_scan *scan) {
 /* Risks are reckoned beside the other modules, so the engine is given them all. */
 static bool prepare_engine(const review *self, const rf_recipient *engine, GBytes *prior,
                            GError **error) {
-    if (!rf_send_setup(engine, self->scan, NULL, json_object(), prior, error))
+    if (!rf_send_setup(engine, self->scan, NULL, json_pack("{ss}", "order", "density"), prior,
+                       error))
         return false;
     g_autoptr(rf_names) columns = rf_scan_columns(true);
     g_autoptr(rf_batch_builder) rows = rf_batch_builder_new(columns);

@@ -57,6 +57,7 @@ def test_a_branch_is_listed_in_order_with_its_changed_lines_and_past_fixes(repos
     review = riffle.json("review")
     assert contents(repository.path) == before
     assert list(changed(review).items()) == [("a.c:hot", [[10, 10]]), ("a.c:calm", [[2, 2]])]
+    assert (review["by"], review["days"], review["change"]["project"]) == ("density", 30, False)
     hot = review["modules"][0]
     assert (hot["path"], hot["line"], hot["end_line"], hot["size"]) == ("a.c", 5, 12, 8)
     assert [fix["subject"] for fix in hot["fixes"]][:2] == ["Fix a crash at 4", "Fix a crash at 3"]
