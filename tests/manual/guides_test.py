@@ -30,7 +30,7 @@ def check(name, folder, numbers, unstable):
 def test_a_team_can_follow_its_guide(tmp_path):
     repository = simulated(tmp_path / "redis")
     files = {
-        "src/cluster.h": function("keyHashSlot"),
+        "src/db.c": function("setKey"),
         "src/t_set.c": function("smembersCommand", 2),
     }
     repository.commit("Add two commands", files, day=1500)
