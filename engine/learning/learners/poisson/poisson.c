@@ -71,13 +71,17 @@ static const rf_regression *target_regression(const poisson *self) {
     return self->schema->target == RF_NO_CLASS ? NULL : self->regressions[self->schema->target];
 }
 
-/* Fills the inputs, and returns the offset. */
-static double read_row(const poisson *self, const rf_block *block, size_t row, size_t base,
-                       double *inputs) {
-    inputs[BASE] = base == BASE;
-    inputs[ANSWER_BASE] = base == ANSWER_BASE;
-    rf_standard_score(self->standard, block, row, inputs + FIRST_SCORE);
-    return rf_standard_log_size(self->standard, block, row);
+/* Fills the inputs and the offsets of so many rows. */
+static void read_rows(const poisson *self, const rf_block *block, size_t first, size_t rows,
+                      size_t base, double *inputs, double *offsets) {
+    for (size_t r = 0; r < rows; r += RF_STANDARD_ROWS)
+        rf_standard_score(self->standard, block, first + r, MIN(rows - r, (size_t)RF_STANDARD_ROWS),
+                          inputs + r * self->width + FIRST_SCORE, self->width);
+    for (size_t r = 0; r < rows; r++) {
+        inputs[r * self->width + BASE] = base == BASE;
+        inputs[r * self->width + ANSWER_BASE] = base == ANSWER_BASE;
+        offsets[r] = rf_standard_log_size(self->standard, block, first + r);
+    }
 }
 
 static void learn_outcome(poisson *self, const rf_examples *examples) {
@@ -86,9 +90,9 @@ static void learn_outcome(poisson *self, const rf_examples *examples) {
     g_autofree double *inputs = g_new(double, cells);
     g_autofree double *offsets = g_new(double, rows);
     g_autofree double *weights = g_new(double, rows);
+    read_rows(self, &examples->block, 0, rows, BASE, inputs, offsets);
     for (size_t r = 0; r < rows; r++) {
-        offsets[r] =
-            rf_log(periods) + read_row(self, &examples->block, r, BASE, inputs + r * self->width);
+        offsets[r] += rf_log(periods);
         weights[r] = rf_weight_of_row(examples, r);
     }
     rf_regression *regression = regression_for(self, self->schema->target);
@@ -109,7 +113,8 @@ static void learn_labels(poisson *self, const rf_examples *examples) {
         rf_examples row = rf_examples_slice(examples, r, 1);
         if (!self->knows_outcomes)
             rf_class_weights_add(&self->seen, &row);
-        double offset = read_row(self, &row.block, 0, base, inputs);
+        double offset;
+        read_rows(self, &row.block, 0, 1, base, inputs, &offset);
         for (size_t k = 0; k < self->schema->class_count; k++)
             if (k == self->schema->target || (self->seen.count > 2 && self->seen.of[k] > 0))
                 rf_regression_learn_label(regression_for(self, k), inputs, offset,
@@ -159,10 +164,16 @@ static void predict(void *state, const rf_block *block, const rf_answers *answer
         rf_answers_abstain(answers, self->schema->class_count, block->rows);
         return;
     }
-    g_autofree double *inputs = g_new(double, self->width);
-    for (size_t r = 0; r < block->rows; r++) {
-        rf_answers own = rf_answers_from(answers, r);
-        answer(self, inputs, read_row(self, block, r, BASE, inputs), &own);
+    size_t most = MIN(block->rows, (size_t)RF_STANDARD_ROWS);
+    g_autofree double *inputs = g_new(double, most * self->width);
+    double offsets[RF_STANDARD_ROWS];
+    for (size_t first = 0; first < block->rows; first += most) {
+        size_t rows = MIN(most, block->rows - first);
+        read_rows(self, block, first, rows, BASE, inputs, offsets);
+        for (size_t r = 0; r < rows; r++) {
+            rf_answers own = rf_answers_from(answers, first + r);
+            answer(self, inputs + r * self->width, offsets[r], &own);
+        }
     }
 }
 

@@ -94,19 +94,36 @@ void rf_standard_set(rf_standard *self, const rf_block *sample) {
     rf_standard_top_up(self, sample);
 }
 
-void rf_standard_score(const rf_standard *self, const rf_block *block, size_t row, double *scores) {
-    memset(scores, 0, self->width * sizeof *scores);
-    for (size_t c = 0; c < self->schema->column_count; c++) {
-        double cell = rf_block_column(block, c)[row];
-        if (isnan(cell))
-            continue;
-        if (self->schema->columns[c].type == RF_DISCRETE) {
-            scores[wrapped(self->firsts[c] + (size_t)cell % VALUE_SCORES)] += 1;
-            continue;
-        }
-        double score = (rf_signed_log(cell) - self->columns[c].mean) * self->scales[c];
-        scores[wrapped(self->firsts[c])] += CLAMP(score, -GREATEST_SCORE, GREATEST_SCORE);
+RF_VECTORISED static void standardise(const double *restrict cells, size_t rows, double mean,
+                                      double scale, double *restrict scores) {
+    for (size_t r = 0; r < rows; r++) {
+        double score = (rf_signed_log(cells[r]) - mean) * scale;
+        score = CLAMP(score, -GREATEST_SCORE, GREATEST_SCORE);
+        scores[r] = isnan(cells[r]) ? 0 : score;
     }
+}
+
+static void add_scores(const rf_standard *self, size_t column, const double *cells, size_t rows,
+                       double *scores, size_t stride) {
+    size_t first = self->firsts[column];
+    if (self->schema->columns[column].type == RF_DISCRETE) {
+        for (size_t r = 0; r < rows; r++)
+            if (!isnan(cells[r]))
+                scores[r * stride + wrapped(first + (size_t)cells[r] % VALUE_SCORES)] += 1;
+        return;
+    }
+    double own[RF_STANDARD_ROWS];
+    standardise(cells, rows, self->columns[column].mean, self->scales[column], own);
+    for (size_t r = 0; r < rows; r++)
+        scores[r * stride + wrapped(first)] += own[r];
+}
+
+void rf_standard_score(const rf_standard *self, const rf_block *block, size_t first, size_t rows,
+                       double *scores, size_t stride) {
+    for (size_t r = 0; r < rows; r++)
+        memset(scores + r * stride, 0, self->width * sizeof *scores);
+    for (size_t c = 0; c < self->schema->column_count; c++)
+        add_scores(self, c, rf_block_column(block, c) + first, rows, scores, stride);
 }
 
 double rf_standard_typical_log_size(const rf_standard *self) {

@@ -25,8 +25,11 @@ void rf_standard_set(rf_standard *self, const rf_block *sample);
 /* Adds these modules, if there are too few so far to go by. */
 void rf_standard_top_up(rf_standard *self, const rf_block *rows);
 
-/* Writes `width` scores. */
-void rf_standard_score(const rf_standard *self, const rf_block *block, size_t row, double *scores);
+enum { RF_STANDARD_ROWS = 64 };
+
+/* Writes `width` scores for each of at most RF_STANDARD_ROWS rows, `stride` apart. */
+void rf_standard_score(const rf_standard *self, const rf_block *block, size_t first, size_t rows,
+                       double *scores, size_t stride);
 
 /* The mean logarithm of the sizes, or 0 without any. */
 double rf_standard_typical_log_size(const rf_standard *self);
