@@ -14,12 +14,31 @@ static size_t at_hand(const rf_modules *table) {
     return table->current - table->incomplete;
 }
 
-/* Of the first `population` modules at hand. */
-static void record_sample(rf_ledger *ledger, const rf_modules *table, size_t population) {
+/* Copies the last sample, and returns how many modules it was drawn from: 0 if not the first ones.
+ */
+static size_t resume_sample(const rf_ledger *ledger, uint32_t *versions) {
+    const rf_timeline *timeline = ledger->timeline;
+    const GArray *last =
+        timeline->samples->pdata[rf_lesson_at(timeline, timeline->last_sample)->subject];
+    if (last->len != MIN(ledger->local->sampled, (size_t)RF_SAMPLE_ROWS))
+        return 0;
+    for (size_t place = 0; place < last->len; place++) {
+        versions[place] = g_array_index(last, uint32_t, place);
+        if (rf_version_at(ledger->local, versions[place])->module >= ledger->local->sampled)
+            return 0;
+    }
+    return ledger->local->sampled;
+}
+
+/* Of the first `population` modules at hand. It `resumes` the last sample's draws if modules have
+ * only been added since. */
+static void record_sample(rf_ledger *ledger, const rf_modules *table, size_t population,
+                          bool resumes) {
     uint64_t seed = rf_integer_at(ledger->settings, "seed");
     bool all_at_hand = at_hand(table) == table->modules->len;
     uint32_t versions[RF_SAMPLE_ROWS];
-    for (size_t module = 0, number = 0; number < population; module++) {
+    size_t first = resumes ? resume_sample(ledger, versions) : 0;
+    for (size_t module = first, number = first; number < population; module++) {
         if (!all_at_hand && !rf_module_is_at_hand(table, module))
             continue;
         size_t place = rf_place_in_sample(seed, number++);
@@ -52,11 +71,12 @@ static void sample_along(rf_ledger *ledger) {
     const rf_modules *local = ledger->local;
     size_t columns = ledger->schema->column_count;
     if (local->sampled == 0)
-        record_sample(ledger, local, MIN(rf_modules_until_sample(0, 0, columns), at_hand(local)));
+        record_sample(ledger, local, MIN(rf_modules_until_sample(0, 0, columns), at_hand(local)),
+                      false);
     while (rf_sample_is_due(local->sampled, local->changed)) {
         size_t population = local->sampled + rf_modules_until_sample(local->sampled, 0, columns);
         teach_modules_before(ledger, population - 1);
-        record_sample(ledger, local, population);
+        record_sample(ledger, local, population, true);
     }
 }
 
@@ -100,7 +120,7 @@ static void sample_if_due(rf_ledger *ledger) {
     else if (!table->is_reference && (is_first || same_table) && is_streaming(ledger))
         sample_along(ledger);
     else
-        record_sample(ledger, table, at_hand(table));
+        record_sample(ledger, table, at_hand(table), false);
 }
 
 void rf_sample_and_teach(rf_ledger *ledger, bool relearns) {
