@@ -82,7 +82,8 @@ typedef struct {
     rf_op op;
     json_t *fields; /* a map of all that is not in the batch; NULL if there is nothing */
     rf_batch batch;
-    bool lossy; /* it came by a path that can lose messages, so `seq` may jump or restart */
+    bool lossy;       /* it came by a path that can lose messages, so `seq` may jump or restart */
+    bool is_in_flood; /* more puts follow at once, so its learning can wait for its commit */
 } rf_request;
 
 /* The reply that tells of an error. */

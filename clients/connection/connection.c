@@ -35,6 +35,8 @@ static size_t answer_here(void *data, const GPtrArray *tickets, GError **error) 
         rf_exchange *exchange = &exchanges[count++];
         exchange->message = rf_message_new(g_bytes_get_data(frame, NULL), g_bytes_get_size(frame));
         rf_exchange_admit(exchange, RF_OWNER, false);
+        if (exchange->request && exchange->feeds)
+            exchange->request->is_in_flood = tickets->len > 1;
         rf_project_handle(self->project, exchange);
     } while (count < tickets->len && g_get_monotonic_time() < end_us);
     json_decref(rf_project_commit(self->project));

@@ -141,6 +141,7 @@ rf_response rf_engine_handle(rf_engine *self, const rf_request *request, int64_t
     if (!RF_OPERATIONS[request->op].writes)
         return end_turn(&turn);
     bool defers =
+        request->is_in_flood ||
         (request->op == RF_OP_PUT && (size_t)timeline->unannounced + FEW_LESSONS < old_lessons) ||
         is_behind(self, NULL, timeline->lessons->len - old_lessons);
     bool tells_mode = HANDLERS[request->op].need == MODE_AFTERWARDS;
@@ -159,6 +160,11 @@ rf_response rf_engine_add_mode(rf_engine *self, const json_t *reply, int64_t now
     rf_turn_reply(&turn, "{ss}", "mode", rf_turn_mode(&turn));
     rf_announce(&turn);
     return end_turn(&turn);
+}
+
+bool rf_engine_learn_flood(rf_engine *self) {
+    return self->ledger->timeline->unannounced != RF_NONE && rf_models_can_go_on(self->models) &&
+           rf_models_trainer(self->models);
 }
 
 rf_response rf_engine_note_refusal(rf_engine *self, const char *feed, const json_t *refusal,

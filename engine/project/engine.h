@@ -40,6 +40,10 @@ bool rf_engine_step(rf_engine *self, const rf_request *request);
 
 rf_response rf_engine_add_mode(rf_engine *self, const json_t *reply, int64_t now_ms);
 
+/* Learns what puts in a flood have brought, unless that means learning anything again. Returns
+ * whether there are now events to settle. */
+bool rf_engine_learn_flood(rf_engine *self);
+
 /* A put that amends learned rows leaves the relearning for later, as more such puts tend to follow.
  * Any other request does it first. Call this when idle, so that its events are not held up. The
  * response has no reply. */

@@ -137,11 +137,14 @@ static void checkpoint_if_worth_it(rf_model_cache *self, size_t least_work) {
         thin_out(self);
 }
 
+bool rf_model_cache_holds(const rf_model_cache *self) {
+    return self->trainer && rf_timeline_holds(self->ledger->timeline, self->bookmark);
+}
+
 void rf_model_cache_rewind(rf_model_cache *self) {
-    const rf_timeline *timeline = self->ledger->timeline;
-    if (!self->trainer || !rf_timeline_holds(timeline, self->bookmark))
+    if (!rf_model_cache_holds(self))
         resume(self);
-    self->bookmark = rf_timeline_bookmark(timeline, self->bookmark.position);
+    self->bookmark = rf_timeline_bookmark(self->ledger->timeline, self->bookmark.position);
 }
 
 void rf_model_cache_learn(rf_model_cache *self, size_t lessons) {
@@ -176,9 +179,8 @@ static size_t lessons_unsaved(const rf_model_cache *self) {
 }
 
 size_t rf_model_cache_left(const rf_model_cache *self) {
-    const rf_timeline *timeline = self->ledger->timeline;
-    return self->trainer && rf_timeline_holds(timeline, self->bookmark)
-               ? timeline->lessons->len - self->bookmark.position
+    return rf_model_cache_holds(self)
+               ? self->ledger->timeline->lessons->len - self->bookmark.position
                : lessons_unsaved(self);
 }
 
@@ -192,7 +194,7 @@ void rf_model_cache_catch_up_for_saving(rf_model_cache *self) {
 }
 
 void rf_model_cache_save(rf_model_cache *self, rf_writer *out) {
-    if (self->trainer && rf_timeline_holds(self->ledger->timeline, self->bookmark))
+    if (rf_model_cache_holds(self))
         checkpoint_if_worth_it(self, 1);
     self->work_since_saving = 0;
     rf_write_count(out, self->checkpoints->len);

@@ -13,6 +13,9 @@ typedef struct rf_model_cache rf_model_cache;
 rf_model_cache *rf_model_cache_new(const rf_ledger *ledger, const rf_lineup *lineup, size_t place);
 void rf_model_cache_free(rf_model_cache *self);
 
+/* Whether it has a trainer, and nothing that this has learned has changed since. */
+bool rf_model_cache_holds(const rf_model_cache *self);
+
 /* How many lessons it has yet to learn, or to learn again. */
 size_t rf_model_cache_left(const rf_model_cache *self);
 

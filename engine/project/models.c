@@ -108,6 +108,10 @@ size_t rf_models_left(rf_models *self, rf_others others) {
     return most;
 }
 
+bool rf_models_can_go_on(rf_models *self) {
+    return rf_model_cache_holds(caches_of(self)->pdata[0]);
+}
+
 static void learn_side_by_side(rf_models *self, rf_others others, size_t lessons) {
     GPtrArray *caches = caches_of(self);
     g_autoptr(GPtrArray) behind = g_ptr_array_new();

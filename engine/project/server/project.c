@@ -11,6 +11,7 @@ enum { WEAR_WHEN_IDLE = 2, WEAR_WHEN_BUSY = 5, WAIT_AFTER_FAILURE_SECONDS = 60 }
 typedef struct {
     GPtrArray *exchanges, *records;
     json_t *events;
+    bool is_flood;
 } group;
 
 struct rf_project {
@@ -55,7 +56,7 @@ void rf_exchange_clear(rf_exchange *self) {
 
 static group new_group(void) {
     return (group){g_ptr_array_new(), g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref),
-                   json_array()};
+                   json_array(), false};
 }
 
 static void free_group(group *self) {
@@ -68,6 +69,7 @@ static void free_group(group *self) {
 static json_t *end_group(group *self) {
     json_t *events = self->events;
     self->events = json_array();
+    self->is_flood = false;
     g_ptr_array_set_size(self->exchanges, 0);
     g_ptr_array_set_size(self->records, 0);
     return events;
@@ -158,7 +160,10 @@ static int64_t now_ms(void) {
 }
 
 static void answer(rf_project *self, rf_exchange *exchange) {
-    if (rf_engine_is_overdue(self->engine, now_ms()))
+    bool starts_flood = exchange->request->is_in_flood && !self->open.is_flood;
+    self->open.is_flood |= starts_flood;
+    if (rf_engine_is_overdue(self->engine, now_ms()) ||
+        (starts_flood && rf_engine_learn_flood(self->engine)))
         take_response(self, rf_engine_settle(self->engine, now_ms()));
     g_autoptr(json_t) earlier = exchange->reply;
     rf_response response = exchange->is_stored
@@ -273,7 +278,12 @@ static void compact_if_worn(rf_project *self, double wear) {
 }
 
 json_t *rf_project_commit(rf_project *self) {
-    close_group(self);
+    if (self->open.is_flood) {
+        rf_project_start_commit(self);
+        rf_engine_learn_flood(self->engine);
+    } else {
+        close_group(self);
+    }
     json_t *events = rf_project_finish_commit(self);
     compact_if_worn(self, WEAR_WHEN_BUSY);
     g_clear_pointer(&self->lock, rf_lock_free);

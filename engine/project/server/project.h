@@ -43,7 +43,7 @@ bool rf_project_learn(rf_project *self, const rf_exchange *exchange, gint64 unti
 
 /* Ends the group, lets go of the lock, and returns the array of its events. If the store fails it
  * returns NULL: what would have written is refused, and the rest is answered anew from the store.
- */
+ * Puts in a flood are learned while they go to disk. */
 json_t *rf_project_commit(rf_project *self);
 
 /* The same in two steps, between which the next group is handled while this one goes to disk. The
