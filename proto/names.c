@@ -83,12 +83,18 @@ static void make_room(name_index *index, size_t count) {
     if (size == old_size)
         return;
     g_autofree slot *old = index->slots;
-    index->slots = g_new0(slot, size);
+    index->slots = g_new(slot, size);
     rf_prefer_huge_pages(index->slots);
+    memset(index->slots, 0, size * sizeof(slot));
     index->mask = size - 1;
-    for (size_t at = 0; at < old_size; at++)
-        if (old[at].number_plus_one)
-            place(index, old[at]);
+    /* Which slots are taken cannot be predicted, so those are first gathered with no branch. */
+    size_t taken = 0;
+    for (size_t at = 0; at < old_size; at++) {
+        old[taken] = old[at];
+        taken += old[at].number_plus_one != 0;
+    }
+    for (size_t at = 0; at < taken; at++)
+        place(index, old[at]);
 }
 
 static void update_index(const rf_names *self) {
@@ -159,7 +165,8 @@ uint32_t rf_names_append(rf_names *self, rf_text name) {
 }
 
 uint32_t rf_names_intern(rf_names *self, rf_text name) {
-    update_index(self);
+    if (self->index->indexed < self->count)
+        update_index(self);
     uint32_t hash = hash_of(name);
     uint32_t number = probe(self, name, hash);
     if (number != RF_NONE)

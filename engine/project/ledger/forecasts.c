@@ -3,6 +3,7 @@
 #include <xxhash.h>
 
 #include "engine/learning/codecs/packed_cells.h"
+#include "proto/huge_pages.h"
 #include "proto/limits.h"
 
 rf_forecasts *rf_forecasts_new(void) {
@@ -42,8 +43,9 @@ static const char *pass_series(rf_reader *in, size_t rows) {
 
 /* Copies the bytes that were read, and points into the copy. */
 static void keep_bytes(rf_forecast *self, const char *start, const char *end) {
-    self->bytes = g_bytes_new(start, end - start);
-    const char *copy = g_bytes_get_data(self->bytes, NULL);
+    char *copy = g_malloc(end - start);
+    rf_prefer_huge_pages(copy);
+    self->bytes = g_bytes_new_take(memcpy(copy, start, end - start), end - start);
     self->ids = copy + (self->ids - start);
     for (size_t s = 0; s < RF_SERIES_CELLS + self->heading.columns; s++)
         self->series[s] = copy + (self->series[s] - start);

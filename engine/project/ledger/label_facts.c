@@ -1,5 +1,6 @@
 /* Facts of labels: their giving, notes, withdrawal, and following their content. */
 #include "engine/project/ledger/appliers.h"
+#include "proto/huge_pages.h"
 
 static rf_modules *table_of(const rf_ledger *self, const rf_label *label) {
     return rf_ledger_table(self, label->flags & RF_LABEL_REFERENCE);
@@ -74,6 +75,7 @@ void rf_record_labels(rf_ledger *self, const rf_label *labels, size_t count) {
 bool rf_apply_labels(rf_ledger *self, rf_reader *in) {
     size_t count = rf_read_count(in, sizeof(rf_label));
     uint32_t first = self->labels->len;
+    rf_expect_items(self->labels, first + count);
     g_array_append_vals(self->labels, rf_read_view(in, count * sizeof(rf_label)), count);
     g_array_set_size(self->earlier_labels, self->labels->len);
     for (uint32_t number = first; number < self->labels->len; number++) {

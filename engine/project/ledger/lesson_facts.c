@@ -1,5 +1,6 @@
 /* Facts that the models learn from: samples, examples, eras, dates and relearnings. */
 #include "engine/project/ledger/appliers.h"
+#include "proto/huge_pages.h"
 
 void rf_record_sample(rf_ledger *self, bool is_reference, const uint32_t *versions, size_t count,
                       size_t later) {
@@ -59,6 +60,7 @@ static void teach(rf_ledger *self, rf_touched touched) {
 }
 
 static void teach_first(rf_ledger *self, size_t count) {
+    rf_expect_items(self->timeline->lessons, self->timeline->lessons->len + count);
     for (size_t i = 0; i < count; i++)
         teach(self, g_array_index(self->touched, rf_touched, i));
     if (count > 0)

@@ -1,5 +1,6 @@
 /* Facts of where modules come from. */
 #include "engine/project/ledger/appliers.h"
+#include "proto/huge_pages.h"
 
 void rf_record_origins(rf_ledger *self, bool is_reference, const uint32_t *modules,
                        const rf_origin *origins, size_t count) {
@@ -29,7 +30,9 @@ static bool set_origin(const rf_ledger *self, rf_modules *table, uint64_t module
 
 bool rf_apply_origins(rf_ledger *self, rf_reader *in) {
     rf_modules *table = rf_ledger_table(self, rf_read_number(in));
-    for (size_t left = rf_read_count(in, sizeof(rf_origin)); left > 0; left--) {
+    size_t left = rf_read_count(in, sizeof(rf_origin));
+    rf_expect_items(table->origins, MIN(table->origins->len + left, table->versions->len));
+    for (; left > 0; left--) {
         uint32_t module;
         rf_origin origin;
         RF_READ(in, module);

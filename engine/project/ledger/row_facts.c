@@ -3,8 +3,6 @@
 #include "engine/project/ledger/appliers.h"
 #include "proto/huge_pages.h"
 
-enum { MANY_ROWS = 256 };
-
 static bool has_cells(uint8_t effect) {
     return effect <= RF_ROW_AMENDS;
 }
@@ -163,13 +161,11 @@ static void make_room(rf_modules *table, const uint8_t *effects, size_t rows) {
         modules += effects[r] == RF_ROW_ADDS;
         versions += effects[r] <= RF_ROW_SUPERSEDES;
     }
+    rf_expect_items(table->modules, table->modules->len + modules);
+    rf_expect_items(table->versions, table->versions->len + versions);
     g_array_set_size(table->modules, table->modules->len + modules);
     g_array_set_size(table->versions, table->versions->len + versions);
     rf_sheet_grow(table->sheet, table->versions->len, 0);
-    if (rows >= MANY_ROWS) {
-        rf_prefer_huge_pages(table->modules->data);
-        rf_prefer_huge_pages(table->versions->data);
-    }
 }
 
 /* All of them, but for one that has measured other systems and never this one. */

@@ -1,5 +1,6 @@
 #include "engine/project/operations/copies.h"
 
+#include "engine/learning/numeric/vector.h"
 #include "engine/project/ledger/past.h"
 
 enum {
@@ -12,8 +13,8 @@ enum {
 /* How far the share of rows that were seen before must exceed that expected of new rows. */
 static const double EXCESS = 0.5;
 
-/* The hashes of a frame's rows, over every `step`th column from `first`. None is 0. */
-static uint32_t *hash_rows(const rf_frame *frame, size_t first, size_t step) {
+/* The hashes of a frame's rows, over every `step`th column from `first`. */
+RF_VECTORISED static uint32_t *hash_rows(const rf_frame *frame, size_t first, size_t step) {
     uint32_t *hashes = g_new0(uint32_t, frame->rows + 1);
     for (size_t c = first; c < frame->columns; c += step) {
         const double *cells = rf_frame_column(frame, c);
@@ -24,9 +25,19 @@ static uint32_t *hash_rows(const rf_frame *frame, size_t first, size_t step) {
             hashes[r] = mixed ^ mixed >> 15;
         }
     }
-    for (size_t r = 0; r < frame->rows; r++)
-        hashes[r] |= hashes[r] == 0;
     return hashes;
+}
+
+typedef struct {
+    uint32_t hash, count;
+} sighting;
+
+/* Open addressing, as a GHashTable took a seventh of the time of a feed's first puts. */
+static sighting *sighting_of(sighting *table, size_t mask, uint32_t hash) {
+    size_t at = hash & mask;
+    while (table[at].count && table[at].hash != hash)
+        at = (at + 1) & mask;
+    return &table[at];
 }
 
 /* By Good and Turing, a new row is unlike all earlier ones as often as one of those is unique. */
@@ -34,21 +45,23 @@ static void flag_by(const rf_frame *earlier, const rf_frame *given, size_t first
                     rf_label *labels) {
     g_autofree uint32_t *old_hashes = hash_rows(earlier, first, step);
     g_autofree uint32_t *hashes = hash_rows(given, first, step);
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) seen_twice = g_hash_table_new(NULL, NULL);
-    for (size_t r = 0; r < earlier->rows; r++)
-        if (!g_hash_table_add(seen, GUINT_TO_POINTER(old_hashes[r])))
-            g_hash_table_add(seen_twice, GUINT_TO_POINTER(old_hashes[r]));
-    double unique = g_hash_table_size(seen) - g_hash_table_size(seen_twice);
+    size_t mask = ((size_t)1 << g_bit_storage(2 * earlier->rows)) - 1;
+    g_autofree sighting *seen = g_new0(sighting, mask + 1);
+    double unique = 0;
+    for (size_t r = 0; r < earlier->rows; r++) {
+        sighting *own = sighting_of(seen, mask, old_hashes[r]);
+        *own = (sighting){old_hashes[r], own->count + 1};
+        unique += (own->count == 1) - (own->count == 2);
+    }
     size_t copies = 0;
     for (size_t r = 0; r < given->rows; r++)
-        copies += g_hash_table_contains(seen, GUINT_TO_POINTER(hashes[r]));
+        copies += sighting_of(seen, mask, hashes[r])->count > 0;
     double most_new = MIN(given->rows, earlier->rows);
     double expected = (1 - unique / earlier->rows) * given->rows;
     if (copies < FEWEST_ROWS || copies < expected + EXCESS * most_new)
         return;
     for (size_t r = 0; r < given->rows; r++)
-        if (g_hash_table_contains(seen, GUINT_TO_POINTER(hashes[r])))
+        if (sighting_of(seen, mask, hashes[r])->count > 0)
             labels[r].flags |= RF_LABEL_COPY;
 }
 

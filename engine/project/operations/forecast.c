@@ -7,6 +7,7 @@
 #include "engine/project/operations/operations.h"
 #include "engine/project/operations/own_rows.h"
 #include "engine/project/operations/sequence.h"
+#include "proto/huge_pages.h"
 
 static const double LEAST_WEIGHT = 1e-6, MOST_WEIGHT = 1e9, MOST_DAYS = 36500;
 
@@ -118,6 +119,10 @@ static void record(rf_turn *turn, draft *self, const rf_pool *pool) {
     self->heading.columns = ledger->schema->column_count;
 
     rf_writer *out = rf_begin_forecast(ledger);
+    size_t written = out->len,
+           row_bytes = (1 + RF_SERIES_CELLS) * sizeof(double) + rf_sheet_row_bytes(pool->sheet);
+    rf_prefer_huge_pages(g_string_set_size(out, written + rows * row_bytes)->str);
+    g_string_truncate(out, written);
     rf_forecast_begin(out, &self->heading, rf_turn_text(turn, "name", ""),
                       rf_turn_text(turn, "note", ""), pool->learner->name, self->ids);
     const double *series[RF_SERIES_CELLS] = {[RF_SERIES_RISKS] = risks,
