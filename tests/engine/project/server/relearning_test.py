@@ -1,4 +1,4 @@
-"""While the models catch up, requests that need none go on, and the others wait for true answers."""
+"""While the models catch up, requests that need none go on, and others wait for true answers."""
 
 import pytest
 import zmq
