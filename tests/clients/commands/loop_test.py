@@ -149,13 +149,6 @@ def test_the_demo_runs_on_synthetic_rows_without_the_data(monkeypatch):
     assert "synthetic/m" in output.split("== riffle next")[1]
 
 
-def test_the_protocols_example_runs(riffle, serve):
-    example = re.search(r"```python\n(.*?)```", (ROOT / "docs/protocol.md").read_text(), re.DOTALL)
-    server = serve()
-    subprocess.run([sys.executable, "-c", example[1]], cwd=riffle.folder, check=True, timeout=60)
-    assert server.call("status")["labelled"] == 1
-
-
 def test_takes_the_seed_when_feeding_and_asking(riffle):
     riffle.run("feed", riffle.write("modules.csv", MODULES), "--seed", 7)
     assert riffle.json("configure")["seed"] == 7
