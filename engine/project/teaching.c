@@ -31,6 +31,10 @@ static size_t teach_examples(const teaching *self, size_t position, size_t end) 
     if (count == 0)
         return next - position;
     rf_ledger_gather_examples(self->ledger, positions, count, self->relearning, self->frame);
+    size_t hindsight =
+        json_integer_value(json_object_get(self->ledger->settings, "hindsight_lessons"));
+    for (size_t r = 0; r < count && positions[r] < hindsight; r++)
+        self->frame->marks[r] |= RF_MARK_REPEATED;
     rf_examples examples = rf_frame_examples(self->frame);
     if (!weighted)
         examples.weights = NULL;

@@ -1,4 +1,5 @@
 /* The operations `status`, `report` and `events`, and the events that tell of the models. */
+#include "engine/learning/learners/models/prior.h"
 #include "engine/project/operations/forecast_list.h"
 #include "engine/project/operations/incidents.h"
 #include "engine/project/operations/operations.h"
@@ -69,6 +70,8 @@ bool rf_handle_status(rf_turn *turn, G_GNUC_UNUSED GError **error) {
     rf_turn_reply(turn, "{ss ss sI}", "learner", rf_trainer_learner(trainer)->name, "strategy",
                   rf_string_at(ledger->settings, "strategy"), "last_event",
                   (json_int_t)rf_last_event(ledger));
+    if (schema->column_count > 0 && rf_prior_is_unused(rf_trainer_learner(trainer)))
+        rf_turn_reply(turn, "{sb}", "prior_unused", true);
     return true;
 }
 

@@ -1,4 +1,5 @@
 /* The operations `configure` and `scanned`. */
+#include "engine/learning/learners/models/prior.h"
 #include "engine/learning/selection/strategy.h"
 #include "engine/project/operations/operations.h"
 
@@ -45,8 +46,30 @@ static bool change_settings(rf_turn *turn, json_t *changes, GError **error) {
     return true;
 }
 
+/* A project with no columns yet takes any model. */
+static bool check_prior(const rf_schema *schema, GBytes *prior, GError **error) {
+    g_autoptr(rf_learner) learner =
+        rf_learner_with_prior("zeror", schema, &(rf_learner_options){0}, prior, error);
+    return learner && (schema->column_count == 0 || !rf_prior_is_unused(learner) ||
+                       rf_fail(error, RF_ERROR_CONFLICT,
+                               "prior: the model must have a column of the project's, by name and "
+                               "type, and a class that stands for its target, %s",
+                               rf_names_get(schema->classes, schema->target)));
+}
+
+/* A new prior may have been trained on the labels so far, so they are no evidence for it. */
 bool rf_handle_configure(rf_turn *turn, GError **error) {
-    return change_settings(turn, turn->request->fields, error);
+    const rf_ledger *ledger = turn->ledger;
+    g_autoptr(json_t) changes = json_copy(turn->request->fields);
+    const json_t *given = json_object_get(changes, "prior");
+    if (given && !json_equal(given, json_object_get(ledger->settings, "prior"))) {
+        g_autoptr(GBytes) prior = rf_settings_prior(changes);
+        if (prior && !check_prior(ledger->schema, prior, error))
+            return false;
+        json_object_set_new(changes, "hindsight_lessons",
+                            json_integer(prior ? ledger->timeline->lessons->len : 0));
+    }
+    return change_settings(turn, changes, error);
 }
 
 /* A suggestion is taken only while the setting is its default or the last suggestion, so what an

@@ -178,5 +178,6 @@ json_t *rf_describe_settings(const json_t *settings) {
     g_autoptr(GBytes) prior = rf_settings_prior(settings);
     g_autofree char *digest = prior ? g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, prior) : NULL;
     json_object_set_new(document, "prior", json_pack("s?", digest));
+    json_object_del(document, "hindsight_lessons");
     return document;
 }

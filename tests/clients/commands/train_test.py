@@ -148,3 +148,48 @@ def test_a_learner_of_whole_tables_can_decide_in_a_project(riffle, releases, lea
     assert roc_auc_score([row["bugs"] for row in releases[1]], risks) > 0.8
     assert len(riffle.json("ask", "-n", 3)["queries"]) == 3
     riffle.run("check")
+
+
+def test_labels_that_a_prior_may_have_seen_are_no_evidence_for_it(riffle):
+    write(riffle, "noise.csv", rows_of(1, 700, sign=0))
+    riffle.run("feed", "noise.csv")
+    before = riffle.json("report")
+    riffle.run("train", "--learner", "knn", "-o", "m")
+    riffle.run("configure", "--prior", "m")
+    after = riffle.json("report")
+    assert (after["mode"], after["fair"]["tested"]) == ("commissioning", 0)
+    riffle.run("configure", "--prior", "none")
+    assert riffle.json("report") == before
+    riffle.run("configure", "--prior", "m")
+    write(riffle, "more.csv", rows_of(2, 50, sign=0))
+    riffle.run("feed", "more.csv")
+    riffle.run("configure", "--prior", "m")
+    assert riffle.json("report")["fair"]["tested"] == 50
+    riffle.run("check")
+
+
+@pytest.mark.parametrize("others", [["ok"], ["ok", "unsure"]])
+def test_a_prior_may_share_only_the_name_of_the_target(riffle, releases, others):
+    rows = [
+        row | {"bugs": "bad" if row["bugs"] else others[row["loc"] % len(others)]}
+        for row in releases[0]
+    ]
+    write(riffle, "named.csv", rows)
+    riffle.run("train", "named.csv", "--target", "bad", "--learner", "nb", "-o", "m")
+    write(riffle, "new.csv", releases[1], ("id", "loc", "depth"))
+    riffle.run("feed", "new.csv")
+    riffle.run("configure", "--prior", "m")
+    expected = riffle.json("predict", "new.csv", "--model", "m")["risk"]
+    assert riffle.json("predict", "new.csv")["risk"] == pytest.approx(expected)
+
+
+def test_a_prior_of_other_columns_is_not_ignored_silently(riffle, releases):
+    write(riffle, "depths.csv", releases[0], ("id", "depth", "bugs"))
+    write(riffle, "sizes.csv", releases[1], ("id", "loc"))
+    riffle.run("train", "depths.csv", "-o", "m")
+    riffle.run("configure", "--prior", "m")
+    riffle.run("feed", "sizes.csv")
+    assert riffle.json("status")["prior_unused"]
+    riffle.run("configure", "--prior", "none")
+    assert "prior_unused" not in riffle.json("status")
+    assert "must have a column" in riffle.run("configure", "--prior", "m", status=1).stderr

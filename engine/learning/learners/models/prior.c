@@ -16,7 +16,7 @@ typedef struct {
     rf_learner *own;
     uint64_t learned;
     double lead;
-    bool fits; /* whether the model shares a column with the schema */
+    bool fits; /* whether the model has a column and the target of the schema */
 } blend;
 
 static void destroy(void *state) {
@@ -27,6 +27,35 @@ static void destroy(void *state) {
     g_free(self);
 }
 
+/* What the model gives to classes that the schema lacks goes to those that the model lacks, in
+ * equal shares: beside "bad", its "ok" is the schema's "good". */
+static void translate(const blend *self, const rf_answers *given, size_t row, rf_answers *answers) {
+    size_t class_count = self->schema->class_count, unmatched = 0;
+    rf_class likeliest = 0;
+    double matched = 0;
+    for (size_t k = 0; k < class_count; k++) {
+        rf_class same = rf_matching_class(self->matching, k);
+        unmatched += same == RF_NO_CLASS;
+        matched += same == RF_NO_CLASS ? 0 : given->chances[same * given->stride + row];
+    }
+    double rest = unmatched ? MAX(1 - matched, 0) : 0;
+    if (!(matched + rest > 0))
+        return;
+    double *chances = answers->chances + row;
+    for (size_t k = 0; k < class_count; k++) {
+        rf_class same = rf_matching_class(self->matching, k);
+        double chance =
+            same == RF_NO_CLASS ? rest / unmatched : given->chances[same * given->stride + row];
+        chances[k * answers->stride] = chance / (matched + rest);
+        if (chances[k * answers->stride] > chances[likeliest * answers->stride])
+            likeliest = k;
+        if (same == given->classes[row])
+            answers->classes[row] = k;
+    }
+    if (answers->classes[row] == RF_NO_CLASS)
+        answers->classes[row] = likeliest;
+}
+
 /* The model's answers in the schema's classes. The caller frees them. */
 static rf_answers *consult_model(blend *self, const rf_block *block) {
     size_t class_count = self->schema->class_count, rows = block->rows;
@@ -35,20 +64,9 @@ static rf_answers *consult_model(blend *self, const rf_block *block) {
     rf_learner_predict(self->model->learner, &matched, given);
     rf_answers *answers = rf_answers_new(class_count, rows);
     rf_answers_abstain(answers, class_count, rows);
-    g_autofree double *sums = g_new0(double, rows + 1);
-    for (size_t k = 0; k < class_count && self->fits; k++) {
-        rf_class same = rf_matching_class(self->matching, k);
-        for (size_t r = 0; r < rows; r++) {
-            double chance = same == RF_NO_CLASS ? 0 : given->chances[same * given->stride + r];
-            answers->chances[k * rows + r] = chance;
-            sums[r] += chance;
-            if (same != RF_NO_CLASS && given->classes[r] == same)
-                answers->classes[r] = k;
-        }
-    }
-    for (size_t k = 0; k < class_count; k++)
-        for (size_t r = 0; r < rows; r++)
-            answers->chances[k * rows + r] /= sums[r];
+    for (size_t r = 0; r < rows && self->fits; r++)
+        if (given->classes[r] != RF_NO_CLASS)
+            translate(self, given, r, answers);
     return answers;
 }
 
@@ -94,10 +112,12 @@ static void learn(void *state, const rf_examples *examples) {
 
 static void describe(void *state, GString *words) {
     blend *self = state;
-    g_string_append_printf(
-        words, "%.0f%% of each risk comes from the prior, a model of %s on %lld rows. The rest:\n",
-        self->learned ? 100 / (1 + rf_exp(-self->lead)) : 100, self->model->learner->name,
-        rf_integer_at(self->model->description, "rows"));
+    if (self->fits)
+        g_string_append_printf(
+            words,
+            "%.0f%% of each risk comes from the prior, a model of %s on %lld rows. The rest:\n",
+            self->learned ? 100 / (1 + rf_exp(-self->lead)) : 100, self->model->learner->name,
+            rf_integer_at(self->model->description, "rows"));
     self->own->kind->describe(self->own->state, words);
 }
 
@@ -160,6 +180,11 @@ rf_learner *rf_learner_with_prior(const char *name, const rf_schema *schema,
                     GREATEST_LEAD, false};
     for (size_t c = 0; c < model->schema->column_count; c++)
         self->fits |= rf_matching_column(self->matching, c) != RF_NONE;
+    self->fits &= rf_matching_class(self->matching, schema->target) != RF_NO_CLASS;
     g_steal_pointer(&model);
     return rf_learner_of(&BLEND, self, name);
+}
+
+bool rf_prior_is_unused(const rf_learner *learner) {
+    return learner->kind == &BLEND && !((const blend *)learner->state)->fits;
 }

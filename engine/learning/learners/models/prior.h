@@ -8,3 +8,7 @@
  * for as long as it foresees them better. */
 rf_learner *rf_learner_with_prior(const char *name, const rf_schema *schema,
                                   const rf_learner_options *options, GBytes *prior, GError **error);
+
+/* Whether the learner was given a model that has none of the schema's columns, or not its target.
+ */
+bool rf_prior_is_unused(const rf_learner *learner);
