@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -26,6 +26,12 @@ def columns_of(table: Table, names: Sequence[str] | None = None) -> Columns:
     return tables.columns_of_rows(list(table), names) if whole is None else whole
 
 
+def categoricals_of(table: Any) -> set[str]:
+    """A DataFrame's categorical columns, which are discrete even if they hold numbers."""
+    kinds = table.dtypes.items() if hasattr(table, "iloc") else []
+    return {str(name) for name, kind in kinds if kind.name == "category"}
+
+
 def numbered(values: Values, known: Sequence[str] = ()) -> tuple[list[str], Any]:
     """The distinct texts, from those known on, and each cell's place among them or NaN."""
     cells = tables.text_cells(values)
@@ -36,9 +42,10 @@ def numbered(values: Values, known: Sequence[str] = ()) -> tuple[list[str], Any]
 
 def as_numbers(name: str, values: Values) -> Any:
     try:
-        return np.ascontiguousarray(values, "<f8")
+        numbers = np.ascontiguousarray(values, "<f8")
     except (ValueError, TypeError) as error:
-        raise ValueError(f"the column {name!r} must hold numbers: {error}") from None
+        raise type(error)(f"the column {name!r} must hold numbers: {error}") from None
+    return np.where(np.isnat(values), np.nan, numbers) if tables.holds_times(values) else numbers
 
 
 def labels_of(values: Values, goal: Message) -> Labels:
@@ -59,15 +66,33 @@ def is_number(text: str) -> bool:
     return text.lstrip("-").replace(".", "", 1).isdigit()
 
 
-def sample_as_csv(columns: Columns) -> bytes:
+def headings_of(columns: Columns) -> dict[str, str]:
+    """For each column, a name that a file's header can have, which a number is not."""
+    headings: dict[str, str] = {}
+    taken = set(columns)
+    for place, name in enumerate(columns):
+        heading = " ".join(name.split())
+        if not heading or heading[0] in "0123456789+-." or (heading != name and heading in taken):
+            heading = f"measure{place} {heading}".strip()
+        headings[name] = heading
+        taken.add(heading)
+    return headings
+
+
+def as_written(values: Values) -> list[Any]:
+    if not tables.holds_times(values):
+        return tables.as_list(values)
+    cells = values if values.dtype.kind == "M" else values.astype(float)
+    return tables.as_list(np.where(np.isnat(values), "", cells.astype(str)))
+
+
+def sample_as_csv(columns: Columns, headings: Iterable[str]) -> bytes:
     """Rows from all over the table, from which the program guesses what each column is for."""
     step = max(1, -(-tables.row_count(columns) // SAMPLED_ROWS))
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(columns)
-    writer.writerows(
-        zip(*(tables.as_list(cells[::step]) for cells in columns.values()), strict=True)
-    )
+    writer.writerow(headings)
+    writer.writerows(zip(*(as_written(cells[::step]) for cells in columns.values()), strict=True))
     return text.getvalue().encode()
 
 

@@ -101,6 +101,11 @@ def is_missing(cell: object) -> bool:
     return cell is None or (isinstance(cell, numbers.Real) and cell != cell)
 
 
+def holds_times(values: Values) -> bool:
+    """Whether they are NumPy's dates or durations, among which NaT is missing."""
+    return hasattr(values, "dtype") and values.dtype.kind in "mM"
+
+
 def type_of(values: Values) -> str | None:
     """None if no cell tells."""
     if hasattr(values, "dtype") and values.dtype.kind in "biuf":
@@ -119,6 +124,10 @@ def as_list(values: Values) -> list[Any]:
 def numeric_cells(values: Values) -> object:
     if hasattr(values, "dtype") and values.dtype.kind in "biuf":
         return values.astype("<f8", copy=False).tobytes()
+    if holds_times(values):
+        cells = values.astype("<f8")
+        cells[values != values] = float("nan")
+        return cells.tobytes()
     return [cell if cell is None or isinstance(cell, str) else float(cell) for cell in values]
 
 

@@ -106,10 +106,26 @@ class Model:
     def score(self, table: Table, goal: str | None = None) -> Message:
         """{"classes": {class: scores}} over the rows that have a label in the column `goal`."""
         cells, own = arrays.columns_of(table), self.description["goal"]
-        if (goal := goal or own["name"]) not in cells:
+        if (goal := own["name"] if goal is None else str(goal)) not in cells:
             raise ValueError(f"there is no column {goal!r} to take the labels from")
         labelled = Arrays(cells, self._types_in(cells), arrays.labels_of(cells[goal], own))
         return {"classes": call("predict", labelled, self.data).fields["classes"]}
+
+
+def guessed_schema(cells: tables.Columns, goal: object, target: object, size: object) -> Message:
+    """The program guesses what each column is for, as it does for a file."""
+    headings = arrays.headings_of(cells)
+    given = {"goal": goal, "size": size}
+    fields = {use: headings.get(str(name), name) for use, name in given.items() if name is not None}
+    if target is not None:
+        fields["target"] = tables.as_text(target)
+    schema = call("guess", None, arrays.sample_as_csv(cells, headings.values()), **fields).fields
+    if "goal" not in schema:
+        raise ValueError("no column looks like the goal: name it with goal=")
+    names = {heading: name for name, heading in headings.items()}
+    for column in [*schema["columns"], schema["goal"]]:
+        column["name"] = names[column["name"]]
+    return schema | {"size": names.get(schema.get("size", ""))}
 
 
 def study_of(
@@ -122,17 +138,17 @@ def study_of(
     weights: str | Values | None = None,
     **options: object,
 ) -> tuple[Arrays, Message]:
-    """The program guesses what each column is for, as it does for a file."""
     cells = arrays.columns_of(table, columns)
     weights = cells.pop(weights) if isinstance(weights, str) else weights
-    schema = call("guess", file=arrays.sample_as_csv(cells), goal=goal, target=target, size=size)[0]
-    if "goal" not in schema:
-        raise ValueError("no column looks like the goal: name it with goal=")
+    schema = guessed_schema(cells, goal, target, size)
     types = {column["name"]: column["type"] for column in schema["columns"]}
+    types |= dict.fromkeys(
+        arrays.categoricals_of(table) & set(types) - {schema["size"]}, "discrete"
+    )
     labels = arrays.labels_of(cells[schema["goal"]["name"]], schema["goal"])
     if unknown := set(options) - {"discretize", "ranker", "top", "window", "cleanse", "seed"}:
         raise TypeError(f"there is no option {unknown.pop()!r}")
-    return Arrays(cells, types, labels, weights), {"seed": 1, "size": schema.get("size")} | options
+    return Arrays(cells, types, labels, weights), {"seed": 1, "size": schema["size"]} | options
 
 
 def train(table: Table, goal: str | None = None, learner: str = "probit", **options: Any) -> Model:

@@ -13,6 +13,7 @@ from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
+from sklearn.utils.estimator_checks import check_estimator
 from support.program import ROOT
 
 sys.path.insert(0, str(ROOT / "clients" / "python"))
@@ -96,3 +97,43 @@ def test_the_estimator_can_be_searched_cloned_and_pickled():
     chances = best.predict_proba(rows)
     assert (pickle.loads(pickle.dumps(best)).predict_proba(rows) == chances).all()
     assert (clone(best).fit(rows, classes).predict_proba(rows) == chances).all()
+
+
+def classifier(*arguments):
+    return importlib.import_module("riffle.sklearn").RiffleClassifier(*arguments)
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("learner", ["probit", "c45"])
+def test_the_estimator_passes_scikit_learns_checks(learner):
+    check_estimator(classifier(learner))
+
+
+@pytest.mark.parametrize("names", [[0, 1, 2], [" loc ", "how  deep", "bugs "]])
+def test_columns_may_have_names_that_a_header_cannot(names):
+    frame = release(1)[["loc", "depth", "bugs"]]
+    renamed = frame.set_axis(names, axis=1)
+    model = package.train(renamed, names[2], "nb")
+    expected = package.train(frame, "bugs", "nb")
+    assert model.predict(renamed) == expected.predict(frame)
+    assert model.score(renamed, names[2]) == expected.score(frame)
+
+
+def test_a_categorical_of_numbers_is_discrete():
+    texts = release(1)[["loc", "lang", "bugs"]]
+    codes = texts.assign(lang=pd.Categorical(texts["lang"].map({"py": 1, "c": 2, "go": 3})))
+    assert package.train(codes).predict(codes) == package.train(texts).predict(texts)
+    fitted = classifier().fit(codes[["loc", "lang"]], codes["bugs"] > 0)
+    assert fitted.types_ == {"loc": "numeric", "lang": "discrete"}
+
+
+def test_a_date_is_left_out_as_in_a_file_and_a_missing_one_is_missing():
+    frame = release(1)
+    dates = pd.Series(pd.date_range("2020", periods=len(frame))).mask(frame["depth"].isna())
+    assert package.train(frame.assign(seen=dates)).data == package.train(frame).data
+    numbers = (dates - pd.Timestamp(0)) / pd.Timedelta(1, "ns")
+    chances = [
+        classifier("nb").fit(column.to_frame(), frame["bugs"] > 0).predict_proba(column.to_frame())
+        for column in (dates, numbers)
+    ]
+    assert chances[0] == pytest.approx(chances[1])
