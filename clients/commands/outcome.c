@@ -4,6 +4,7 @@
 #include "clients/connection/remote/batch_builder.h"
 #include "clients/feed/destination.h"
 #include "clients/formats/id_list.h"
+#include "clients/formats/text/spelling.h"
 #include "clients/views/forecasts_view.h"
 #include "proto/wire/location.h"
 
@@ -32,15 +33,34 @@ typedef struct {
     size_t labelled, clean;
 } tally;
 
+/* The reader numbers the repeats of an id, as in "a.c#2". Unless the project has a module of that
+ * name, such a row tells of more defects in the same module. */
+static bool drop_repeat_number(rf_destination *project, const rf_source *source, rf_text *id,
+                               GError **error) {
+    rf_text first = *id;
+    rf_text number = rf_take_last(&first, '#');
+    if (!first.length || !number.length || !g_ascii_isdigit(*number.bytes) ||
+        rf_names_find(rf_source_ids(source), first) == RF_NONE)
+        return true;
+    const rf_names *known = rf_destination_ids(project, error);
+    if (known && rf_names_find(known, *id) == RF_NONE)
+        *id = first;
+    return known;
+}
+
 /* With no goal, every row is defective. */
-static void add_block(const rf_schema *schema, const rf_source_rows *block, rf_batch_builder *rows,
-                      tally *seen) {
+static bool add_block(rf_destination *project, const rf_source *source, const rf_source_rows *block,
+                      rf_batch_builder *rows, tally *seen, GError **error) {
+    const rf_schema *schema = project->schema;
     for (size_t r = 0; r < block->batch.rows; r++) {
         rf_class class = block->classes ? block->classes[r] : schema->target;
         seen->labelled += class != RF_NO_CLASS;
         if (class != schema->target && ++seen->clean > MOST_CLEAN_ROWS_SENT)
             continue;
-        rf_batch_builder_add_row(rows, block->batch.ids[r]);
+        rf_text id = block->batch.ids[r];
+        if (!drop_repeat_number(project, source, &id, error))
+            return false;
+        rf_batch_builder_add_row(rows, id);
         rf_batch_builder_set_number(rows, RF_COUNTS,
                                     class != schema->target ? 0
                                     : block->counts         ? block->counts[r]
@@ -50,6 +70,7 @@ static void add_block(const rf_schema *schema, const rf_source_rows *block, rf_b
                                                                     ? schema->target
                                                                     : schema->target == 0));
     }
+    return true;
 }
 
 static bool check_goal(const rf_call *call, const rf_schema *file, const rf_schema *project,
@@ -95,9 +116,9 @@ static bool read_table(const rf_call *call, rf_destination *project, rf_input *i
     rf_source_rows block;
     tally seen = {0};
     do {
-        if (!rf_source_read(source, &block, error))
+        if (!rf_source_read(source, &block, error) ||
+            !add_block(project, source, &block, rows, &seen, error))
             return false;
-        add_block(project->schema, &block, rows, &seen);
     } while (block.block.rows > 0);
     if (seen.clean > 0 && seen.labelled == 0)
         return rf_fail(error, RF_ERROR_INVALID, "%s: its goal is empty in every row",

@@ -25,6 +25,7 @@ def outcome(riffle, content, *options):
         "\ufeffFile\r\n\r\n  b.c:f(int, int) \r\né.c\r\né.c".encode(),
         'id;;\n"b.c:f(int, int)";;\n;;\né.c;;\né.c;;\n',
         'file,bugs\na.c,0\n"b.c:f(int, int)",1\né.c,2\n',
+        'file,bugs\né.c,0\n"b.c:f(int, int)",1\né.c,1\né.c,1\n',
         "Bugs of v1\n\nfile\tloc\tbug\nb.c:f(int, int)\t7\t1\nc d.c\t8\t0\né.c\t9\t2\n",
         '{"file": "b.c:f(int, int)", "bugs": 1}\n{"file": "é.c", "bugs": 2}\n',
     ],
@@ -50,6 +51,18 @@ def test_an_unknown_id_is_refused_unless_it_is_to_be_skipped(riffle, forecast):
 def test_a_table_without_a_goal_is_not_taken_for_a_list_of_defects(riffle, forecast):
     assert "--goal" in riffle.run("outcome", "v1", "modules.csv", status=1).stderr
     assert outcome(riffle, "file,ticket\na.c,17\né.c,23\n", "--goal", "none")[0] == 2
+
+
+def test_a_table_of_tickets_may_name_a_module_twice(riffle, forecast):
+    tickets = "ticket,file\n17,a.c\n23,é.c\n24,é.c\n"
+    assert outcome(riffle, tickets, "--goal", "none", "--skip-unknown")[:2] == (2, 3)
+
+
+def test_rows_that_were_fed_under_one_id_keep_their_numbers(riffle):
+    table = "file,loc,bugs\na.c,10,0\na.c,30,1\nb.c,20,0\n"
+    riffle.run("feed", riffle.write("twins.csv", table), "--id", "file", "--unlabelled")
+    riffle.run("forecast", "v1")
+    assert outcome(riffle, table, "--id", "file") == (1, 1, 1)
 
 
 def test_an_empty_file_means_none_but_wipes_out_no_outcome(riffle, forecast):
