@@ -270,8 +270,11 @@ static void compact_if_worn(rf_project *self, double wear) {
         rf_engine_wear(self->engine) < wear)
         return;
     g_autoptr(GBytes) image = rf_engine_compact(self->engine, now_ms());
-    if (image && rf_store_compact(self->store, &self->mark, image, NULL))
+    g_autoptr(GError) error = NULL;
+    if (image && rf_store_compact(self->store, &self->mark, image, &error))
         return;
+    g_printerr("riffle: the store was not compacted, and grows until it is; nothing is lost: %s\n",
+               error ? error->message : "its image did not read back");
     forget(self);
     self->next_compaction_us =
         g_get_monotonic_time() + WAIT_AFTER_FAILURE_SECONDS * G_TIME_SPAN_SECOND;

@@ -75,7 +75,8 @@ def test_a_full_disk_only_puts_it_off(riffle, worn):
     restore(riffle, copy)
     draft = store(riffle).with_suffix(".mdb.new")
     full = ["-P", str(draft), "-e", "trace=fdatasync", "-e", "inject=fdatasync:error=ENOSPC"]
-    assert traced(riffle, full, "feed", table).returncode == 0
+    fed = traced(riffle, full, "feed", table)
+    assert fed.returncode == 0 and "not compacted" in fed.stderr and "No space" in fed.stderr
     assert riffle.json("check")["records"] > 1 and not draft.exists()
     assert views(riffle) == expected
     riffle.run("feed", table)
