@@ -92,14 +92,17 @@ static bool check_goal(const rf_call *call, const rf_schema *file, const rf_sche
 static rf_source *open_table(const rf_call *call, rf_destination *project, rf_input *input,
                              GError **error) {
     g_autofree char *home = rf_directory_home(call->address.directory, call->given_directory);
-    if (!project->schema->goal)
-        project->schema->goal = g_strdup(""); /* the file's classes must fit the default ones */
     rf_source_options options = call->source;
+    /* A column that is named stands for the project's goal, so its numbers are counts even with no
+     * 0 among them. Under an empty name, the file's classes must fit the default ones. */
+    if (options.goal || !project->schema->goal) {
+        g_free(project->schema->goal);
+        project->schema->goal = g_strdup(options.goal ? options.goal : "");
+    }
     options.known = project->schema;
     options.home = home;
     options.needs_ids = options.rewinds = true;
-    if (!options.id && !project->schema->id_columns &&
-        !(options.known_ids = rf_destination_ids(project, error))) {
+    if (!options.id && !(options.known_ids = rf_destination_ids(project, error))) {
         rf_input_free(input);
         return NULL;
     }

@@ -58,6 +58,15 @@ def test_a_table_of_tickets_may_name_a_module_twice(riffle, forecast):
     assert outcome(riffle, tickets, "--goal", "none", "--skip-unknown")[:2] == (2, 3)
 
 
+def test_a_column_of_counts_needs_no_zero(riffle, forecast):
+    assert outcome(riffle, "file;Count\na.c;1\né.c;3\n", "--goal", "count")[:2] == (2, 4)
+
+
+def test_the_ids_are_the_column_that_names_modules(riffle, forecast):
+    tickets = "Key,Summary,Component\nX-1,Crash,a.c\nX-2,Leak,é.c\n"
+    assert outcome(riffle, tickets, "--goal", "none")[:2] == (2, 2)
+
+
 def test_rows_that_were_fed_under_one_id_keep_their_numbers(riffle):
     table = "file,loc,bugs\na.c,10,0\na.c,30,1\nb.c,20,0\n"
     riffle.run("feed", riffle.write("twins.csv", table), "--id", "file", "--unlabelled")
