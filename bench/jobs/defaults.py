@@ -2,11 +2,14 @@
 
 import json
 import shutil
+import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import inputs
 import numpy as np
 from baselines import wabbit_seconds
+from client import Client
 from harness import CORES, Bench, Result, Timing, duration
 
 ROWS = 1_000_000
@@ -29,6 +32,33 @@ def add_time(bench: Bench, job: str, timing: Timing, most: float | None = None) 
     bench.add(result)
 
 
+def others_meanwhile(bench: Bench, endpoint: str, job: str, op: str, **fields: object) -> None:
+    """Times one request, and those that another client makes meanwhile, which need no model."""
+    slow, other, waits = Client(endpoint), Client(endpoint), []
+    slow.call("status")
+    with ThreadPoolExecutor() as pool:
+        begun = time.perf_counter()
+        reply = pool.submit(slow.call, op, **fields)
+        while not reply.done():
+            start = time.perf_counter()
+            other.call("schema")
+            waits.append(time.perf_counter() - start)
+        reply.result()
+    figure = (
+        f"{duration(time.perf_counter() - begun)}; {len(waits)} other requests were answered, "
+        f"the slowest in {duration(max(waits))}"
+    )
+    bench.add(Result(f"{job}, on a server with one core", figure, latencies=waits))
+
+
+def correct_on_a_server(bench: Bench, module: str, label: str, reports: bool) -> None:
+    with bench.server(bench.scratch / "project") as (endpoint, _):
+        fields = {"labeler": "bench", "ids": [module], "labels": [label]}
+        others_meanwhile(bench, endpoint, "The same", "label", **fields)
+        if reports:
+            others_meanwhile(bench, endpoint, "The `report` after that", "report")
+
+
 def million_rows(bench: Bench) -> None:
     file = inputs.csv_file(bench, ROWS)
     feed = min((feed_anew(bench, file) for _ in range(3)), key=lambda run: run.seconds)
@@ -44,6 +74,7 @@ def million_rows(bench: Bench) -> None:
     add_time(bench, "The next `report`", command(bench, "report"))
     labels = [command(bench, "label", "src/p0/m0.c", name) for name in ("bad", "good")]
     add_time(bench, "Correcting the first of those labels", labels[-1], 1.4)
+    correct_on_a_server(bench, "src/p0/m0.c", "bad", reports=True)
 
 
 def many_classes(bench: Bench, rows: int = 16_000, classes: int = 250) -> None:
@@ -57,6 +88,7 @@ def many_classes(bench: Bench, rows: int = 16_000, classes: int = 250) -> None:
     add_time(
         bench, f"Correcting the first of {rows:,} labels in {classes} classes", labels[-1], 3.2
     )
+    correct_on_a_server(bench, "m0", "k1", reports=False)
 
 
 def wide_table(bench: Bench, rows: int = 5000, columns: int = 2000) -> None:

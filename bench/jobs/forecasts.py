@@ -1,6 +1,7 @@
 """Forecasts, outcomes and the reading list, through the command, the protocol and Python."""
 
 import importlib
+import json
 import sys
 import time
 from collections.abc import Callable
@@ -11,20 +12,27 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from client import Client
-from harness import Bench, Result, duration, quickest
+from harness import Bench, Result, Timing, duration, quickest
 
 PACKAGE = Path(__file__).resolve().parents[2] / "clients" / "python"
 MEASURES = 15
 FUNCTIONS_A_FILE = 20
-SETTINGS = {"order": "density", "opening_cost": 10, "period_days": 30, "strategy": "reading"}
+# Those of a scanned project.
+SETTINGS = {
+    "learners": ["poisson"],
+    "order": "density",
+    "opening_cost": 10,
+    "period_days": 30,
+    "strategy": "reading",
+}
+ROUND = "`ask`, then `label`"
 
 # What is timed, as a command's arguments and as a request.
 Reading = tuple[list[str], str, dict[str, Any]]
-SERVED_READINGS: list[Reading] = [
-    (["folders"], "folders", {"depth": 2}),
-    (["findings"], "findings", {}),
-]
+FOLDERS: Reading = (["folders"], "folders", {"depth": 2})  # it has no command
 READINGS: list[Reading] = [
+    (["status"], "status", {}),
+    (["findings"], "findings", {}),
     (["next"], "next", {}),
     (["next", "--budget", "2000"], "next", {"budget": 2000}),
     (["next", "--per", "file"], "next", {"per": "file"}),
@@ -64,58 +72,79 @@ def seconds(work: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
-def through_a_server(
-    endpoint: str, table: pd.DataFrame, fixed: list[str]
-) -> dict[str, list[float]]:
-    """The seconds through the protocol and through Python. It leaves one outcome behind."""
-    client = Client(endpoint)
-    feed(client, table)
-    rows = table.drop(columns="bug").set_index("name").iloc[:400_000]
+def python_client(place: str | Path) -> Any:
     sys.path.insert(0, str(PACKAGE))
-    with importlib.import_module("riffle").Client(endpoint) as python:
-        times = {
-            "`forecast`": [
-                seconds(lambda: client.call("forecast", name="first")),
-                seconds(lambda: python.forecast("second")),
-            ],
-            "`outcome`": [
-                seconds(lambda: client.call("outcome", forecast="first", ids=fixed)),
-                seconds(lambda: python.outcome("second", fixed)),
-            ],
-            f"`forecast` with {len(rows):,} rows of its own": [
-                np.nan,
-                seconds(lambda: python.forecast("own", rows)),
-            ],
-        }
+    return importlib.import_module("riffle").Client(place)
+
+
+def round_seconds(client: Any) -> float:
+    """The median, as an audit is drawn without ranking anything."""
+
+    def ask_and_label() -> None:
+        module = client.call("ask", labeler="bench")["queries"][0]["id"]
+        client.call("label", labeler="bench", ids=[module], labels=["bad"])
+
+    return float(np.median([seconds(ask_and_label) for _ in range(5)]))
+
+
+def through(client: Any, name: str, fixed: list[str]) -> dict[str, float]:
+    """The seconds through a client of the protocol. It leaves a forecast with its outcome."""
+    times = {
+        "`forecast`": seconds(lambda: client.call("forecast", name=name)),
+        "`outcome`": seconds(lambda: client.call("outcome", forecast=name, ids=fixed)),
+        ROUND: round_seconds(client),
+    }
+    for words, op, fields in [*READINGS, FOLDERS]:
+        times[f"`{' '.join(words)}`"] = quickest(partial(client.call, op, **fields))
+    return times
+
+
+def through_python(place: str | Path, table: pd.DataFrame, fixed: list[str]) -> dict[str, float]:
+    """With no server, the time to open the project is left out, as it is spent only once."""
+    rows = table.drop(columns="bug").set_index("name").iloc[:400_000]
+    with python_client(place) as python:
+        python.call("status")
+        times = through(python, "second", fixed)
+        own = f"`forecast` with {len(rows):,} rows of its own"
+        times[own] = seconds(lambda: python.forecast("own", rows))
         python.withdraw(["second", "own"])
-        for arguments, op, fields in READINGS + SERVED_READINGS:
-            times[f"`{' '.join(arguments)}`"] = [
-                quickest(partial(each.call, op, **fields)) for each in (client, python)
-            ]
     return times
 
 
 def through_the_command(bench: Bench, project: Path, fixed: list[str]) -> dict[str, float]:
-    def time_of(*arguments: str | Path, repeats: int = 1) -> float:
-        return bench.time([bench.riffle, *arguments, "--dir", project], repeats).seconds
+    def run_it(*arguments: str | Path, repeats: int = 1) -> Timing:
+        return bench.time([bench.riffle, *arguments, "--dir", project], repeats)
 
     listing = bench.scratch / "fixed.txt"
     listing.write_text("\n".join(fixed))
-    times = {f"`{' '.join(words)}`": time_of(*words, repeats=3) for words, _, _ in READINGS}
-    times["`forecast`"] = time_of("forecast", "third")
-    times["`outcome`"] = time_of("outcome", "third", listing)
+    times = {f"`{' '.join(words)}`": run_it(*words, repeats=3).seconds for words, _, _ in READINGS}
+    asked = run_it("ask", "--json")
+    module = json.loads(asked.stdout)["queries"][0]["id"]
+    times[ROUND] = asked.seconds + run_it("label", module, "bad").seconds
+    times["`forecast`"] = run_it("forecast", "third").seconds
+    times["`outcome`"] = run_it("outcome", "third", listing).seconds
+    run_it("forecast", "third", "--withdraw")
     return times
 
 
 def run(bench: Bench) -> None:
+    start = bench.time([bench.riffle, "--version"], 10).seconds
+    bench.add(Result("Starting the program", duration(start)))
     for count in (2_000, 500_000):
         table = functions(count)
         fixed = table["name"][np.random.default_rng(0).random(count) < table["bug"]].tolist()
         project = bench.scratch / f"functions-{count}"
         with bench.server(project) as (endpoint, _):
-            served = through_a_server(endpoint, table, fixed)
-        commands = through_the_command(bench, project, fixed)
-        for job, (protocol, python) in served.items():
-            ways = {"command": commands.get(job, np.nan), "protocol": protocol, "Python": python}
-            said = [f"{way} {duration(t)}" for way, t in ways.items() if not np.isnan(t)]
+            client = Client(endpoint)
+            feed(client, table)
+            protocol = through(client, "first", fixed)
+            python = through_python(endpoint, table, fixed)
+        ways = {
+            "command": through_the_command(bench, project, fixed),
+            "protocol": protocol,
+            "Python": python,
+            "Python with no server": through_python(project, table, fixed),
+        }
+        for job in python:
+            said = [f"{way} {duration(times[job])}" for way, times in ways.items() if job in times]
             bench.add(Result(f"{job}, on {count:,} functions", ", ".join(said)))

@@ -11,7 +11,7 @@ from pathlib import Path
 import inputs
 import pandas as pd
 from client import Client, peak_mb, put_frames
-from harness import Bench, Result, Timing, duration, median_and_p99, rate
+from harness import Bench, Command, Result, Timing, duration, median_and_p99, rate
 
 
 def command(bench: Bench, project: Path, *arguments: str | Path, repeats: int = 1) -> Timing:
@@ -42,7 +42,7 @@ def command_times(bench: Bench, project: Path, repeats: int) -> dict[str, Timing
         runs["label"].append(command(bench, project, "label", module, "bad"))
         for name in ("undo", "status", "next"):
             runs[name].append(command(bench, project, name))
-        metrics = [bench.riffle, "status", "--prometheus", "--dir", project]
+        metrics: Command = [bench.riffle, "status", "--prometheus", "--dir", project]
         runs["status --prometheus"].append(bench.time(metrics, 1))
     return {name: min(timings, key=lambda run: run.seconds) for name, timings in runs.items()}
 

@@ -157,7 +157,8 @@ void rf_model_cache_learn(rf_model_cache *self, size_t lessons) {
     g_autoptr(rf_frame) frame = rf_frame_new(self->schema->column_count);
     while (self->bookmark.position < end) {
         checkpoint_if_worth_it(self, MAX(FED_WORK_WORTH_A_CHECKPOINT, self->bookmark.position / 8));
-        rf_taught taught = rf_teach(self->ledger, self->bookmark.position, self->trainer, frame);
+        rf_taught taught =
+            rf_teach(self->ledger, self->bookmark.position, end, self->trainer, frame);
         self->work_since_checkpoint += taught.work;
         self->work_since_saving += taught.work;
         self->bookmark.position += taught.lessons;

@@ -22,7 +22,7 @@ size_t rf_model_cache_left(const rf_model_cache *self);
 /* Goes back to a state that still holds. Caches that have done so may learn side by side. */
 void rf_model_cache_rewind(rf_model_cache *self);
 
-/* Learns about so many lessons, or all that are left. */
+/* Learns so many lessons, or all that are left. */
 void rf_model_cache_learn(rf_model_cache *self, size_t lessons);
 
 /* The trainer, having learned the whole timeline. Valid until the ledger changes. */

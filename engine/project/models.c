@@ -3,7 +3,9 @@
 #include "engine/project/model_cache.h"
 
 /* With fewer lessons to learn, starting threads would cost more than it saves. */
-enum { LESSONS_WORTH_THREADS = 4096, LESSONS_IN_A_SHARED_STEP = 1024 };
+enum { LESSONS_WORTH_THREADS = 4096 };
+
+enum { LESSONS_IN_A_STEP = 256 };
 
 /* Raise the number whenever a learner computes or saves anything differently. */
 static const char SNAPSHOT_KIND[] = "models 2 of riffle " RF_VERSION;
@@ -112,36 +114,29 @@ bool rf_models_can_go_on(rf_models *self) {
     return rf_model_cache_holds(caches_of(self)->pdata[0]);
 }
 
-static void learn_side_by_side(rf_models *self, rf_others others, size_t lessons) {
-    GPtrArray *caches = caches_of(self);
-    g_autoptr(GPtrArray) behind = g_ptr_array_new();
-    size_t left = 0;
-    for (size_t place = 0; place < caches->len; place++) {
-        if (!is_wanted(self, place, others) || rf_model_cache_left(caches->pdata[place]) == 0)
-            continue;
-        rf_model_cache_rewind(caches->pdata[place]);
-        left += rf_model_cache_left(caches->pdata[place]);
-        g_ptr_array_add(behind, caches->pdata[place]);
-    }
-#pragma omp parallel for schedule(dynamic) if (behind->len > 1 && left >= LESSONS_WORTH_THREADS)
-    for (size_t i = 0; i < behind->len; i++)
-        rf_model_cache_learn(behind->pdata[i], lessons);
-}
-
+/* On one thread: steps are too short for several, which would spend them waiting for each other. */
 void rf_models_step(rf_models *self, rf_others others) {
-    rf_others none = {0};
-    if (rf_models_left(self, none) > 0)
-        learn_side_by_side(self, none, 1);
-    else
-        learn_side_by_side(self, others, LESSONS_IN_A_SHARED_STEP);
+    GPtrArray *caches = caches_of(self);
+    for (size_t place = 0; place < caches->len; place++) {
+        if (is_wanted(self, place, others) && rf_model_cache_left(caches->pdata[place]) > 0) {
+            rf_model_cache_learn(caches->pdata[place], LESSONS_IN_A_STEP);
+            return;
+        }
+    }
 }
 
 /* Every learner's trainer, in an array that does not own them. */
 static GPtrArray *all_trainers(rf_models *self) {
-    learn_side_by_side(self, (rf_others){.all = true}, SIZE_MAX);
-    GPtrArray *trainers = g_ptr_array_new();
-    for (size_t place = 0; place < self->caches->len; place++)
-        g_ptr_array_add(trainers, rf_model_cache_trainer(self->caches->pdata[place]));
+    GPtrArray *caches = caches_of(self), *trainers = g_ptr_array_new();
+    size_t left = 0;
+    for (size_t place = 0; place < caches->len; place++) {
+        rf_model_cache_rewind(caches->pdata[place]);
+        left += rf_model_cache_left(caches->pdata[place]);
+    }
+    g_ptr_array_set_size(trainers, (int)caches->len);
+#pragma omp parallel for schedule(dynamic) if (left >= LESSONS_WORTH_THREADS)
+    for (size_t place = 0; place < caches->len; place++)
+        trainers->pdata[place] = rf_model_cache_trainer(caches->pdata[place]);
     trainers->pdata[0] = rf_models_trainer(self);
     return trainers;
 }

@@ -32,7 +32,7 @@ size_t rf_models_left(rf_models *self, rf_others others);
 /* Whether the deciding learner can go on from where it is, with nothing to learn again. */
 bool rf_models_can_go_on(rf_models *self);
 
-/* Learns a block of lessons: the deciding learner's first, as more requests wait for those. */
+/* Learns a few hundred lessons: the deciding learner's first, as more requests wait for those. */
 void rf_models_step(rf_models *self, rf_others others);
 
 /* The deciding learner's trainer, having learned the whole timeline. Valid until the ledger

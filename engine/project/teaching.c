@@ -96,12 +96,13 @@ static size_t relearn(teaching *self, size_t relearning) {
     return work;
 }
 
-rf_taught rf_teach(const rf_ledger *ledger, size_t position, rf_trainer *trainer, rf_frame *frame) {
+rf_taught rf_teach(const rf_ledger *ledger, size_t position, size_t end, rf_trainer *trainer,
+                   rf_frame *frame) {
     teaching self = {ledger, trainer, frame, RF_NONE};
     const rf_lesson *lesson = rf_lesson_at(ledger->timeline, position);
     switch (lesson->kind) {
     case RF_LESSON_EXAMPLE: {
-        size_t count = teach_examples(&self, position, ledger->timeline->lessons->len);
+        size_t count = teach_examples(&self, position, end);
         return (rf_taught){count, count};
     }
     case RF_LESSON_SAMPLE:

@@ -1,8 +1,10 @@
 """`riffle feed` on a project that already holds something."""
 
 import json
+import random
 
 import pytest
+from support.service import Service
 from support.tables import Fed, cells, exported, refusal
 
 FIRST = "file,loc,depth,bug\na.c,10,4,0\nb.c,20,5,3\n"
@@ -159,3 +161,16 @@ def test_a_teammates_export_changes_no_measure_and_no_label_of_a_person(riffle):
     rows = exported(riffle)
     assert cells(rows) == [["m0", 1, 0, "bad"], ["m1", 2, 0, "good"], ["m2", 3, 0, None]]
     assert (rows[0]["labeler"], rows[0]["note"]) == ("second", "=a\nb")
+
+
+def test_a_feed_of_many_messages_tells_of_every_era_and_leaves_sound_models(riffle):
+    header = ",".join(["file", *(f"m{column}" for column in range(40)), "bug"])
+    draw = random.Random(1).randrange
+    lines = [f"f{row}.c," + ",".join(str(draw(99)) for _ in range(40)) for row in range(30_000)]
+    riffle.run("configure", "--learners", "nb", "--era", "1000")
+    riffle.run("feed", input="\n".join([header, *(f"{line},{draw(2)}" for line in lines)]))
+    with Service(riffle) as service:
+        events = service.call("events")["events"]
+    closed = [event["closed"] for event in events if event["topic"] == "era"]
+    assert len(closed) > 1 and sum(closed) == 30
+    riffle.run("check")
