@@ -102,19 +102,32 @@ static json_t *predict(exchange *self, GError **error) {
     return table.rows.classes ? rf_predictor_scores(predictor) : json_object();
 }
 
-/* The schema that the command would guess for a CSV file. */
-static json_t *guess(exchange *self, GError **error) {
-    rf_source_options options = {.format = "csv", .decimal = "point"};
-    json_unpack(self->fields, "{s?s s?s s?s}", "goal", &options.goal, "target", &options.target,
-                "size", &options.size);
+/* The request's file, which is CSV. */
+static rf_source *open_file(const exchange *self, rf_source_options options, GError **error) {
+    options.format = "csv";
+    options.decimal = "point";
     size_t length;
     const char *text = g_bytes_get_data(self->in[FILE_BYTES], &length);
     int file = memfd_create("table", MFD_CLOEXEC);
     g_autofree char *path = g_strdup_printf("/proc/self/fd/%d", file);
     bool written = write(file, text, length) == (ssize_t)length ||
                    rf_fail(error, RF_ERROR_STORAGE, "cannot hold the table: %s", g_strerror(errno));
-    g_autoptr(rf_source) source = written ? rf_source_new(path, &options, error) : NULL;
+    options.input = written ? rf_input_new(path, error) : NULL;
+    if (options.input) {
+        g_free(options.input->name);
+        options.input->name = g_strdup("the table");
+    }
+    rf_source *source = options.input ? rf_source_new(path, &options, error) : NULL;
     close(file);
+    return source;
+}
+
+/* The schema that the command would guess for the file. */
+static json_t *guess(exchange *self, GError **error) {
+    rf_source_options options = {0};
+    json_unpack(self->fields, "{s?s s?s s?s}", "goal", &options.goal, "target", &options.target,
+                "size", &options.size);
+    g_autoptr(rf_source) source = open_file(self, options, error);
     if (!source)
         return NULL;
     json_t *schema = rf_schema_document(rf_source_schema(source));
@@ -122,14 +135,34 @@ static json_t *guess(exchange *self, GError **error) {
     return schema;
 }
 
+/* The class that the command would read in each row of the file, given the `goal` of a `define`.
+ * The file's other column is `place`. */
+static json_t *read_labels(exchange *self, GError **error) {
+    g_autoptr(rf_schema) known = rf_schema_new();
+    if (!rf_schema_define(known, self->fields, error))
+        return NULL;
+    char *aside[] = {"place", NULL};
+    rf_source_options options = {
+        .goal = known->goal, .aside = aside, .known = known, .known_from = "model"};
+    g_autoptr(rf_source) source = open_file(self, options, error);
+    g_autoptr(GByteArray) classes = g_byte_array_new();
+    rf_source_rows rows;
+    do {
+        if (!source || !rf_source_read(source, &rows, error))
+            return NULL;
+        if (rows.classes)
+            g_byte_array_append(classes, (const guint8 *)rows.classes,
+                                rows.block.rows * sizeof(rf_class));
+    } while (rows.block.rows > 0);
+    self->out[CLASSES] = g_byte_array_free_to_bytes(g_steal_pointer(&classes));
+    return rf_schema_document(rf_source_schema(source));
+}
+
 static const struct {
     const char *name;
     json_t *(*answer)(exchange *self, GError **error);
-} OPERATIONS[] = {{"guess", guess},
-                  {"train", train},
-                  {"describe", describe},
-                  {"predict", predict},
-                  {"crossval", crossval}};
+} OPERATIONS[] = {{"guess", guess},       {"labels", read_labels}, {"train", train},
+                  {"describe", describe}, {"predict", predict},    {"crossval", crossval}};
 
 static json_t *answer(exchange *self, GError **error) {
     GBytes *fields = self->in[FIELDS];

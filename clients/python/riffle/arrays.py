@@ -32,10 +32,10 @@ def categoricals_of(table: Any) -> set[str]:
     return {str(name) for name, kind in kinds if kind.name == "category"}
 
 
-def numbered(values: Values, known: Sequence[str] = ()) -> tuple[list[str], Any]:
-    """The distinct texts, from those known on, and each cell's place among them or NaN."""
+def numbered(values: Values) -> tuple[list[str], Any]:
+    """The distinct texts, and each cell's place among them or NaN."""
     cells = tables.text_cells(values)
-    texts = [text for text in dict.fromkeys([*known, *cells]) if text is not None]
+    texts = [text for text in dict.fromkeys(cells) if text is not None]
     places = {None: np.nan} | {text: place for place, text in enumerate(texts)}
     return texts, np.fromiter(map(places.__getitem__, cells), float, len(cells))
 
@@ -48,22 +48,13 @@ def as_numbers(name: str, values: Values) -> Any:
     return np.where(np.isnat(values), np.nan, numbers) if tables.holds_times(values) else numbers
 
 
-def labels_of(values: Values, goal: Message) -> Labels:
-    """As in a file, numbers that are not the names of classes count defects."""
-    others = [name for name in goal["classes"] if name != goal["target"]]
-    if len(others) == 1 and tables.type_of(values) == "numeric" and not is_number(others[0]):
-        counts = as_numbers(goal["name"], values)
-        if (counts < 0).any():
-            raise ValueError(f"{goal['name']!r} has a negative count: give its classes as text")
-        target = goal["classes"].index(goal["target"])
-        places = np.where(counts > 0, target, 1 - target)
-        return Labels(goal, np.where(np.isnan(counts), np.nan, places))
-    classes, numbers = numbered(values, goal["classes"])
-    return Labels(goal | {"classes": classes}, numbers)
-
-
-def is_number(text: str) -> bool:
-    return text.lstrip("-").replace(".", "", 1).isdigit()
+def distinct(values: Values) -> tuple[list[str], Any]:
+    """The distinct cells as texts, an empty one if missing, and each cell's place among them."""
+    if hasattr(values, "dtype") and values.dtype.kind in "biuf":
+        cells, places = np.unique(values, return_inverse=True)
+        return [text or "" for text in tables.text_cells(cells)], places
+    texts, places = numbered(values)
+    return [*texts, ""], np.nan_to_num(places, nan=len(texts)).astype(int)
 
 
 def headings_of(columns: Columns) -> dict[str, str]:
@@ -86,14 +77,17 @@ def as_written(values: Values) -> list[Any]:
     return tables.as_list(np.where(np.isnat(values), "", cells.astype(str)))
 
 
+def as_csv(header: Iterable[str], rows: Iterable[Iterable[Any]]) -> bytes:
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows([header, *rows])
+    return text.getvalue().encode()
+
+
 def sample_as_csv(columns: Columns, headings: Iterable[str]) -> bytes:
     """Rows from all over the table, from which the program guesses what each column is for."""
     step = max(1, -(-tables.row_count(columns) // SAMPLED_ROWS))
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(headings)
-    writer.writerows(zip(*(as_written(cells[::step]) for cells in columns.values()), strict=True))
-    return text.getvalue().encode()
+    sample = (as_written(cells[::step]) for cells in columns.values())
+    return as_csv(headings, zip(*sample, strict=True))
 
 
 class Arrays:

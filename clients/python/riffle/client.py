@@ -251,7 +251,7 @@ class Client:
 
         `defective` is their ids, or a dict or Series of each module's count of defects.
         """
-        if hasattr(defective, "items"):
+        if forecasts.has_counts(defective):
             fields = forecasts.counted(defective)
         else:
             fields = {"ids": id_list(defective)}

@@ -47,9 +47,18 @@ def own_rows(
     return extras | {"columns": measures}
 
 
+def has_counts(defective: Any) -> bool:
+    """A Series of texts holds ids, as a DataFrame's column does."""
+    if hasattr(defective, "isna") and hasattr(defective, "items"):
+        return tables.type_of(tables.values_of(defective)) != "discrete"
+    return hasattr(defective, "items")
+
+
 def counted(defects: Any) -> Message:
     """The modules whose count is neither 0 nor missing."""
-    pairs = [(name, n) for name, n in defects.items() if not tables.is_missing(n) and n != 0]
+    counts = tables.values_of(defects if hasattr(defects, "isna") else defects.values())
+    cells = zip(defects.keys(), counts, strict=True)
+    pairs = [(name, n) for name, n in cells if not tables.is_missing(n) and n != 0]
     return {
         "ids": tables.text_cells([name for name, _ in pairs]),
         "counts": [float(n) for _, n in pairs],

@@ -11,7 +11,7 @@ import msgpack
 import numpy as np
 
 from riffle import arrays, tables
-from riffle.arrays import Arrays
+from riffle.arrays import Arrays, Labels
 from riffle.channel import plain
 from riffle.program import Program
 from riffle.replies import Message, Prediction, RiffleError, checked
@@ -50,6 +50,16 @@ def call(op: str, table: Arrays | None = None, file: bytes = b"", **fields: obje
         program.kill()
         raise
     return Reply(checked(msgpack.unpackb(reply)), *frames)
+
+
+def labels_of(values: Values, goal: Message) -> Labels:
+    """The program reads each distinct label as in a file: a count, a synonym, or missing."""
+    texts, places = arrays.distinct(values)
+    file = arrays.as_csv(["place", "goal"], enumerate(texts))
+    reply = call("labels", None, file, goal=goal | {"name": "goal"})
+    classes = np.frombuffer(reply.classes, "<u2")
+    numbers = np.where(classes == NO_CLASS, np.nan, classes)
+    return Labels(goal | {"classes": reply.fields["goal"]["classes"]}, numbers[places])
 
 
 class Model:
@@ -106,9 +116,12 @@ class Model:
     def score(self, table: Table, goal: str | None = None) -> Message:
         """{"classes": {class: scores}} over the rows that have a label in the column `goal`."""
         cells, own = arrays.columns_of(table), self.description["goal"]
-        if (goal := own["name"] if goal is None else str(goal)) not in cells:
+        if goal is None:
+            alike = [name for name in cells if name.lower() == own["name"].lower()]
+            goal = alike[0] if len(alike) == 1 else own["name"]
+        if (goal := str(goal)) not in cells:
             raise ValueError(f"there is no column {goal!r} to take the labels from")
-        labelled = Arrays(cells, self._types_in(cells), arrays.labels_of(cells[goal], own))
+        labelled = Arrays(cells, self._types_in(cells), labels_of(cells[goal], own))
         return {"classes": call("predict", labelled, self.data).fields["classes"]}
 
 
@@ -145,7 +158,7 @@ def study_of(
     types |= dict.fromkeys(
         arrays.categoricals_of(table) & set(types) - {schema["size"]}, "discrete"
     )
-    labels = arrays.labels_of(cells[schema["goal"]["name"]], schema["goal"])
+    labels = labels_of(cells[schema["goal"]["name"]], schema["goal"])
     if unknown := set(options) - {"discretize", "ranker", "top", "window", "cleanse", "seed"}:
         raise TypeError(f"there is no option {unknown.pop()!r}")
     return Arrays(cells, types, labels, weights), {"seed": 1, "size": schema["size"]} | options

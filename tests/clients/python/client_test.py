@@ -219,6 +219,10 @@ def test_forecasts_take_tables_dates_and_series_of_counts(client):
     scored = client.outcome("old", pd.Series({"m4999": 3, "m7": 0, "m4000": None}))
     assert (scored["defective"], scored["defects"], scored["size_auc"]) == (1, 6, 1)
     assert client.forecast("now")["rows"] == 10
+    assert client.outcome("now", pd.Series(["m1", "m2", "m2"]))["defects"] == 3
+    assert (
+        client.outcome("now", pd.Series({"m1": True, "m2": None}, dtype="boolean"))["defects"] == 1
+    )
     assert client.outcome("now", ["m1", "m99"], skip_unknown=True)["skipped"] == 1
     assert client.withdraw("now") == ["now"]
     assert sum(module["size"] for module in client.next(budget=12)) <= 12

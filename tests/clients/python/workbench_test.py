@@ -137,3 +137,24 @@ def test_a_date_is_left_out_as_in_a_file_and_a_missing_one_is_missing():
         for column in (dates, numbers)
     ]
     assert chances[0] == pytest.approx(chances[1])
+
+
+@pytest.mark.parametrize(
+    "labels", [["0", "1", "3"], ["N", "Y", "y", "?", ""], [-1, 1], [False, True, None]]
+)
+def test_labels_are_read_as_in_a_file(riffle, labels):
+    frame = release(1)
+    frame["bugs"] = [labels[count % len(labels)] for count in frame["bugs"]]
+    frame.to_csv(riffle.folder / "old.csv", index=False)
+    riffle.run("train", "old.csv", "--learner", "nb", "-o", "m")
+    expected = package.Model.load(riffle.folder / "m")
+    assert len(expected.description["goal"]["classes"]) == 2
+    assert package.train(frame, "bugs", "nb").description == expected.description
+
+
+def test_counts_mean_defects_whichever_class_is_the_target():
+    frame = release(1)
+    model = package.train(frame, "bugs", "zeror", target="good")
+    assert model.predict(frame)["risk"][0] == pytest.approx((frame["bugs"] == 0).mean(), abs=0.01)
+    named = frame.assign(bugs=np.where(frame["bugs"] > 0, "Y", "N")).rename(columns=str.upper)
+    assert model.score(named) == model.score(frame)
