@@ -28,13 +28,19 @@ char *rf_git_answer(const rf_repository *self, const char *const *arguments, GEr
     return g_strndup(text, length ? length - 1 : 0);
 }
 
+const char *rf_shallow_advice(const rf_repository *self) {
+    return self->shallow ? " in this shallow clone; run `git fetch --unshallow`, or check out with "
+                           "fetch-depth: 0"
+                         : "";
+}
+
 char *rf_repository_resolve(const rf_repository *self, const char *revision, GError **error) {
     g_autofree char *commit = g_strconcat(revision, "^{commit}", NULL);
     char *id = rf_git_answer(
         self, RF_GIT_ARGUMENTS("rev-parse", "--verify", "--end-of-options", commit), NULL);
     if (!id)
-        g_set_error(error, RF_ERROR, RF_ERROR_UNKNOWN, "%s has no commit \"%s\"", self->root,
-                    revision);
+        g_set_error(error, RF_ERROR, RF_ERROR_UNKNOWN, "%s has no commit \"%s\"%s", self->root,
+                    revision, rf_shallow_advice(self));
     return id;
 }
 

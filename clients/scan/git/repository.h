@@ -28,5 +28,8 @@ GBytes *rf_git(const rf_repository *self, const char *const *arguments, const GS
 /* The same less the line feed at its end, as a string that the caller frees. */
 char *rf_git_answer(const rf_repository *self, const char *const *arguments, GError **error);
 
+/* What to add to a message about a commit that cannot be found: nothing, if the clone is whole. */
+const char *rf_shallow_advice(const rf_repository *self);
+
 /* The id of the commit that a user names, which the caller frees. */
 char *rf_repository_resolve(const rf_repository *self, const char *revision, GError **error);

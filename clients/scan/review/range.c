@@ -1,5 +1,7 @@
 #include "clients/scan/review/range.h"
 
+enum { SHORT_ID_LENGTH = 9 };
+
 /* In the order of trying, after the branch that a pull request in GitHub Actions is for. */
 static const char *const DEFAULT_BRANCHES[] = {
     "origin/HEAD", "origin/main", "origin/master", "main", "master", "trunk", NULL};
@@ -10,16 +12,12 @@ static bool start_from(rf_range *self, const char *revision, GError **error) {
         return false;
     g_free(self->against);
     g_free(self->base);
-    self->against = g_utf8_make_valid(revision, -1);
+    self->against = g_str_equal(revision, commit) ? g_strndup(commit, SHORT_ID_LENGTH)
+                                                  : g_utf8_make_valid(revision, -1);
     self->base =
         rf_git_answer(self->repository, RF_GIT_ARGUMENTS("merge-base", commit, self->tip), NULL);
-    return self->base ||
-           rf_fail(error, RF_ERROR_UNKNOWN, "%s and %.7s have no commit in common%s", revision,
-                   self->tip,
-                   self->repository->shallow
-                       ? " in this shallow clone; run `git fetch --unshallow`, or check out with "
-                         "fetch-depth: 0"
-                       : "");
+    return self->base || rf_fail(error, RF_ERROR_UNKNOWN, "%s and %.7s have no commit in common%s",
+                                 revision, self->tip, rf_shallow_advice(self->repository));
 }
 
 static bool exists(const rf_range *self, const char *revision) {

@@ -19,7 +19,7 @@ static const rf_touched_module *touched_at(const review *self, size_t i) {
 
 /* A project from another release may have other columns, and then cannot judge these rows. */
 static bool can_rank(const json_t *schema, const rf_scan *scan) {
-    const json_t *record = rf_field_at(rf_field_at(schema, "settings"), "scan");
+    const json_t *record = rf_optional_field(rf_field_at(schema, "settings"), "scan");
     g_autoptr(rf_schema) own = rf_schema_new();
     bool fits = json_is_object(record) && rf_schema_define(own, schema, NULL) &&
                 !g_strcmp0(rf_string_at(record, "per"), scan->per_file ? "file" : "function");

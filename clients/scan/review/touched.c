@@ -47,6 +47,23 @@ static bool list_changes(reading *self, const rf_range *range, GError **error) {
                          self->changes->len, error);
 }
 
+/* Without the old version, every function of the file would look changed. */
+static bool check_at_hand(const reading *self, const rf_range *range, GError **error) {
+    for (size_t i = 0; i < self->changes->len; i++) {
+        const rf_change *change = &g_array_index(self->changes, rf_change, i);
+        if (!change->is_absent || !change->new_blob)
+            continue;
+        g_autofree char *path = rf_path_text(rf_names_get(self->paths, change->path));
+        if (!range->repository->partial || !range->base)
+            return rf_fail(error, RF_ERROR_UNKNOWN, "this clone lacks a version of %s", path);
+        return rf_fail(error, RF_ERROR_UNKNOWN,
+                       "this partial clone lacks a version of %s, and riffle fetches nothing; "
+                       "`git diff --stat %.12s %.12s` fetches what is needed",
+                       path, range->base, range->has_uncommitted ? "HEAD" : range->tip);
+    }
+    return true;
+}
+
 /* Those of the changes that edit a file come first, in the same order. */
 static bool outline_olds(reading *self, GError **error) {
     self->olds = g_new(rf_content, self->changes->len + 1);
@@ -159,7 +176,8 @@ rf_touched *rf_touched_new(const rf_range *range, const rf_scan *scan, const rf_
     g_auto(reading) read = {scan, self->paths, g_array_new(false, false, sizeof(rf_change)),
                             .cache = rf_cache_new((rf_cache_directory){0}, NULL),
                             .outlines = rf_contents_cache_new(scan->access.cache_directory)};
-    if (!list_changes(&read, range, error) || !outline_olds(&read, error))
+    if (!list_changes(&read, range, error) || !check_at_hand(&read, range, error) ||
+        !outline_olds(&read, error))
         return NULL;
     add_files(self, &read, table);
     return g_steal_pointer(&self);

@@ -36,24 +36,25 @@ static bool copy_index(const rf_repository *repository, const char *copy, GError
 }
 
 static bool stage_all(const rf_repository *repository, GError **error) {
-    g_autoptr(GBytes) edited =
-        rf_git(repository, RF_GIT_ARGUMENTS("ls-files", "-z", "--modified"), NULL, error);
+    g_autoptr(GBytes) staged = rf_git(repository,
+                                      RF_GIT_ARGUMENTS("-c", "core.splitIndex=false", "-c",
+                                                       "core.safecrlf=false", "add", "--update"),
+                                      NULL, error);
     g_autoptr(GBytes) others =
-        edited ? rf_git(repository, RF_GIT_ARGUMENTS("ls-files", "-z", "-o", "--exclude-standard"),
+        staged ? rf_git(repository, RF_GIT_ARGUMENTS("ls-files", "-z", "-o", "--exclude-standard"),
                         NULL, error)
                : NULL;
     if (!others)
         return false;
-    g_autoptr(GString) paths =
-        g_string_new_len(g_bytes_get_data(edited, NULL), (gssize)g_bytes_get_size(edited));
+    g_autoptr(GString) paths = g_string_new(NULL);
     rf_output names = rf_output_of(others);
     for (const char *path; (path = rf_output_take(&names, '\0'));)
         if (rf_code_extension(path))
             g_string_append_len(paths, path, (gssize)strlen(path) + 1);
     g_autoptr(GBytes) printed =
         rf_git(repository,
-               RF_GIT_ARGUMENTS("-c", "core.splitIndex=false", "update-index", "--add", "--remove",
-                                "--replace", "-z", "--stdin"),
+               RF_GIT_ARGUMENTS("-c", "core.splitIndex=false", "-c", "core.safecrlf=false",
+                                "update-index", "--add", "--remove", "--replace", "-z", "--stdin"),
                paths, error);
     return printed;
 }

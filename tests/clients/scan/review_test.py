@@ -218,3 +218,38 @@ def test_the_manual_s_hook_reviews_what_is_pushed_and_can_stop_it(repository, tm
 @pytest.mark.skipif(not shutil.which("actionlint"), reason="needs actionlint, from conda-forge")
 def test_the_manual_s_workflow_passes_actionlint():
     subprocess.run(["actionlint", "-"], input=example("yaml"), text=True, check=True)
+
+
+def test_a_base_that_is_given_by_its_whole_id_is_named_by_a_short_one(repository, riffle):
+    base = git(repository.path, "rev-parse", "HEAD~")
+    assert riffle.run("review", base).stderr.startswith(f"1 commit since {base[:9]}: ")
+
+
+def clone_of(repository, path, option):
+    git(repository.path, "config", "uploadpack.allowFilter", "true")
+    git(repository.path, "clone", "-q", option, repository.path.as_uri(), path)
+    return Riffle(path)
+
+
+def test_a_commit_beyond_a_shallow_clone_is_blamed_on_the_clone(repository, tmp_path):
+    shallow = clone_of(repository, tmp_path / "shallow", "--depth=1")
+    for written in ("HEAD~", "HEAD^!", "origin/other..HEAD"):
+        assert "git fetch --unshallow" in shallow.run("review", written, status=1).stderr
+
+
+def test_a_partial_clone_that_lacks_the_old_files_says_how_to_get_them(repository, tmp_path):
+    partial = clone_of(repository, tmp_path / "partial", "--filter=blob:none")
+    refusal = partial.run("review", "HEAD~", status=1).stderr
+    git(partial.folder, *re.search("`git (.*)`", refusal)[1].split())
+    assert changed(partial.json("review", "HEAD~")) == {"a.c:hot": [[8, 8]]}
+
+
+def test_a_folder_may_have_become_a_link_and_git_may_dislike_line_ends(repository, riffle):
+    repository.commit("Nest", {"old/b.c": function("b")})
+    folder = repository.save(checkout=True).path
+    (folder / "old").rename(folder / "new")
+    (folder / "old").symlink_to("new")
+    git(folder, "config", "core.autocrlf", "true")
+    git(folder, "config", "core.safecrlf", "true")
+    riffle.write("a.c", source(hot=5))
+    assert changed(riffle.json("review")) == {"a.c:hot": [[9, 9]]}
