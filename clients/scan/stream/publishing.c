@@ -107,21 +107,33 @@ static bool read_what_is_new(publishing *self, GError **error) {
     return true;
 }
 
-/* A project of release 0.1.0 keeps its order, on which programs may rely. */
-static const char *order_of(const json_t *schema) {
+/* A project of release 0.1.0 keeps its order, on which programs may rely, while it is of files. */
+static const char *order_of(const rf_scan *scan, const json_t *schema) {
+    if (!scan->per_file)
+        return "density";
     const char *earlier = rf_optional_string(last_scan(schema), "order");
     return earlier && *earlier ? earlier : is_from_first_release(schema) ? "risk" : "density";
 }
 
-static json_t *record_of(const publishing *self, const json_t *schema, json_t *remembered) {
+static json_t *record_of(const publishing *self, json_t *remembered) {
     const rf_scan *scan = self->scan;
     const rf_commit *tip = rf_log_tip(scan->log);
     bool is_whole = !scan->log->is_cut && !rf_code_history_has_gaps(scan->history);
-    return json_pack("{ss ss sI ss si sb sO sO}", "order", order_of(schema), "commit", tip->id,
-                     "time", (json_int_t)tip->time * 1000, "per",
+    return json_pack("{ss ss sI ss si sb sO sO}", "order", order_of(scan, self->schema), "commit",
+                     tip->id, "time", (json_int_t)tip->time * 1000, "per",
                      scan->per_file ? "file" : "function", "period_months",
                      (int)scan->period_months, "whole_history", is_whole || self->knows_less,
                      "options", scan->options, "remembered", remembered);
+}
+
+/* Cards read the modules' source by the record, so until they are replaced it goes on saying where
+ * they came from. */
+static json_t *interim_record(const json_t *record, const json_t *schema) {
+    static const char *const ORIGIN[] = {"commit", "per", "options"};
+    json_t *interim = json_deep_copy(record);
+    for (size_t i = 0; i < G_N_ELEMENTS(ORIGIN); i++)
+        json_object_set(interim, ORIGIN[i], rf_optional_field(last_scan(schema), ORIGIN[i]));
+    return interim;
 }
 
 static bool withdraw_outdated(const publishing *self, GError **error) {
@@ -201,15 +213,19 @@ json_t *rf_scan_publish(rf_scan *scan, rf_connection *connection, const json_t *
     g_autofree char *root = g_utf8_make_valid(scan->access.repository->root, -1);
     publishing self = {scan, connection, rf_project_recipient(connection), schema, .held = held};
     if (!forecasts || !read_what_is_new(&self, error) || !check_has_code(scan, error) ||
-        !check_same_repository(&self, root, error) || !withdraw_outdated(&self, error) ||
-        !rf_send_setup(&self.project, scan, schema, record_of(&self, schema, remembered), prior,
-                       error) ||
+        !check_same_repository(&self, root, error) || !withdraw_outdated(&self, error))
+        return NULL;
+    g_autoptr(json_t) record = record_of(&self, remembered);
+    g_autoptr(json_t) interim = interim_record(record, schema);
+    if (!rf_send_setup(&self.project, scan, schema, json_deep_copy(interim), prior, error) ||
         !tell_if_allowed(&self, RF_OP_CONFIGURE, json_pack("{ss}", "repository", root), error) ||
         !retire_old_columns(&self, error) || !send_periods(&self, error))
         return NULL;
     g_autoptr(rf_module_table) table = rf_replay_next(scan->replay);
     g_autoptr(json_t) changes = rf_put_modules(connection, scan, table, !self.knows_less, error);
-    if (!changes)
+    if (!changes ||
+        (!json_equal(interim, record) &&
+         !rf_send_setup(&self.project, scan, schema, json_incref(record), prior, error)))
         return NULL;
     json_t *summary = rf_scan_summary(scan, table);
     json_object_update(summary, changes);

@@ -7,8 +7,10 @@ import subprocess
 from pathlib import Path
 
 import pytest
+import zmq
 from support.repositories import Repository, git, simulated
 from support.scanning import by_id, code, ids, scan
+from support.server import Server
 
 
 @pytest.fixture
@@ -240,3 +242,30 @@ def test_a_project_of_the_first_release_stays_one_of_files_with_its_labels(riffl
     assert (status["reference"], status["incomplete"]) == (0, 0) and forecasts(riffle)
     measures = [measure["name"] for measure in riffle.json("show", "part2/unit2.c")["measures"]]
     assert "line_count" in measures and "total_lines" not in measures
+    scan(riffle, repo, "--per", "function")
+    assert riffle.json("configure")["order"] == "density"
+
+
+def test_a_scan_that_is_cut_short_leaves_the_commit_that_the_modules_came_from(riffle, repo):
+    repo.commit("Start", {"a.c": code("f")})
+    first = scan(riffle, repo)["scan"]["at"]["commit"]
+    repo.commit("Grow", {"a.c": code("f", "g")})
+    server = Server(riffle)
+    relay = zmq.Context.instance().socket(zmq.ROUTER)
+    relay.linger, relay.rcvtimeo = 0, 60_000
+    endpoint = f"{server.endpoint}-relay"
+    relay.bind(endpoint)
+    env = {**os.environ, "XDG_CACHE_HOME": str(riffle.folder / "cache")}
+    scanning = riffle.start("scan", repo.save().path, "--connect", endpoint, env=env)
+    try:
+        while b"replacement" not in (frames := relay.recv_multipart())[-1]:
+            server.socket.send(frames[-1])
+            relay.send_multipart([*frames[:-1], server.socket.recv()])
+    finally:
+        scanning.kill()
+        scanning.wait()
+        relay.close()
+        server.stop()
+    assert riffle.json("configure")["scan"]["commit"] == first
+    second = scan(riffle, repo)["scan"]["at"]["commit"]
+    assert riffle.json("configure")["scan"]["commit"] == second != first
