@@ -127,10 +127,12 @@ static void tell_options(json_t *options) {
 }
 
 static void tell_files(const json_t *summary) {
-    rf_tell("Code      %lld lines in %lld files", rf_integer_at(summary, "lines"),
-            rf_integer_at(summary, "files"));
-    if (rf_integer_at(summary, "functions"))
-        rf_tell(", with %lld functions", rf_integer_at(summary, "functions"));
+    long long files = rf_integer_at(summary, "files"),
+              functions = rf_integer_at(summary, "functions");
+    rf_tell("Code      %lld lines in %lld file%s", rf_integer_at(summary, "lines"), files,
+            files == 1 ? "" : "s");
+    if (functions)
+        rf_tell(", with %lld function%s", functions, functions == 1 ? "" : "s");
     rf_tell("\n");
     g_autoptr(GString) reasons = g_string_new(NULL);
     const char *reason;

@@ -76,9 +76,35 @@ static void print(const json_t *reply) {
         print_module(reply);
 }
 
+/* The path from the repository's root, if what was typed leads there only from where the user is.
+ * Otherwise NULL. */
+static char *path_from_root(rf_connection *project, const char *typed) {
+    g_autofree char *real = realpath(typed, NULL);
+    g_autoptr(json_t) schema =
+        real ? rf_connection_call(project, json_pack("{ss}", "op", "schema"), NULL, NULL) : NULL;
+    const char *root = rf_optional_string(rf_field_at(schema, "settings"), "repository");
+    if (!root)
+        return NULL;
+    g_autofree char *as_id = g_build_filename(root, typed, NULL);
+    g_autofree char *inside = g_strconcat(root, "/", NULL);
+    if ((*typed != '.' && g_file_test(as_id, G_FILE_TEST_EXISTS)) ||
+        !g_str_has_prefix(real, inside))
+        return NULL;
+    return g_utf8_make_valid(real + strlen(inside), -1);
+}
+
 static bool run(const rf_call *call, GError **error) {
-    return rf_call_and_print(call, json_pack("{ss ss}", "op", "module", "id", call->arguments[0]),
-                             print, error);
+    g_autoptr(rf_connection) project = rf_connection_new(&call->address, error);
+    if (!project)
+        return false;
+    g_autofree char *path = path_from_root(project, call->arguments[0]);
+    json_t *request = json_pack("{ss ss}", "op", "module", "id", path ? path : call->arguments[0]);
+    if (!request)
+        return rf_fail(error, RF_ERROR_USAGE, "an argument is not UTF-8 text");
+    g_autoptr(json_t) reply = rf_connection_call(project, request, NULL, error);
+    if (reply)
+        (call->json ? rf_print_json : print)(reply);
+    return reply;
 }
 
 const rf_command rf_show_command = {

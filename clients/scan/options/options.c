@@ -35,7 +35,7 @@ typedef struct {
     const char *name;
     bool
         in_file; /* which arrives with pull requests, so it says only which files and fixes count */
-    bool repeats;
+    bool repeats, is_pattern;
     bool (*fits)(const char *value); /* or NULL for any text */
     const char *takes;
 } option;
@@ -44,8 +44,8 @@ static const option OPTIONS[] = {
     {"include", .in_file = true, .repeats = true},
     {"exclude", .in_file = true, .repeats = true},
     {"tests", .in_file = true, .fits = is_yes_or_no, .takes = "yes or no"},
-    {"fixes", .in_file = true},
-    {"cosmetic", .in_file = true},
+    {"fixes", .in_file = true, .is_pattern = true},
+    {"cosmetic", .in_file = true, .is_pattern = true},
     {"fixes-from", .in_file = true},
     {"prior", .in_file = false},
     {"per", .fits = is_unit, .takes = "function or file"},
@@ -65,9 +65,11 @@ bool rf_options_set(json_t *options, const char *name, const char *value, GError
     name = known->name;
     if (!g_utf8_validate(value, -1, NULL))
         return rf_fail(error, RF_ERROR_USAGE, "--%s is not UTF-8 text", name);
-    if (known->fits && !known->fits(value))
+    g_autofree char *word = known->fits ? g_ascii_strdown(value, -1) : NULL;
+    if (known->fits && !known->fits(word))
         return rf_fail(error, RF_ERROR_USAGE, "--%s takes %s, not \"%s\"", name, known->takes,
                        value);
+    value = word ? word : value;
     if (!rf_optional_field(options, name) || !known->repeats)
         json_object_set_new(options, name, known->repeats ? json_array() : json_string(value));
     if (known->repeats && *value)
@@ -102,28 +104,32 @@ static rf_input *open_committed(const rf_repository *repository, const char *com
                : NULL;
 }
 
-/* Without the quotes that a shell would need. */
-static const char *unquoted(char *value) {
-    size_t length = strlen(value);
-    if (length < 2 || !strchr("\"'", value[0]) || value[length - 1] != value[0])
-        return value;
-    value[length - 1] = '\0';
-    return value + 1;
+/* Without a comment after it, and without the quotes that a shell would need. The caller frees it.
+ * In a pattern, "#" may well stand before an issue's number. */
+static char *value_in(const option *known, rf_text text) {
+    g_autofree char *written = g_strndup(text.bytes, text.length);
+    g_autofree char *form = g_strdup_printf("^(?|'(.*)'|\"(.*)\"|(.*?))((^|\\s+)#%s)?$",
+                                            known->is_pattern ? "(\\s.*)?" : ".*");
+    g_autoptr(GRegex) regex = g_regex_new(form, G_REGEX_RAW | G_REGEX_DOTALL, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    return g_regex_match(regex, written, 0, &match) ? g_match_info_fetch(match, 1)
+                                                    : g_steal_pointer(&written);
 }
 
 static bool read_setting(json_t *options, rf_text line, GError **error) {
     line = rf_trimmed(line);
     if (!line.length || *line.bytes == '#')
         return true;
-    g_autofree char *text = g_strndup(line.bytes, line.length);
-    g_auto(GStrv) parts = g_strsplit(text, "=", 2);
-    const option *known = parts[0] && parts[1] ? option_named(g_strstrip(parts[0])) : NULL;
+    bool is_assignment = memchr(line.bytes, '=', line.length);
+    rf_text left = rf_trimmed(rf_take_first(&line, '='));
+    g_autofree char *name = g_strndup(left.bytes, left.length);
+    const option *known = is_assignment ? option_named(name) : NULL;
     if (!known || !known->in_file)
         return rf_fail(
             error, RF_ERROR_INVALID,
             "expected NAME = VALUE, where NAME is include, exclude, tests, fixes, cosmetic "
             "or fixes-from: this file says only which files and fixes count");
-    const char *value = unquoted(g_strstrip(parts[1]));
+    g_autofree char *value = value_in(known, rf_trimmed(line));
     if (g_str_equal(known->name, "fixes-from") && g_path_is_absolute(value))
         return rf_fail(error, RF_ERROR_INVALID, "fixes-from names a committed file, from the root");
     if (!known->repeats && rf_optional_field(options, known->name))

@@ -14,20 +14,23 @@ char *rf_path_text(const char *path) {
     return g_utf8_validate(path, -1, NULL) ? g_strdup(path) : g_strescape(path, NULL);
 }
 
-/* A glob matches a path, a folder above it, or either from any folder down. */
+bool rf_glob_matches(const char *glob, const char *path) {
+    const char *start = glob + (g_str_has_prefix(glob, "./") ? 2 : *glob == '/');
+    g_autofree char *pattern = g_strndup(start, strlen(start) - g_str_has_suffix(start, "/"));
+    for (const char *rest = path; rest;) {
+        if (fnmatch(pattern, rest, FNM_LEADING_DIR) == 0)
+            return true;
+        const char *slash = start == glob ? strchr(rest, '/') : NULL;
+        rest = slash ? slash + 1 : NULL;
+    }
+    return false;
+}
+
 static bool matches_any(const json_t *globs, const char *path) {
     for (size_t i = 0; i < json_array_size(globs); i++) {
         const char *glob = json_string_value(json_array_get(globs, i));
-        if (!glob)
-            continue;
-        const char *start = glob + (g_str_has_prefix(glob, "./") ? 2 : *glob == '/');
-        g_autofree char *pattern = g_strndup(start, strlen(start) - g_str_has_suffix(start, "/"));
-        for (const char *rest = path; rest;) {
-            if (fnmatch(pattern, rest, FNM_LEADING_DIR) == 0)
-                return true;
-            const char *slash = start == glob ? strchr(rest, '/') : NULL;
-            rest = slash ? slash + 1 : NULL;
-        }
+        if (glob && rf_glob_matches(glob, path))
+            return true;
     }
     return false;
 }

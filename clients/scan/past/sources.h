@@ -21,3 +21,6 @@ bool rf_sources_sort(const rf_repository *repository, const char *commit, const 
 
 /* The path as UTF-8, which the caller frees. Other bytes are written in octal, as git does. */
 char *rf_path_text(const char *path);
+
+/* A glob matches a path, a folder above it, or either from any folder down. */
+bool rf_glob_matches(const char *glob, const char *path);

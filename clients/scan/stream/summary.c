@@ -91,6 +91,20 @@ static void caution(json_t *cautions, bool applies, const char *format, ...) {
     va_end(arguments);
 }
 
+static void caution_of_idle_globs(json_t *cautions, const rf_scan *scan, const char *option) {
+    const rf_names *paths = scan->history->paths;
+    size_t i;
+    const json_t *entry;
+    json_array_foreach (rf_optional_field(scan->options, option), i, entry) {
+        const char *glob = json_string_value(entry);
+        bool is_idle = glob;
+        for (size_t path = 0; is_idle && path < rf_names_count(paths); path++)
+            is_idle = !rf_glob_matches(glob, rf_names_get(paths, path));
+        caution(cautions, is_idle, "No file matches \"%s\", which `%s` takes as one glob.", glob,
+                option);
+    }
+}
+
 void rf_summary_add_cautions(json_t *summary, const rf_scan *scan, size_t periods,
                              bool keeps_history) {
     const rf_repository *repository = scan->access.repository;
@@ -127,5 +141,7 @@ void rf_summary_add_cautions(json_t *summary, const rf_scan *scan, size_t period
             "The fixes are few (%lld), so the order rests on what other repositories have "
             "taught. If your messages mark fixes in another way, see --fixes and --fixes-from.",
             fixes);
+    caution_of_idle_globs(cautions, scan, "include");
+    caution_of_idle_globs(cautions, scan, "exclude");
     json_object_set_new(summary, "cautions", cautions);
 }

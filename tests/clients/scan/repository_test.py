@@ -158,6 +158,37 @@ def test_the_command_line_wins_then_the_file_then_what_is_remembered(riffle, rep
     assert ids(scan(riffle, repo)) == {"a.c:f", "b.c:f", "c.c:f"}
 
 
+@pytest.mark.parametrize(
+    ("line", "options"),
+    [
+        ("exclude = b.c  #old", {"exclude": ["b.c"]}),
+        ("exclude\u00a0=\u00a0b.c", {"exclude": ["b.c"]}),
+        ("exclude = 'b #1.c' # old", {"exclude": ["b #1.c"]}),
+        ("exclude = # none", {"exclude": []}),
+        ("Tests = Yes", {"tests": "yes"}),
+        (r"fixes = closes #\d+ # ours", {"fixes": r"closes #\d+"}),
+        (r"fixes = #\d+", {"fixes": r"#\d+"}),
+    ],
+)
+def test_the_file_is_read_as_people_type_it(riffle, repo, line, options):
+    repo.commit("Start", {"a.c": code("f"), ".riffle.conf": f"{line}\n"})
+    assert scan(riffle, repo)["scan"]["options"] == options
+
+
+def test_a_glob_that_matches_nothing_is_named(riffle, repo):
+    repo.commit("Start", {f"{name}.c": code("f") for name in "abc"})
+    cautions = scan(riffle, repo, "--exclude", "a.c, b.c", "--exclude", "c.c")["scan"]["cautions"]
+    assert [text.split('"')[1] for text in cautions if "No file" in text] == ["a.c, b.c"]
+
+
+def test_show_takes_a_path_from_the_working_directory_too(riffle, repo):
+    repo.commit("Start", {name: code("f") for name in ("a.c", "src/a.c", "src/b.c")})
+    riffle.run("scan", cwd=repo.save(checkout=True).path)
+    meant = {"b.c": "src/b.c", "./a.c": "src/a.c", ".": "src", "a.c": "a.c", "../a.c": "a.c"}
+    for typed, path in (meant | {repo.path / "src": "src", "src/b.c": "src/b.c"}).items():
+        assert riffle.json("show", typed, cwd=repo.path / "src")["whole"]["id"] == path
+
+
 def test_the_file_may_name_a_committed_list_of_fixes(riffle, repo):
     files = {".riffle.conf": "fixes-from = doc/bugs.txt\n", "doc/bugs.txt": "AB-1\n"}
     repo.commit("AB-1", files | {"a.c": code("f")})
