@@ -121,6 +121,25 @@ static bool match_modules(feeding *self, GError **error) {
                                        : "");
 }
 
+/* An issue tracker's last column may look like a goal, and then its classes are refused before its
+ * ids are read. That none of those matches says more. */
+static void blame_ids_first(const feeding *refused, const rf_call *call, GError **error) {
+    const char *path = call->argument_count ? call->arguments[0] : "-";
+    if (!refused->project.is_scanned || !g_error_matches(*error, RF_ERROR, RF_ERROR_CONFLICT) ||
+        !g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        return;
+    rf_feed_options options = *refused->options;
+    options.unlabelled = true;
+    g_auto(feeding) self = {.options = &options};
+    g_autoptr(GError) cause = NULL;
+    if (rf_destination_find(&self.project, &call->address, refused->project.role, NULL) &&
+        open_source(&self, call, NULL) && check_input(&self, &cause) &&
+        !match_modules(&self, &cause)) {
+        g_clear_error(error);
+        g_propagate_error(error, g_steal_pointer(&cause));
+    }
+}
+
 static bool check_owners(const feeding *self, GError **error) {
     const rf_schema *own = rf_source_schema(self->source);
     bool guarded =
@@ -266,8 +285,11 @@ json_t *rf_feed(const rf_call *call, const rf_feed_options *options, GError **er
                              error) ||
         !open_source(&self, call, error) || !check_input(&self, error) ||
         !match_modules(&self, error) || !check_owners(&self, error) ||
-        !check_replacement(&self, error))
+        !check_replacement(&self, error)) {
+        if (!self.source)
+            blame_ids_first(&self, call, error);
         return add_remark(error, "Nothing was stored.");
+    }
     rf_address address = call->address;
     address.creates = true;
     if (!project->connection && !(project->connection = rf_connection_new(&address, error)))

@@ -24,6 +24,10 @@ def test_a_table_with_no_id_of_a_module_is_refused(riffle, repo):
     before = exported(riffle)
     issues = "Issue key,Priority,Votes\nAPP-1,High,3\nAPP-2,Low,0\n"
     assert "no id matches a module of this scanned project" in refusal(riffle, issues)
+    riffle.write("issues.csv", "Issue key,Votes,Status\nAPP-1,3,Open\nAPP-2,0,Done\nAPP-3,1,Done\n")
+    assert "no id matches" in riffle.run("feed", "issues.csv", status=1).stderr
+    riffle.write("files.csv", "file,votes,Status\na.c,3,Open\nx.c,0,Done\ny.c,1,Done\n")
+    assert "its classes" in riffle.run("feed", "files.csv", status=1).stderr
     assert '`scan` measures "fixes" itself' in refusal(riffle, "file,fixes\na.c,900\n")
     assert exported(riffle) == before
 
