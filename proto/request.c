@@ -44,7 +44,7 @@ const rf_operation RF_OPERATIONS[RF_OP_COUNT] = {
         FIELDS(MUST("labeler", NAME), MAY("n", COUNT), MAY("strategy", NAME))},
     [RF_OP_LABEL] = {"label", LABELS, true,
         FIELDS(MUST("labeler", NAME), MUST("ids", IDS), MUST("labels", DETAIL),
-               MAY("versions", DETAIL), MAY("notes", DETAIL))},
+               MAY("versions", DETAIL), MAY("notes", DETAIL), MAY("first", FLAG))},
     [RF_OP_SKIP] = {"skip", LABELS, true, FIELDS(MUST("labeler", NAME), MUST("ids", IDS))},
     [RF_OP_UNDO] = {"undo", LABELS, true,
         FIELDS(MUST("labeler", NAME), MAY("ids", IDS), MAY("versions", DETAIL))},

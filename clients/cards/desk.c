@@ -130,7 +130,7 @@ static bool is_withdrawal(const json_t *answer) {
 }
 
 /* Sending it twice does no harm. */
-static bool send_answer(rf_desk *self, const json_t *answer, GError **error) {
+static bool send_answer(rf_desk *self, const json_t *answer, bool is_first, GError **error) {
     const char *label = rf_optional_string(answer, "label");
     json_t *request = new_request(self, label ? "label" : is_skip(answer) ? "skip" : "undo");
     json_object_set_new(request, "ids", json_pack("[O]", rf_field_at(answer, "id")));
@@ -138,8 +138,8 @@ static bool send_answer(rf_desk *self, const json_t *answer, GError **error) {
         json_object_set_new(request, "versions", json_pack("[O]", rf_field_at(answer, "version")));
     const char *note = rf_optional_string(answer, "note");
     if (label)
-        json_object_update_new(
-            request, json_pack("{s[s] s[s]}", "labels", label, "notes", note ? note : ""));
+        json_object_update_new(request, json_pack("{s[s] s[s] sb}", "labels", label, "notes",
+                                                  note ? note : "", "first", is_first));
     return send_request(self, request, error);
 }
 
@@ -178,12 +178,31 @@ static bool prepare(rf_desk *self, json_t *change, GError **error) {
     const char *said = is_skip(answer) ? "skipped" : "withdrawn";
     if (label)
         said = rf_string_at(rf_wording_class(card, label), "said");
+    json_object_set_new(change, "is_first",
+                        json_boolean(!json_string_length(rf_field_at(card, "news"))));
     json_object_set(change, "size", rf_field_at(card, "size"));
     json_object_update_new(
         change,
         json_pack("{so ss* sO*}", "from", answer_before(card, answer), "said", said, "query",
                   is_shown(self, answer) && !is_withdrawal(answer) ? self->query : NULL));
     return true;
+}
+
+static bool send_change(rf_desk *self, const json_t *change, GError **error) {
+    return send_answer(self, rf_field_at(change, "to"),
+                       json_is_true(rf_optional_field(change, "is_first")), error);
+}
+
+/* A colleague may answer between the reading of the card and the sending. The engine then refuses,
+ * and a second reading has the news. */
+static bool save(rf_desk *self, json_t *change, GError **error) {
+    bool is_ready = rf_optional_field(change, "undoes") || rf_optional_field(change, "from");
+    if (!is_ready && !prepare(self, change, error))
+        return false;
+    if (send_change(self, change, error) || !g_error_matches(*error, RF_ERROR, RF_ERROR_CONFLICT))
+        return !*error;
+    g_clear_error(error);
+    return prepare(self, change, error) && send_change(self, change, error);
 }
 
 static bool follow_answer(rf_desk *self, json_t *change, GError **error) {
@@ -226,8 +245,7 @@ void rf_desk_settle(rf_desk *self) {
         return;
     bool undoes = rf_optional_field(change, "undoes");
     g_autoptr(GError) error = NULL;
-    if ((undoes || rf_optional_field(change, "from") || prepare(self, change, &error)) &&
-        send_answer(self, rf_field_at(change, "to"), &error)) {
+    if (save(self, change, &error)) {
         follow(self, change);
     } else if (g_error_matches(error, RF_ERROR, RF_ERROR_AWAY)) {
         self->pending = g_steal_pointer(&change);
@@ -266,7 +284,7 @@ static bool withdraw_skips(rf_desk *self, GError **error) {
     g_autoptr(json_t) reply = rf_cards_call(self->cards, request, error);
     const json_t *skips = rf_field_at(reply, "skips");
     for (size_t s = 0; s < json_array_size(skips); s++)
-        if (!send_answer(self, json_array_get(skips, s), error))
+        if (!send_answer(self, json_array_get(skips, s), false, error))
             return false;
     if (reply)
         rf_desk_notify(self, RF_NOTICE_PLAIN, "Brought back the %zu that you had skipped.",

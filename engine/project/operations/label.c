@@ -18,6 +18,25 @@ static uint32_t version_shown(const rf_ledger *ledger, uint32_t labeler, uint32_
     return rf_module_at(ledger->local, module)->version;
 }
 
+static uint32_t version_meant(const rf_turn *turn, uint32_t labeler, size_t row, uint32_t module) {
+    uint32_t version = rf_version_named(turn, row, module);
+    return version == RF_NONE ? version_shown(turn->ledger, labeler, module) : version;
+}
+
+static bool check_is_first(const rf_turn *turn, uint32_t labeler, const uint32_t *modules,
+                           GError **error) {
+    const rf_ledger *ledger = turn->ledger;
+    for (size_t r = 0; rf_turn_flag(turn, "first") && r < turn->request->batch.rows; r++) {
+        const rf_version *version =
+            rf_version_at(ledger->local, version_meant(turn, labeler, r, modules[r]));
+        uint32_t own = labeler == RF_NONE ? RF_NONE : rf_label_by(ledger, version, labeler);
+        if (version->class != RF_NO_CLASS &&
+            (own == RF_NONE || own != rf_holding_label(ledger, version)))
+            return rf_fail(error, RF_ERROR_CONFLICT, "ids[%zu]: someone else has labelled it", r);
+    }
+    return true;
+}
+
 /* Records the label unless the labeler has already said just that. */
 static void answer(rf_ledger *ledger, uint32_t labeler, uint32_t number, rf_class class) {
     const rf_version *version = rf_version_at(ledger->local, number);
@@ -55,9 +74,7 @@ static void label_all(rf_turn *turn, const uint32_t *modules, const double *clas
     json_t *outdated = json_array();
     for (size_t r = 0; r < batch->rows; r++) {
         uint32_t labeler = rf_turn_enrol_labeler(turn);
-        uint32_t version = rf_version_named(turn, r, modules[r]);
-        if (version == RF_NONE)
-            version = version_shown(ledger, labeler, modules[r]);
+        uint32_t version = version_meant(turn, labeler, r, modules[r]);
         rf_class before = rf_version_at(ledger->local, version)->class;
         rf_class class = (rf_class)classes[r];
         answer(ledger, labeler, version, class);
@@ -91,7 +108,8 @@ bool rf_handle_label(rf_turn *turn, GError **error) {
         return false;
     g_autofree uint32_t *modules = rf_turn_modules(turn, ledger->local, error);
     const double *classes = modules ? rf_intake_classes(intake, ledger->schema, error) : NULL;
-    if (!classes || !rf_check_versions(turn, modules, error))
+    if (!classes || !rf_check_versions(turn, modules, error) ||
+        !check_is_first(turn, labeler, modules, error))
         return false;
     for (size_t r = 0; r < batch->rows; r++) {
         if (isnan(classes[r])) {

@@ -104,6 +104,17 @@ def test_a_colleagues_answer_is_told_before_it_is_overridden(serve, terminal):
     assert holding(server) == {module: ("bad", "first")}
 
 
+def test_an_answer_that_is_meant_to_be_the_first_overrides_nobody(serve):
+    server = project(serve())
+    module, other = (query["id"] for query in server.call("ask", labeler="first", n=2)["queries"])
+    for _ in range(2):
+        server.call("label", labeler="first", ids=[module], labels=["bad"], first=True)
+    late = server.request(
+        "label", labeler="second", ids=[other, module], labels=["good", "good"], first=True
+    )
+    assert late["error"] == "conflict" and holding(server) == {module: ("bad", "first")}
+
+
 def test_a_held_key_and_keys_typed_ahead_label_only_what_was_seen(serve, terminal):
     server = project(serve())
     screen = terminal("label")
