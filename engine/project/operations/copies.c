@@ -8,10 +8,15 @@ enum {
     MOST_LESSONS = 20000, /* the deciding learners cannot learn many more rows than this by heart */
     MOST_COLUMNS = 64,
     COLUMNS_WORTH_HALVING = 8,
+    FEWEST_ORIGINALS = 32, /* with fewer rows or columns, equal rows are to be expected */
+    FEWEST_COLUMNS = 4,
 };
 
 /* How far the share of rows that were seen before must exceed that expected of new rows. */
 static const double EXCESS = 0.5;
+
+/* A put holds a table several times if this share of its distinct rows come equally often. */
+static const double EVEN_SHARE = 0.8;
 
 /* The hashes of a frame's rows, over every `step`th column from `first`. */
 RF_VECTORISED static uint32_t *hash_rows(const rf_frame *frame, size_t first, size_t step) {
@@ -65,6 +70,29 @@ static void flag_by(const rf_frame *earlier, const rf_frame *given, size_t first
             labels[r].flags |= RF_LABEL_COPY;
 }
 
+/* Rows that are equal by chance come once, twice or more often in no fixed proportion. */
+static void flag_within(const rf_frame *given, rf_label *labels) {
+    g_autofree uint32_t *hashes = hash_rows(given, 0, 1);
+    size_t mask = ((size_t)1 << g_bit_storage(2 * given->rows)) - 1;
+    g_autofree sighting *seen = g_new0(sighting, mask + 1);
+    g_autofree bool *is_copy = g_new(bool, given->rows);
+    size_t originals = 0;
+    for (size_t r = 0; r < given->rows; r++) {
+        uint32_t hash = hashes[r] + labels[r].class;
+        sighting *own = sighting_of(seen, mask, hash);
+        is_copy[r] = own->count > 0;
+        originals += !is_copy[r];
+        *own = (sighting){hash, own->count + 1};
+    }
+    size_t times = (given->rows + originals / 2) / originals, even = 0;
+    for (size_t at = 0; at <= mask; at++)
+        even += seen[at].count == times;
+    if (originals < FEWEST_ORIGINALS || times < 2 || even < EVEN_SHARE * originals)
+        return;
+    for (size_t r = 0; r < given->rows; r++)
+        labels[r].flags |= is_copy[r] ? RF_LABEL_COPY : 0;
+}
+
 /* The examples of one table that were new when they came. */
 static void flag_against(const rf_ledger *ledger, bool is_reference, const rf_frame *given,
                          rf_label *labels) {
@@ -87,8 +115,7 @@ static void flag_against(const rf_ledger *ledger, bool is_reference, const rf_fr
 }
 
 void rf_flag_copies(const rf_ledger *ledger, rf_label *labels, size_t count) {
-    if (count < FEWEST_ROWS || ledger->timeline->taught_until == 0 ||
-        ledger->timeline->lessons->len > MIN(MOST_LESSONS, 100 * count))
+    if (count < FEWEST_ROWS || ledger->timeline->lessons->len > MIN(MOST_LESSONS, 100 * count))
         return;
     g_autofree uint32_t *versions = g_new(uint32_t, count);
     for (size_t i = 0; i < count; i++)
@@ -96,6 +123,10 @@ void rf_flag_copies(const rf_ledger *ledger, rf_label *labels, size_t count) {
     g_autoptr(rf_frame) given =
         rf_frame_new(MIN(ledger->schema->column_count, (size_t)MOST_COLUMNS));
     rf_sheet_gather(ledger->local->sheet, versions, count, given);
+    if (given->columns >= FEWEST_COLUMNS)
+        flag_within(given, labels);
+    if (ledger->timeline->taught_until == 0)
+        return;
     flag_against(ledger, false, given, labels);
     flag_against(ledger, true, given, labels);
 }
