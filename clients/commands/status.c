@@ -71,7 +71,7 @@ static void print(const json_t *reply) {
              rf_integer_at(reply, "eras"), rf_integer_at(reply, "open_era"));
     rf_print("learner     %s, asking by %s\n", rf_string_at(reply, "learner"),
              rf_string_at(reply, "strategy"));
-    if (rf_field_at(reply, "prior_unused"))
+    if (rf_optional_field(reply, "prior_unused"))
         rf_print("prior       unused: it has none of the project's columns, or not its target\n");
     if (json_object_size(rf_field_at(reply, "feeds")) > 0) {
         rf_print("\n");
