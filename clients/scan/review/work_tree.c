@@ -64,10 +64,10 @@ static bool commit_staged(rf_repository *repository, GError **error) {
     g_autofree char *tree = rf_git_answer(
         repository, RF_GIT_ARGUMENTS("-c", "core.splitIndex=false", "write-tree"), error);
     g_autofree char *facts =
-        tree ? rf_git_answer(
-                   repository,
-                   RF_GIT_ARGUMENTS("rev-list", "-1", "--format=%T %ct", repository->head, "--"),
-                   error)
+        tree ? rf_git_answer(repository,
+                             RF_GIT_ARGUMENTS("rev-list", "-1", "--encoding=UTF-8",
+                                              "--format=%T %ct", repository->head, "--"),
+                             error)
              : NULL;
     if (!facts || strstr(facts, tree))
         return facts;

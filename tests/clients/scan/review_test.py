@@ -253,3 +253,8 @@ def test_a_folder_may_have_become_a_link_and_git_may_dislike_line_ends(repositor
     git(folder, "config", "core.safecrlf", "true")
     riffle.write("a.c", source(hot=5))
     assert changed(riffle.json("review")) == {"a.c:hot": [[9, 9]]}
+
+
+def test_the_encoding_of_git_s_log_makes_no_uncommitted_work(repository, riffle):
+    git(repository.path, "config", "i18n.logOutputEncoding", "UTF-16")
+    assert riffle.json("review", "HEAD~")["change"]["uncommitted"] is False
