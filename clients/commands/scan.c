@@ -3,6 +3,7 @@
 #include "clients/commands/scanning.h"
 #include "clients/scan/stream/publishing.h"
 #include "clients/views/next_view.h"
+#include "engine/project/server/lock.h"
 
 static rf_scanning_options given;
 static gint64 count = 10;
@@ -72,6 +73,17 @@ static bool conclude(rf_connection *connection, json_t *summary, bool json, GErr
     return true;
 }
 
+/* Two scans at once would teach each other's forecasts their future. Where no cache can be kept,
+ * there is no place for the lock either. */
+static bool await_turn(const rf_address *address, const char *root, rf_lock **lock,
+                       GError **error) {
+    g_autofree char *caches = rf_scan_cache_directory(address, root);
+    if (g_mkdir_with_parents(caches, 0700) != 0)
+        return true;
+    *lock = rf_directory_lock(caches, error);
+    return *lock;
+}
+
 static bool run(const rf_call *call, GError **error) {
     if (count < 1)
         return rf_fail(error, RF_ERROR_USAGE, "-n must be 1 or more");
@@ -83,7 +95,10 @@ static bool run(const rf_call *call, GError **error) {
     /* This also makes the project, so that its directory is private before a cache is written
      * there. */
     g_autoptr(rf_connection) connection = rf_connection_new(&address, error);
-    g_autoptr(json_t) schema = connection ? ask(connection, "schema", error) : NULL;
+    g_autoptr(rf_lock) turn = NULL;
+    if (!connection || !await_turn(&address, scanning.repository->root, &turn, error))
+        return false;
+    g_autoptr(json_t) schema = ask(connection, "schema", error);
     if (!schema || !rf_call_apply_seed(call, error) ||
         !rf_scanning_start(&scanning, &address, schema, RF_MOST_REPLAYED_MONTHS, error))
         return false;

@@ -183,6 +183,12 @@ def test_a_label_holds_until_its_function_changes(riffle, repo):
     assert reply["scan"]["outdated"] == 1
 
 
+def test_scans_that_start_together_give_what_one_gives(riffle, long):
+    scans = [riffle.start("scan", long.path, stdout=subprocess.DEVNULL) for _ in range(3)]
+    assert [process.wait(120) for process in scans] == [0, 0, 0]
+    assert_as_first_scan(riffle, long, riffle.json("next", "-n", 10000))
+
+
 def test_a_damaged_cache_is_made_anew(riffle, long):
     first = scan(riffle, long)
     for cache in (riffle.folder / ".riffle" / "scan").iterdir():
