@@ -20,6 +20,7 @@ struct rf_project {
     rf_engine *engine;  /* NULL until it is next recalled */
     rf_store_mark mark; /* of the last stored record that the engine knows */
     bool learns_in_steps;
+    bool has_learned_flood; /* the next request first makes the events that tell of it */
     bool untidy;
     bool has_written; /* a process that only reads leaves the records as they are */
     gint64 next_compaction_us;
@@ -108,7 +109,7 @@ bool rf_project_explain(GError **error) {
 static void forget(rf_project *self) {
     g_clear_pointer(&self->engine, rf_engine_free);
     self->mark = (rf_store_mark){0};
-    self->untidy = false;
+    self->untidy = self->has_learned_flood = false;
 }
 
 static bool recall(void *engine, const void *record, size_t length, GError **error) {
@@ -160,11 +161,10 @@ static int64_t now_ms(void) {
 }
 
 static void answer(rf_project *self, rf_exchange *exchange) {
-    bool starts_flood = exchange->request->is_in_flood && !self->open.is_flood;
-    self->open.is_flood |= starts_flood;
-    if (rf_engine_is_overdue(self->engine, now_ms()) ||
-        (starts_flood && rf_engine_learn_flood(self->engine)))
+    if (self->has_learned_flood || rf_engine_is_overdue(self->engine, now_ms()))
         take_response(self, rf_engine_settle(self->engine, now_ms()));
+    self->has_learned_flood = false;
+    self->open.is_flood |= exchange->request->is_in_flood;
     g_autoptr(json_t) earlier = exchange->reply;
     rf_response response = exchange->is_stored
                                ? rf_engine_add_mode(self->engine, earlier, now_ms())
@@ -283,7 +283,7 @@ static void compact_if_worn(rf_project *self, double wear) {
 json_t *rf_project_commit(rf_project *self) {
     if (self->open.is_flood) {
         rf_project_start_commit(self);
-        rf_engine_learn_flood(self->engine);
+        self->has_learned_flood = rf_engine_learn_flood(self->engine);
     } else {
         close_group(self);
     }
