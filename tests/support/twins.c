@@ -82,6 +82,9 @@ void rf_tell_failed_seed(void) {
 }
 
 void rf_run_seeds(void (*run)(uint64_t seed), uint64_t runs) {
+#ifdef __SANITIZE_ADDRESS__
+    runs = MIN(runs, 2); /* The release build runs the rest. */
+#endif
     const char *seeds = g_getenv("RIFFLE_SEEDS");
     char *rest = NULL;
     uint64_t first = seeds ? strtoull(seeds, &rest, 10) : 1;

@@ -18,10 +18,10 @@ struct rf_parser {
 /* Tree-sitter 0.20 miscounts a node of over 65,535 children, such as a run of that many comments,
  * and then frees a wrong address. Its request for so large an array gives it away. That parse is
  * given up, and nothing more of it is freed. */
-static _Thread_local bool has_huge_node;
+static _Thread_local bool is_parsing, has_huge_node;
 
 static void *reallocate(void *block, size_t bytes) {
-    has_huge_node |= bytes > UINT16_MAX * sizeof(void *);
+    has_huge_node |= is_parsing && bytes > UINT16_MAX * sizeof(void *);
     return g_realloc(block, MAX(bytes, 1));
 }
 
@@ -82,7 +82,7 @@ static const char *read_in_time(void *payload, uint32_t at, TSPoint point, uint3
  * tree-sitter 0.20 can crash when its own timeout strikes at the end of a comment. That timeout is
  * only for a parser that is stuck without reading. */
 static TSTree *parse(const TSLanguage *grammar, const TSTree *edited, rf_text source) {
-    has_huge_node = false;
+    is_parsing = true;
     TSParser *parser = ts_parser_new();
     if (!ts_parser_set_language(parser, grammar))
         g_error("this tree-sitter library does not take riffle's grammars");
@@ -94,7 +94,7 @@ static TSTree *parse(const TSLanguage *grammar, const TSTree *edited, rf_text so
     ts_parser_delete(parser);
     if (input.is_late || has_huge_node)
         g_clear_pointer(&tree, ts_tree_delete);
-    has_huge_node = false;
+    is_parsing = has_huge_node = false;
     return tree;
 }
 
