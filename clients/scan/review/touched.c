@@ -47,15 +47,16 @@ static bool list_changes(reading *self, const rf_range *range, GError **error) {
                          self->changes->len, error);
 }
 
-/* Without the old version, every function of the file would look changed. */
+/* Without the old version, every function of the file would look changed. That is borne where an
+ * object is lost, but a partial clone lacks nearly all of them, and can fetch them. */
 static bool check_at_hand(const reading *self, const rf_range *range, GError **error) {
+    if (!range->repository->partial || !range->base)
+        return true;
     for (size_t i = 0; i < self->changes->len; i++) {
         const rf_change *change = &g_array_index(self->changes, rf_change, i);
         if (!change->is_absent || !change->new_blob)
             continue;
         g_autofree char *path = rf_path_text(rf_names_get(self->paths, change->path));
-        if (!range->repository->partial || !range->base)
-            return rf_fail(error, RF_ERROR_UNKNOWN, "this clone lacks a version of %s", path);
         return rf_fail(error, RF_ERROR_UNKNOWN,
                        "this partial clone lacks a version of %s, and riffle fetches nothing; "
                        "`git diff --stat %.12s %.12s` fetches what is needed",

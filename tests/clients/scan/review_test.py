@@ -258,3 +258,10 @@ def test_a_folder_may_have_become_a_link_and_git_may_dislike_line_ends(repositor
 def test_the_encoding_of_git_s_log_makes_no_uncommitted_work(repository, riffle):
     git(repository.path, "config", "i18n.logOutputEncoding", "UTF-16")
     assert riffle.json("review", "HEAD~")["change"]["uncommitted"] is False
+
+
+def test_a_lost_version_costs_only_its_file(repository, riffle):
+    on_branch(repository, {"a.c": source(hot=5), "other1.c": function("g1", 1) + function("new")})
+    lost = git(repository.path, "rev-parse", "main:other1.c")
+    (repository.path / ".git" / "objects" / lost[:2] / lost[2:]).unlink()
+    assert set(changed(riffle.json("review"))) == {"a.c:hot", "other1.c:g1", "other1.c:new"}
