@@ -20,9 +20,6 @@ from pathlib import Path
 import pytest
 
 HERE = Path(__file__).parent
-pytestmark = pytest.mark.skipif(
-    not (HERE / "format-2").exists(), reason="format 2 is not yet fixed"
-)
 
 
 @pytest.fixture
