@@ -91,9 +91,8 @@ void rf_binning_load(rf_binning *self, const rf_discretizer *discretizer, rf_rea
                                                  : g_steal_pointer(&cut);
         if (saved != SCALED)
             continue;
-        self->typical[c] = g_new(double, self->bins[c]->count);
-        RF_READ_ARRAY(in, self->typical[c], self->bins[c]->count);
-        for (size_t b = 0; b < self->bins[c]->count; b++)
+        self->typical[c] = rf_read_copy(in, self->bins[c]->count, sizeof(double));
+        for (size_t b = 0; self->typical[c] && b < self->bins[c]->count; b++)
             in->failed |= isinf(self->typical[c][b]) != 0;
     }
 }

@@ -224,11 +224,13 @@ static void *thaw(const rf_legend *legend, G_GNUC_UNUSED const rf_learner_option
     for (size_t c = 0; c < self->columns; c++) {
         node *own = &self->nodes[c];
         rf_variable *variable = &self->variables[c];
-        if (legend->schema->columns[c].values)
+        if (legend->schema->columns[c].values) {
             own->values = rf_vocabulary_thaw(legend->schema->columns[c].values, in);
-        else
+            variable->state_count = own->values->count;
+        } else {
             own->bins = rf_bins_load(in);
-        variable->state_count = own->values ? own->values->count : own->bins->count;
+            variable->state_count = own->bins->count;
+        }
         variable->parent_count = rf_read_below(in, RF_MOST_PARENTS + 1);
         for (size_t p = 0; p < variable->parent_count; p++)
             variable->parents[p] = rf_read_below(in, self->columns);
