@@ -153,14 +153,30 @@ static void learn_slopes(rf_regression *self, const rf_counted_rows *period, dou
     rf_cholesky_invert(factor, width, self->covariance);
 }
 
+/* The counts' cube roots, scaled to the same total. Defects come in clusters, so by the counts
+ * themselves a few large modules would decide the slopes, and the greatest risks be too great. */
+static double *damped_counts(const rf_counted_rows *period, double defects) {
+    double *damped = g_new(double, period->rows);
+    for (size_t r = 0; r < period->rows; r++)
+        damped[r] = period->counts[r] > 0 ? rf_exp(rf_log(period->counts[r]) / 3) : 0;
+    double scale = defects / rf_dot(damped, period->weights, period->rows);
+    for (size_t r = 0; r < period->rows; r++)
+        damped[r] *= scale;
+    return damped;
+}
+
 void rf_regression_learn_counts(rf_regression *self, const rf_counted_rows *period) {
     double defects = 0, struck = 0;
     for (size_t r = 0; r < period->rows; r++) {
         defects += period->weights[r] * period->counts[r];
         struck += period->weights[r] * (period->counts[r] > 0);
     }
-    if (defects > 0 && isfinite(defects))
-        learn_slopes(self, period, defects);
+    if (defects > 0 && isfinite(defects)) {
+        g_autofree double *counts = damped_counts(period, defects);
+        rf_counted_rows damped = *period;
+        damped.counts = counts;
+        learn_slopes(self, &damped, defects);
+    }
     g_autofree double *log_means = g_new(double, period->rows + 1);
     fill_log_means(self, period, log_means);
     shifted_rows rows = {period->rows, log_means, period->counts, period->weights};

@@ -70,11 +70,13 @@ static rf_learner *from_prior(const rf_specimen *table) {
     return learner;
 }
 
+/* These defects do not cluster as real ones do, so damped counts overrate the smallest modules. */
 static void expect_true_risks(rf_specimen *table, rf_learner *learner) {
     g_autoptr(rf_answers) answers = rf_specimen_answers(table, learner);
     for (size_t r = 0; r < 20; r++) {
         double ratio = rf_risk_of(answers, r) / -expm1(-true_mean(r));
-        cr_expect(ratio > 0.7 && ratio < 1.4, "row %zu has %g times its true risk", r, ratio);
+        cr_expect(ratio > 0.7 && ratio < (r < 4 ? 1.7 : 1.4), "row %zu has %g times its true risk",
+                  r, ratio);
     }
 }
 
