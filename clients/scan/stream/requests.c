@@ -3,7 +3,7 @@
 #include "clients/scan/priors/shipped.h"
 
 /* The cost of opening a function is in lines. */
-enum { SAMPLED_ROWS = 1000, OPENING_COST = 3 };
+enum { SAMPLED_ROWS = 1000, OPENING_COST = 6 };
 
 static json_t *call_project(void *connection, rf_op op, json_t *fields, const rf_batch *batch,
                             GError **error) {
