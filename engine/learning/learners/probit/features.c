@@ -52,7 +52,7 @@ static void compute_linear(rf_features *self, const rf_block *tile, double *feat
 }
 
 /* Overlapping triangles across the usual range of bigness, for classes that lie between others. */
-static void compute_bands(double bigness, double *bands) {
+RF_INLINE void compute_bands(double bigness, double *bands) {
     double place = bigness / BAND_SPACING + (BANDS - 1) / 2.0;
     for (int b = 0; b < BANDS; b++) {
         double nearness = 1 - fabs(place - b);
@@ -116,7 +116,7 @@ size_t rf_features_landmark_count(const rf_features *self) {
     return self->landmarks.count;
 }
 
-static void compute_tile(rf_features *self, const rf_block *tile, double *features) {
+RF_VECTORISED static void compute_tile(rf_features *self, const rf_block *tile, double *features) {
     compute_linear(self, tile, features);
     rf_landmarks_liken(&self->landmarks, features + RF_BIGNESS_FEATURE, tile->rows, self->width,
                        features + self->first_likeness);

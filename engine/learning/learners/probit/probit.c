@@ -14,7 +14,7 @@ enum {
     MANY_LABELS = 2048,
     TYPICAL_ROWS = 512,
     /* Of n rows that no one chose, beyond this many, a share of AMPLE_ROWS / n is learned. */
-    AMPLE_ROWS = 16384,
+    AMPLE_ROWS = 8192,
     LOCAL_STREAM = 0x70726f62,
     REFERENCE_STREAM,
     BASIS_STREAM,
