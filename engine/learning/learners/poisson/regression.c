@@ -156,7 +156,7 @@ static void learn_slopes(rf_regression *self, const rf_counted_rows *period, dou
 /* The counts' cube roots, scaled to the same total. Defects come in clusters, so by the counts
  * themselves a few large modules would decide the slopes, and the greatest risks be too great. */
 static double *damped_counts(const rf_counted_rows *period, double defects) {
-    double *damped = g_new(double, period->rows);
+    double *damped = g_new0(double, period->rows);
     for (size_t r = 0; r < period->rows; r++)
         damped[r] = period->counts[r] > 0 ? rf_exp(rf_log(period->counts[r]) / 3) : 0;
     double scale = defects / rf_dot(damped, period->weights, period->rows);
