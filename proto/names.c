@@ -64,10 +64,6 @@ static uint32_t hash_of(rf_text name) {
     return (uint32_t)XXH3_64bits(name.bytes, name.length);
 }
 
-static bool same_text(rf_text first, rf_text second) {
-    return first.length == second.length && memcmp(first.bytes, second.bytes, first.length) == 0;
-}
-
 static void place(name_index *index, slot entry) {
     size_t at = entry.hash & index->mask;
     while (index->slots[at].number_plus_one)
@@ -120,7 +116,7 @@ static uint32_t probe(const rf_names *self, rf_text name, uint32_t hash) {
         if (index->slots[at].hash != hash)
             continue;
         uint32_t number = index->slots[at].number_plus_one - 1;
-        if (same_text(rf_names_text(self, number), name))
+        if (rf_text_equal(rf_names_text(self, number), name))
             return number;
     }
     return RF_NONE;
@@ -194,7 +190,8 @@ size_t rf_first_repeat(const rf_text *texts, size_t count) {
         uint32_t hash = hash_of(texts[i]);
         size_t at = hash & mask;
         for (; slots[at].number_plus_one; at = (at + 1) & mask)
-            if (slots[at].hash == hash && same_text(texts[slots[at].number_plus_one - 1], texts[i]))
+            if (slots[at].hash == hash &&
+                rf_text_equal(texts[slots[at].number_plus_one - 1], texts[i]))
                 return i;
         slots[at] = (slot){hash, i + 1};
     }

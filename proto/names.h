@@ -15,6 +15,10 @@ static inline rf_text rf_text_of(const char *string) {
     return (rf_text){string, strlen(string)};
 }
 
+static inline bool rf_text_equal(rf_text first, rf_text second) {
+    return first.length == second.length && memcmp(first.bytes, second.bytes, first.length) == 0;
+}
+
 /* Whether the bytes are UTF-8 with no NUL. Most text is ASCII, which is quicker to tell. */
 static inline bool rf_text_is_valid(rf_text text) {
     uint8_t unusual = 0;

@@ -1,14 +1,13 @@
 /* `riffle crossval`: stratified cross-validation of learners, beside the floor. */
 #include "engine/workbench/crossval.h"
 
-#include <time.h>
-
 #include "clients/cli/output.h"
 #include "clients/cli/output_file.h"
 #include "clients/views/grid.h"
 #include "clients/views/scores_view.h"
 #include "clients/workbench/model_input.h"
 #include "clients/workbench/options.h"
+#include "proto/thread_clock.h"
 
 #define DEFAULT_LEARNERS "probit,nb,knn,oner,c45"
 #define DEFAULT_FOLDS 10
@@ -33,12 +32,6 @@ static const GOptionEntry OPTIONS[] = {
      "What a second of deciding costs (1; 1000 for costs in milliseconds)", "X"},
     {0},
 };
-
-static double thread_seconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
 
 static bool plan(rf_crossval *request, GError **error) {
     if (!(cost_of_a_second >= 0) || isinf(cost_of_a_second))
@@ -109,7 +102,7 @@ static bool run(const rf_call *call, GError **error) {
     g_auto(GStrv) named = rf_study_learners(&given, DEFAULT_LEARNERS, error);
     rf_crossval request = {.describes = shows_models,
                            .draws = dot_path != NULL,
-                           .seconds = thread_seconds,
+                           .seconds = rf_thread_seconds,
                            .cost_of_a_second = cost_of_a_second};
     if (!named || !plan(&request, error) || !rf_output_file_check(dot_path, error))
         return false;

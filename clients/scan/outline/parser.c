@@ -1,7 +1,8 @@
 #include "clients/scan/outline/parser.h"
 
-#include <time.h>
 #include <xxhash.h>
+
+#include "proto/thread_clock.h"
 
 enum { CHUNK_BYTES = 2048, STUCK_SECONDS = 30 };
 
@@ -57,12 +58,6 @@ static double allowed_seconds(size_t bytes) {
     return 1 + (double)bytes * 4e-6;
 }
 
-static double thread_seconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
-
 typedef struct {
     rf_text source;
     double deadline;
@@ -72,7 +67,7 @@ typedef struct {
 static const char *read_in_time(void *payload, uint32_t at, TSPoint point, uint32_t *length) {
     (void)point;
     timed_source *self = payload;
-    self->is_late = thread_seconds() > self->deadline;
+    self->is_late = rf_thread_seconds() > self->deadline;
     at = self->is_late ? self->source.length : MIN(at, self->source.length);
     *length = MIN(self->source.length - at, CHUNK_BYTES);
     return self->source.bytes + at;
@@ -87,9 +82,9 @@ static TSTree *parse(const TSLanguage *grammar, const TSTree *edited, rf_text so
     if (!ts_parser_set_language(parser, grammar))
         g_error("this tree-sitter library does not take riffle's grammars");
     ts_parser_set_timeout_micros(parser, STUCK_SECONDS * (uint64_t)G_USEC_PER_SEC);
-    timed_source input = {source, thread_seconds() + allowed_seconds(source.length), false};
+    timed_source input = {source, rf_thread_seconds() + allowed_seconds(source.length), false};
     TSTree *tree = NULL;
-    while (!tree && thread_seconds() < input.deadline)
+    while (!tree && rf_thread_seconds() < input.deadline)
         tree = ts_parser_parse(parser, edited, (TSInput){.payload = &input, .read = read_in_time});
     ts_parser_delete(parser);
     if (input.is_late || has_huge_node)

@@ -110,8 +110,7 @@ static json_t *describe_change(const review *self, bool has_project) {
                      "tip", range->has_uncommitted ? NULL : range->tip, "commits",
                      (json_int_t)commits, "uncommitted", range->has_uncommitted, "files",
                      (json_int_t)rf_names_count(self->touched->paths), "project", has_project,
-                     "whole_history",
-                     !self->scan->log->is_cut && !rf_code_history_has_gaps(self->scan->history));
+                     "whole_history", rf_scan_has_whole_history(self->scan));
 }
 
 json_t *rf_review(const rf_range *range, rf_scan *scan, rf_connection *project,

@@ -118,7 +118,7 @@ static const char *order_of(const rf_scan *scan, const json_t *schema) {
 static json_t *record_of(const publishing *self, json_t *remembered) {
     const rf_scan *scan = self->scan;
     const rf_commit *tip = rf_log_tip(scan->log);
-    bool is_whole = !scan->log->is_cut && !rf_code_history_has_gaps(scan->history);
+    bool is_whole = rf_scan_has_whole_history(scan);
     return json_pack("{ss ss sI ss si sb sO sO}", "order", order_of(scan, self->schema), "commit",
                      tip->id, "time", (json_int_t)tip->time * 1000, "per",
                      scan->per_file ? "file" : "function", "period_months",

@@ -39,3 +39,8 @@ static inline const rf_period *rf_scan_period(const rf_scan *self, size_t number
 
 /* Makes a replay that stops before each of the periods from `first` on, and then at the tip. */
 bool rf_scan_read(rf_scan *self, size_t first, GError **error);
+
+/* Whether the clone lacks neither old commits nor their files. It is known after rf_scan_read. */
+static inline bool rf_scan_has_whole_history(const rf_scan *self) {
+    return !self->log->is_cut && !rf_code_history_has_gaps(self->history);
+}

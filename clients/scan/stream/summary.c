@@ -109,7 +109,7 @@ void rf_summary_add_cautions(json_t *summary, const rf_scan *scan, size_t period
                              bool keeps_history) {
     const rf_repository *repository = scan->access.repository;
     const rf_code_history *history = scan->history;
-    bool is_whole = !scan->log->is_cut && !rf_code_history_has_gaps(history);
+    bool is_whole = rf_scan_has_whole_history(scan);
     long long fixes = rf_integer_at(rf_field_at(summary, "fixes"), "matched");
     long long unparsed = rf_integer_at(summary, "unparsed");
     json_t *cautions = json_array();

@@ -98,7 +98,7 @@ bool rf_apply_labels(rf_ledger *self, rf_reader *in) {
 bool rf_record_note(rf_ledger *self, uint32_t label, rf_text note) {
     const char *known = rf_label_note(self, label);
     rf_text held = rf_text_of(known ? known : "");
-    if (held.length == note.length && memcmp(held.bytes, note.bytes, note.length) == 0)
+    if (rf_text_equal(held, note))
         return false;
     rf_writer *out = rf_fact_begin(self, RF_FACT_NOTE);
     rf_write_count(out, label);

@@ -48,10 +48,6 @@ static uint32_t enter(rf_folder_tree *self, rf_text path) {
     return folder;
 }
 
-static bool is_same(rf_text one, rf_text other) {
-    return one.length == other.length && memcmp(one.bytes, other.bytes, one.length) == 0;
-}
-
 static char separator_in(const rf_ledger *ledger) {
     const rf_names *ids = ledger->local->ids;
     bool has_slashes = rf_names_count(ledger->paths) > 0;
@@ -69,7 +65,7 @@ static uint32_t *enter_files(rf_folder_tree *self, const rf_ledger *ledger) {
         if (!path_plus_one || files[path_plus_one] || rf_module_at(table, module)->removed)
             continue;
         rf_text path = rf_names_text(ledger->paths, path_plus_one - 1);
-        if (path.length == 0 || is_same(path, rf_names_text(table->ids, module)))
+        if (path.length == 0 || rf_text_equal(path, rf_names_text(table->ids, module)))
             continue;
         files[path_plus_one] = enter(self, path);
         folder_at(self, files[path_plus_one])->is_file = true;
@@ -88,7 +84,7 @@ static void place_modules(rf_folder_tree *self, const rf_ledger *ledger) {
             continue;
         const char *id = rf_names_get(table->ids, module), *end = strrchr(id, self->separator);
         rf_text path = {id, end ? end + 1 - id : 0};
-        if (!is_same(path, last))
+        if (!rf_text_equal(path, last))
             last_folder = enter(self, last = path);
         self->of_modules[module] = last_folder;
     }
@@ -137,7 +133,7 @@ uint32_t rf_folder_find(const rf_folder_tree *self, const char *path) {
     for (rf_text rest = rf_text_of(path); rest.length > 0 && folder != RF_NONE;) {
         rf_text name = take_name(self, &rest);
         uint32_t found = rf_names_find(self->keys, key_of(self, folder, name));
-        if (found != RF_NONE || !is_same(name, rf_text_of(".")))
+        if (found != RF_NONE || !rf_text_equal(name, rf_text_of(".")))
             folder = found;
     }
     return folder;
